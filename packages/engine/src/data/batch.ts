@@ -1,0 +1,104 @@
+import { KiB } from "../common/units.js";
+import type { Rows } from "./rows.js";
+import type { DataType } from "./types.js";
+import { Vector } from "./vector.js";
+
+/** Producers end a batch at about this many rows or bytes, so that it stays in the processor's cache. */
+export const BATCH_ROWS = 2048;
+export const BATCH_BYTES = 256 * KiB;
+
+/**
+ * Some rows, as columns. Producers reuse their buffers, so a batch is valid only until the next one is asked for,
+ * and a consumer never writes to it. A column that nobody asks for is often never computed.
+ */
+export interface Batch {
+  readonly count: number;
+  column(ordinal: number): Vector;
+  /** The same data in row form, when the producer has it anyway. */
+  readonly rows: Rows | undefined;
+}
+
+/** What an operator takes and gives: one partition, in batches that are never empty. */
+export type Batches = Generator<Batch, void, void>;
+
+export function vectorsFor(types: readonly DataType[]): Vector[] {
+  return types.map((type) => new Vector(type));
+}
+
+export function columnsOf(batch: Batch, width: number): Vector[] {
+  return Array.from({ length: width }, (_, ordinal) => batch.column(ordinal));
+}
+
+export function batchOf(columns: readonly Vector[], count: number): Batch {
+  return { count, column: (ordinal) => columns[ordinal], rows: undefined };
+}
+
+/** A batch whose columns are each made once, when first asked for. */
+export function lazyBatch(count: number, make: (ordinal: number) => Vector, rows?: Rows): Batch {
+  const made: Vector[] = [];
+  return { count, column: (ordinal) => (made[ordinal] ??= make(ordinal)), rows };
+}
+
+/** The columns of `left`, of which there are `leftWidth`, followed by those of `right`. */
+export function sideBySide(left: Batch, leftWidth: number, right: Batch): Batch {
+  const column = (ordinal: number): Vector =>
+    ordinal < leftWidth ? left.column(ordinal) : right.column(ordinal - leftWidth);
+  return { count: left.count, column, rows: undefined };
+}
+
+/** Picks rows out of batches. Each result is valid until the next. */
+export class RowPicker {
+  private readonly vectors: Vector[] = [];
+  private run = new Int32Array(0);
+
+  /** A pick of -1 gives a row of nulls. */
+  pick(batch: Batch, picks: Int32Array, count: number): Batch {
+    return lazyBatch(count, (ordinal) => {
+      const source = batch.column(ordinal);
+      this.vectors[ordinal] ??= new Vector(source.type);
+      return this.vectors[ordinal].gather(source, picks, count);
+    });
+  }
+
+  range(batch: Batch, from: number, to: number): Batch {
+    if (from === 0 && to === batch.count) return batch;
+    if (this.run.length < to - from) this.run = new Int32Array(to - from);
+    for (let row = from; row < to; row++) this.run[row - from] = row;
+    return this.pick(batch, this.run, to - from);
+  }
+}
+
+/** Rows that outlive the batches they came from, kept as growing columns. */
+export class ColumnStore implements Batch {
+  readonly vectors: Vector[];
+  readonly rows = undefined;
+  count = 0;
+
+  constructor(types: readonly DataType[]) {
+    this.vectors = vectorsFor(types);
+  }
+
+  column(ordinal: number): Vector {
+    return this.vectors[ordinal];
+  }
+
+  append(batch: Batch, from = 0, to = batch.count): void {
+    for (let ordinal = 0; ordinal < this.vectors.length; ordinal++) {
+      this.vectors[ordinal].copyRange(this.count, batch.column(ordinal), from, to);
+    }
+    this.count += to - from;
+  }
+
+  clear(): void {
+    for (const vector of this.vectors) vector.reset(0);
+    this.count = 0;
+  }
+}
+
+/** Cuts a large batch into ones of the usual size. */
+export function* inBatches(batch: Batch, from = 0, to = batch.count): Batches {
+  const picker = new RowPicker();
+  for (let start = from; start < to; start += BATCH_ROWS) {
+    yield picker.range(batch, start, Math.min(to, start + BATCH_ROWS));
+  }
+}

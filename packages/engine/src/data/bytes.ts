@@ -1,0 +1,140 @@
+import { sparkError } from "../common/errors.js";
+
+/** Offsets are 32-bit integers, so this is the largest buffer. */
+export const MAX_BYTES = 2 ** 31 - 16;
+
+/** One buffer seen three ways. `words` suits rows, which start on 4-byte boundaries; `view` suits anything. */
+export class Bytes {
+  readonly u8: Buffer;
+  readonly words: Int32Array;
+  readonly view: DataView;
+  readonly buffer: ArrayBufferLike;
+  readonly offset: number;
+  readonly length: number;
+
+  constructor(buffer: ArrayBufferLike, offset = 0, length = buffer.byteLength - offset) {
+    this.u8 = Buffer.from(buffer, offset, length);
+    this.words = new Int32Array(buffer, offset, length >>> 2);
+    this.view = new DataView(buffer, offset, length);
+    this.buffer = buffer;
+    this.offset = offset;
+    this.length = length;
+  }
+
+  /** Uninitialised, and costing no resident memory until it is written. */
+  static allocate(length: number): Bytes {
+    if (length > MAX_BYTES) {
+      throw sparkError("SparkException", "VALUE_TOO_LARGE", `${length} bytes of values do not fit one 2 GiB buffer.`);
+    }
+    return new Bytes(Buffer.allocUnsafeSlow(length).buffer);
+  }
+
+  /** Shares the array's memory, if it starts on a word boundary. */
+  static of(array: Uint8Array): Bytes {
+    const aligned = array.byteOffset % 4 === 0 ? array : new Uint8Array(array);
+    return new Bytes(aligned.buffer, aligned.byteOffset, aligned.length);
+  }
+
+  subarray(start: number, length: number): Uint8Array {
+    return new Uint8Array(this.buffer, this.offset + start, length);
+  }
+}
+
+export const NO_BYTES = Bytes.allocate(0);
+
+/** Below this length a loop beats the cost of making a view for `set`. */
+const LOOP_COPY_LIMIT = 64;
+
+export function copyBytes(from: Bytes, start: number, to: Bytes, at: number, length: number): void {
+  if (length > LOOP_COPY_LIMIT) {
+    to.u8.set(from.subarray(start, length), at);
+    return;
+  }
+  const source = from.view;
+  const target = to.view;
+  let done = 0;
+  for (; done + 4 <= length; done += 4) target.setInt32(at + done, source.getInt32(start + done, true), true);
+  for (; done < length; done++) target.setUint8(at + done, source.getUint8(start + done));
+}
+
+/** `copyBytes` for rows, whose offsets and lengths are all multiples of 4. */
+export function copyWords(from: Bytes, start: number, to: Bytes, at: number, length: number): void {
+  if (length > 2 * LOOP_COPY_LIMIT) {
+    to.u8.set(from.subarray(start, length), at);
+    return;
+  }
+  const source = from.words;
+  const target = to.words;
+  const end = (start + length) >> 2;
+  for (let read = start >> 2, write = at >> 2; read < end; read++, write++) target[write] = source[read];
+}
+
+/** Orders by unsigned bytes, which for UTF-8 is Spark's string order. */
+export function compareBytes(
+  a: Bytes,
+  aStart: number,
+  aLength: number,
+  b: Bytes,
+  bStart: number,
+  bLength: number,
+): number {
+  const shared = Math.min(aLength, bLength);
+  const left = a.view;
+  const right = b.view;
+  let at = 0;
+  while (at + 4 <= shared && left.getInt32(aStart + at, true) === right.getInt32(bStart + at, true)) at += 4;
+  for (; at < shared; at++) {
+    const difference = left.getUint8(aStart + at) - right.getUint8(bStart + at);
+    if (difference !== 0) return difference;
+  }
+  return aLength - bLength;
+}
+
+/** A buffer that is filled from the front and grows as needed. Growing replaces `bytes`. */
+export class ByteSink {
+  bytes = NO_BYTES;
+  size = 0;
+
+  /** Makes room for `length` more bytes and returns where they start. */
+  reserve(length: number): number {
+    const start = this.size;
+    if (start + length > this.bytes.length) this.grow(start + length);
+    this.size = start + length;
+    return start;
+  }
+
+  append(from: Bytes, start: number, length: number): number {
+    const at = this.reserve(length);
+    copyBytes(from, start, this.bytes, at, length);
+    return at;
+  }
+
+  private grow(needed: number): void {
+    const grown = Bytes.allocate(Math.max(needed, 256, Math.min(2 * this.bytes.length, MAX_BYTES)));
+    copyBytes(this.bytes, 0, grown, 0, this.size);
+    this.bytes = grown;
+  }
+}
+
+/** A string, binary, array, struct or map value: a stretch of some buffer. Hot loops reuse one and re-point it. */
+export class Slice {
+  bytes = NO_BYTES;
+  start = 0;
+  length = 0;
+
+  static of(value: string | Uint8Array): Slice {
+    const bytes = Bytes.of(typeof value === "string" ? Buffer.from(value) : value);
+    return new Slice().point(bytes, 0, bytes.length);
+  }
+
+  point(bytes: Bytes, start: number, length: number): this {
+    this.bytes = bytes;
+    this.start = start;
+    this.length = length;
+    return this;
+  }
+
+  toString(): string {
+    return this.bytes.u8.toString("utf8", this.start, this.start + this.length);
+  }
+}

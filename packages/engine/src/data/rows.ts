@@ -1,0 +1,158 @@
+/**
+ * Spark's row layout, which sorters, shuffles and spill files hold. Using it makes their sizes Spark's sizes.
+ *
+ *     null bits, 8 bytes per 64 fields | one 8-byte slot per field | slices, each padded to 8 bytes
+ *
+ * A slice's slot holds its length and its offset from the start of the row.
+ */
+import { align8 } from "../common/units.js";
+import { BATCH_BYTES, type Batch, columnsOf, lazyBatch, vectorsFor } from "./batch.js";
+import { Bytes, copyBytes, NO_BYTES } from "./bytes.js";
+import type { DataType } from "./types.js";
+import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
+
+/** Rows that lie in one buffer, each starting on a 4-byte boundary. */
+export class Rows {
+  bytes = NO_BYTES;
+  starts = NO_INDEXES;
+  lengths = NO_INDEXES;
+  count = 0;
+
+  add(start: number, length: number): void {
+    if (this.count === this.starts.length) this.makeRoom(this.count + 16);
+    this.starts[this.count] = start;
+    this.lengths[this.count++] = length;
+  }
+
+  makeRoom(count: number): void {
+    this.starts = withRoom(this.starts, count);
+    this.lengths = withRoom(this.lengths, count);
+  }
+}
+
+/** In pages and files a record is a row behind its length, which takes this many bytes. */
+export const LENGTH_BYTES = 4;
+
+export function nullBitsBytes(fields: number): number {
+  return ((fields + 63) >> 6) << 3;
+}
+
+/** The size of a row without its slices. */
+export function fixedRowBytes(fields: number): number {
+  return nullBitsBytes(fields) + 8 * fields;
+}
+
+/** The size that one row of these columns has in row form. */
+export function rowBytes(columns: readonly Vector[], row: number): number {
+  let bytes = fixedRowBytes(columns.length);
+  for (let field = 0; field < columns.length; field++) {
+    if (columns[field].holdsSlices) bytes += align8(columns[field].words[2 * row]);
+  }
+  return bytes;
+}
+
+/** Turns columns into records. */
+export class RowEncoder {
+  private readonly width: number;
+  private readonly rows = new Rows();
+  /** For each row, where its next slice goes. */
+  private tails = NO_INDEXES;
+
+  constructor(width: number) {
+    this.width = width;
+  }
+
+  /** The batch's rows in order, in as many pieces as keep each one small. A piece is valid until the next. */
+  *encode(batch: Batch): Generator<Rows, void, void> {
+    if (batch.rows) {
+      yield batch.rows;
+      return;
+    }
+    const columns = columnsOf(batch, this.width);
+    for (let from = 0; from < batch.count; from += this.rows.count) {
+      this.layOut(columns, from, batch.count);
+      for (let field = 0; field < columns.length; field++) this.writeField(columns[field], field, from);
+      yield this.rows;
+    }
+  }
+
+  private layOut(columns: readonly Vector[], from: number, to: number): void {
+    const { rows, width } = this;
+    rows.makeRoom(to - from);
+    this.tails = withRoom(this.tails, to - from);
+    const { starts, lengths } = rows;
+    const fixed = fixedRowBytes(width);
+    const slices = columns.filter((column) => column.holdsSlices);
+    let size = 0;
+    let count = 0;
+    for (; from + count < to && size < BATCH_BYTES; count++) {
+      let length = fixed;
+      for (let i = 0; i < slices.length; i++) length += align8(slices[i].words[2 * (from + count)]);
+      starts[count] = size + LENGTH_BYTES;
+      lengths[count] = length;
+      size += LENGTH_BYTES + length;
+    }
+    if (size > rows.bytes.length) rows.bytes = Bytes.allocate(size + (size >> 3));
+    rows.count = count;
+    // Null bits and padding must be zero, so that equal rows have equal bytes.
+    rows.bytes.words.fill(0, 0, size >> 2);
+    const { words } = rows.bytes;
+    for (let row = 0; row < count; row++) words[(starts[row] >> 2) - 1] = lengths[row];
+    this.tails.fill(fixed, 0, count);
+  }
+
+  private writeField(column: Vector, field: number, from: number): void {
+    const { bytes, starts, count } = this.rows;
+    const { tails } = this;
+    const { words } = bytes;
+    const { words: slots, nulls, hasNulls, holdsSlices } = column;
+    const slotWord = (nullBitsBytes(this.width) >> 2) + 2 * field;
+    for (let row = 0; row < count; row++) {
+      const base = starts[row] >> 2;
+      const value = from + row;
+      if (hasNulls && nulls[value] === 1) {
+        words[base + (field >> 5)] |= 1 << field;
+      } else if (holdsSlices) {
+        const length = slots[2 * value];
+        words[base + slotWord] = length;
+        words[base + slotWord + 1] = tails[row];
+        copyBytes(column.bytes, slots[2 * value + 1], bytes, starts[row] + tails[row], length);
+        tails[row] += align8(length);
+      } else {
+        words[base + slotWord] = slots[2 * value];
+        words[base + slotWord + 1] = slots[2 * value + 1];
+      }
+    }
+  }
+}
+
+/** Shows rows as a batch. A column is read only if asked for, and its slices stay where they are. */
+export class RowDecoder {
+  private readonly vectors: Vector[];
+
+  constructor(types: readonly DataType[]) {
+    this.vectors = vectorsFor(types);
+  }
+
+  decode(rows: Rows): Batch {
+    return lazyBatch(rows.count, (field) => this.readField(rows, field), rows);
+  }
+
+  private readField({ bytes, starts, count }: Rows, field: number): Vector {
+    const column = this.vectors[field].reset(count);
+    column.bytes = bytes;
+    const { words } = bytes;
+    const { words: slots, holdsSlices } = column;
+    const slotWord = (nullBitsBytes(this.vectors.length) >> 2) + 2 * field;
+    for (let row = 0; row < count; row++) {
+      const base = starts[row] >> 2;
+      if ((words[base + (field >> 5)] & (1 << field)) !== 0) {
+        column.setNull(row);
+      } else {
+        slots[2 * row] = words[base + slotWord];
+        slots[2 * row + 1] = words[base + slotWord + 1] + (holdsSlices ? starts[row] : 0);
+      }
+    }
+    return column;
+  }
+}

@@ -1,0 +1,142 @@
+export type AtomicKind =
+  | "null"
+  | "boolean"
+  | "byte"
+  | "short"
+  | "int"
+  | "long"
+  | "float"
+  | "double"
+  | "string"
+  | "binary"
+  | "date"
+  | "timestamp";
+
+export interface AtomicType {
+  readonly kind: AtomicKind;
+}
+export interface DecimalType {
+  readonly kind: "decimal";
+  readonly precision: number;
+  readonly scale: number;
+}
+export interface ArrayType {
+  readonly kind: "array";
+  readonly element: DataType;
+  readonly containsNull: boolean;
+}
+export interface MapType {
+  readonly kind: "map";
+  readonly key: DataType;
+  readonly value: DataType;
+  readonly valueContainsNull: boolean;
+}
+export interface StructType {
+  readonly kind: "struct";
+  readonly fields: readonly Field[];
+}
+export type DataType = AtomicType | DecimalType | ArrayType | MapType | StructType;
+
+export interface Field {
+  readonly name: string;
+  readonly type: DataType;
+  readonly nullable: boolean;
+}
+
+export const NULL: AtomicType = { kind: "null" };
+export const BOOLEAN: AtomicType = { kind: "boolean" };
+export const BYTE: AtomicType = { kind: "byte" };
+export const SHORT: AtomicType = { kind: "short" };
+export const INT: AtomicType = { kind: "int" };
+export const LONG: AtomicType = { kind: "long" };
+export const FLOAT: AtomicType = { kind: "float" };
+export const DOUBLE: AtomicType = { kind: "double" };
+export const STRING: AtomicType = { kind: "string" };
+export const BINARY: AtomicType = { kind: "binary" };
+export const DATE: AtomicType = { kind: "date" };
+export const TIMESTAMP: AtomicType = { kind: "timestamp" };
+
+export const MAX_PRECISION = 38;
+/** A decimal of up to this many digits is stored as a long. */
+export const MAX_LONG_PRECISION = 18;
+
+export function decimalOf(precision: number, scale: number): DecimalType {
+  return { kind: "decimal", precision, scale };
+}
+export function arrayOf(element: DataType, containsNull = true): ArrayType {
+  return { kind: "array", element, containsNull };
+}
+export function mapOf(key: DataType, value: DataType, valueContainsNull = true): MapType {
+  return { kind: "map", key, value, valueContainsNull };
+}
+export function structOf(fields: readonly Field[]): StructType {
+  return { kind: "struct", fields };
+}
+
+/** What a value's 8-byte slot holds, in a row or in a vector. Operators branch on this, not on the type. */
+export type Layout = "int32" | "int64" | "float64" | "slice";
+
+export function layoutOf(type: DataType): Layout {
+  switch (type.kind) {
+    case "null":
+    case "boolean":
+    case "byte":
+    case "short":
+    case "int":
+    case "date":
+      return "int32";
+    case "long":
+    case "timestamp":
+      return "int64";
+    case "float":
+    case "double":
+      return "float64";
+    case "decimal":
+      return type.precision <= MAX_LONG_PRECISION ? "int64" : "slice";
+    default:
+      return "slice";
+  }
+}
+
+/** The bytes that a value takes as an array element or in the cache. A slice takes 8: its offset and length. */
+export function widthOf(type: DataType): number {
+  if (type.kind === "boolean" || type.kind === "byte" || type.kind === "null") return 1;
+  if (type.kind === "short") return 2;
+  return type.kind === "float" || layoutOf(type) === "int32" ? 4 : 8;
+}
+
+export function isIntegral({ kind }: DataType): boolean {
+  return kind === "byte" || kind === "short" || kind === "int" || kind === "long";
+}
+
+export function isNumeric(type: DataType): boolean {
+  return isIntegral(type) || type.kind === "float" || type.kind === "double" || type.kind === "decimal";
+}
+
+const SQL_NAMES: Partial<Record<AtomicKind, string>> = {
+  null: "void",
+  byte: "tinyint",
+  short: "smallint",
+  long: "bigint",
+};
+
+/** The type as SQL and `dtypes` spell it: `bigint`, `array<string>`. */
+export function typeName(type: DataType): string {
+  switch (type.kind) {
+    case "decimal":
+      return `decimal(${type.precision},${type.scale})`;
+    case "array":
+      return `array<${typeName(type.element)}>`;
+    case "map":
+      return `map<${typeName(type.key)},${typeName(type.value)}>`;
+    case "struct":
+      return `struct<${type.fields.map((field) => `${field.name}:${typeName(field.type)}`).join(",")}>`;
+    default:
+      return SQL_NAMES[type.kind] ?? type.kind;
+  }
+}
+
+/** Whether two types are the same apart from nullability. */
+export function sameType(a: DataType, b: DataType): boolean {
+  return a === b || typeName(a) === typeName(b);
+}

@@ -1,0 +1,162 @@
+import { ByteSink, type Bytes, NO_BYTES, type Slice } from "./bytes.js";
+import { type DataType, layoutOf } from "./types.js";
+import { fromWords, highWord, lowWord, readWide, type Whole, WIDE_DECIMAL_BYTES, writeWide } from "./whole.js";
+
+const NO_WORDS = new Int32Array(0);
+const NO_DOUBLES = new Float64Array(0);
+const NO_FLAGS = new Uint8Array(0);
+
+/**
+ * One column. Each value has the 8-byte slot that it would have in a row, so a single loop moves any type.
+ *
+ * | Layout  | `words[2i]`             | `words[2i + 1]`  |
+ * | ------- | ----------------------- | ---------------- |
+ * | int32   | the value; true is 1    | 0                |
+ * | int64   | low half                | high half        |
+ * | float64 | read it as `doubles[i]` |                  |
+ * | slice   | length                  | start in `bytes` |
+ *
+ * A null's slot is all zeros. `bytes` is either borrowed from the source of the values, or the vector's own.
+ */
+export class Vector {
+  readonly type: DataType;
+  readonly holdsSlices: boolean;
+  words = NO_WORDS;
+  doubles = NO_DOUBLES;
+  /** 1 for each null. */
+  nulls = NO_FLAGS;
+  /** False promises that `nulls` is all zeros. Whoever sets a flag sets this too. */
+  hasNulls = false;
+  bytes = NO_BYTES;
+  private readonly own = new ByteSink();
+
+  constructor(type: DataType) {
+    this.type = type;
+    this.holdsSlices = layoutOf(type) === "slice";
+  }
+
+  /** The bytes that were copied in since the last `reset`. */
+  get ownBytes(): number {
+    return this.own.size;
+  }
+
+  /** Forgets the nulls and slices and makes room for `count` values, whose slots are stale until set. */
+  reset(count: number): this {
+    if (this.hasNulls) this.nulls.fill(0);
+    this.hasNulls = false;
+    this.own.size = 0;
+    return this.grow(count);
+  }
+
+  /** Makes room for `count` values and keeps those it has. Growing replaces `words`, `doubles` and `nulls`. */
+  grow(count: number): this {
+    if (count <= this.nulls.length) return this;
+    const capacity = Math.max(count, 2 * this.nulls.length);
+    const buffer = new ArrayBuffer(9 * capacity);
+    const words = new Int32Array(buffer, 0, 2 * capacity);
+    const nulls = new Uint8Array(buffer, 8 * capacity);
+    words.set(this.words);
+    if (this.hasNulls) nulls.set(this.nulls);
+    this.words = words;
+    this.doubles = new Float64Array(buffer, 0, capacity);
+    this.nulls = nulls;
+    return this;
+  }
+
+  setNull(index: number): void {
+    this.words[2 * index] = 0;
+    this.words[2 * index + 1] = 0;
+    this.nulls[index] = 1;
+    this.hasNulls = true;
+  }
+
+  /** Reads a long, a timestamp or a decimal of any width. */
+  getWhole(index: number): Whole {
+    const second = this.words[2 * index + 1];
+    return this.holdsSlices ? readWide(this.bytes.view, second) : fromWords(this.words[2 * index], second);
+  }
+
+  setWhole(index: number, value: Whole): void {
+    if (this.holdsSlices) {
+      const at = this.reserveSlice(index, WIDE_DECIMAL_BYTES);
+      writeWide(this.bytes.view, at, value);
+    } else {
+      this.words[2 * index] = lowWord(value);
+      this.words[2 * index + 1] = highWord(value);
+    }
+  }
+
+  getSlice(index: number, into: Slice): Slice {
+    return into.point(this.bytes, this.words[2 * index + 1], this.words[2 * index]);
+  }
+
+  /** Copies a slice into the vector's own bytes. */
+  setSlice(index: number, from: Bytes, start: number, length: number): void {
+    this.words[2 * index] = length;
+    this.words[2 * index + 1] = this.own.append(from, start, length);
+    this.bytes = this.own.bytes;
+  }
+
+  /** Gives the value `length` of the vector's own bytes to fill in, and returns where in `bytes` they start. */
+  reserveSlice(index: number, length: number): number {
+    const start = this.own.reserve(length);
+    this.words[2 * index] = length;
+    this.words[2 * index + 1] = start;
+    this.bytes = this.own.bytes;
+    return start;
+  }
+
+  /** Sets one value to a copy that outlives `source`. */
+  copyValue(index: number, source: Vector, from: number): void {
+    const { words } = source;
+    if (source.nulls[from] === 1) {
+      this.setNull(index);
+      return;
+    }
+    this.nulls[index] = 0;
+    if (this.holdsSlices) {
+      this.setSlice(index, source.bytes, words[2 * from + 1], words[2 * from]);
+    } else {
+      this.words[2 * index] = words[2 * from];
+      this.words[2 * index + 1] = words[2 * from + 1];
+    }
+  }
+
+  /** Copies values `from` up to `to` of `source` to position `at` onwards, growing as needed. */
+  copyRange(at: number, source: Vector, from: number, to: number): void {
+    this.grow(at + to - from);
+    if (this.holdsSlices || this.hasNulls || source.hasNulls || to - from < 16) {
+      for (let row = from; row < to; row++) this.copyValue(at + row - from, source, row);
+    } else {
+      this.words.set(source.words.subarray(2 * from, 2 * to), 2 * at);
+    }
+  }
+
+  /** Becomes the chosen values of `source`, borrowing its bytes. A pick of -1 gives a null. */
+  gather(source: Vector, picks: Int32Array, count: number): this {
+    this.reset(count);
+    this.bytes = source.bytes;
+    const { words } = this;
+    const { words: from, nulls, hasNulls } = source;
+    for (let row = 0; row < count; row++) {
+      const pick = picks[row];
+      if (pick < 0 || (hasNulls && nulls[pick] === 1)) {
+        this.setNull(row);
+      } else {
+        words[2 * row] = from[2 * pick];
+        words[2 * row + 1] = from[2 * pick + 1];
+      }
+    }
+    return this;
+  }
+}
+
+/** `array` if it holds `count` entries, else a larger one with the same contents. */
+export function withRoom(array: Int32Array, count: number): Int32Array {
+  if (count <= array.length) return array;
+  const grown = new Int32Array(Math.max(count, 2 * array.length));
+  grown.set(array);
+  return grown;
+}
+
+export const NO_INDEXES: Int32Array = NO_WORDS;

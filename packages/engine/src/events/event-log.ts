@@ -1,0 +1,48 @@
+import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Settings } from "../config/settings.js";
+
+export interface LogEvent {
+  readonly Event: string;
+}
+
+const FLUSH_INTERVAL_MS = 50;
+
+/** Spark's listener format: one JSON event to a line, written as things happen, in a file named after the application. */
+export class EventLog {
+  readonly path: string | undefined;
+  private file: number | undefined;
+  private pending = "";
+
+  constructor(settings: Settings, applicationId: string) {
+    if (!settings["spark.eventLog.enabled"]) return;
+    const given = settings["spark.eventLog.dir"];
+    const folder = given.startsWith("file:") ? fileURLToPath(given) : resolve(given);
+    mkdirSync(folder, { recursive: true });
+    this.path = join(folder, applicationId);
+    this.file = openSync(this.path, "wx");
+  }
+
+  /** Callers check this before they build an event that is costly to make. */
+  get enabled(): boolean {
+    return this.file !== undefined;
+  }
+
+  post<Event extends LogEvent>(event: Event): void {
+    if (!this.enabled) return;
+    if (this.pending === "") setTimeout(() => this.flush(), FLUSH_INTERVAL_MS).unref();
+    this.pending += `${JSON.stringify(event)}\n`;
+  }
+
+  flush(): void {
+    if (this.file !== undefined) writeFileSync(this.file, this.pending);
+    this.pending = "";
+  }
+
+  close(): void {
+    this.flush();
+    if (this.file !== undefined) closeSync(this.file);
+    this.file = undefined;
+  }
+}

@@ -1,0 +1,53 @@
+/** The figures that operators report, under the names and types of Spark's SQL tab. */
+import type { PhysicalPlan } from "./physical.js";
+
+export const METRICS = {
+  outputRows: { name: "number of output rows", type: "sum" },
+  peakMemory: { name: "peak memory", type: "size" },
+  spillSize: { name: "spill size", type: "size" },
+  dataSize: { name: "data size", type: "size" },
+  shuffleBytes: { name: "shuffle bytes written", type: "size" },
+  shuffleRecords: { name: "shuffle records written", type: "sum" },
+  recordsRead: { name: "records read", type: "sum" },
+} as const;
+
+export type Metric = keyof typeof METRICS;
+
+const ORDER = Object.keys(METRICS) as Metric[];
+
+/** The accumulator id under which the event log carries one metric of one node. */
+export function metricId(nodeId: number, metric: Metric): number {
+  return nodeId * ORDER.length + ORDER.indexOf(metric);
+}
+
+export function metricOfId(id: number): Metric {
+  return ORDER[id % ORDER.length];
+}
+
+export function metricsOf(kind: PhysicalPlan["kind"]): readonly Metric[] {
+  switch (kind) {
+    case "Exchange":
+      return ["dataSize", "shuffleBytes", "shuffleRecords", "recordsRead"];
+    case "BroadcastExchange":
+      return ["outputRows", "dataSize"];
+    case "Sort":
+      return ["peakMemory", "spillSize"];
+    case "HashAggregate":
+      return ["outputRows", "peakMemory", "spillSize"];
+    case "ObjectHashAggregate":
+    case "SortMergeJoin":
+    case "Window":
+      return ["outputRows", "spillSize"];
+    case "Project":
+    case "ReusedExchange":
+    case "ShuffleQueryStage":
+    case "BroadcastQueryStage":
+    case "TableCacheQueryStage":
+    case "ResultQueryStage":
+    case "AQEShuffleRead":
+    case "AdaptiveSparkPlan":
+      return [];
+    default:
+      return ["outputRows"];
+  }
+}
