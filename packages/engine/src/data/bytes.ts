@@ -90,6 +90,20 @@ export function compareBytes(
   return aLength - bLength;
 }
 
+export function equalBytes(a: Bytes, aStart: number, b: Bytes, bStart: number, length: number): boolean {
+  const left = a.view;
+  const right = b.view;
+  let at = 0;
+  // Doubles are the widest cheap load. Equal ones have equal bits unless they are zeros; any doubt falls through.
+  for (; at + 8 <= length; at += 8) {
+    const eight = left.getFloat64(aStart + at, true);
+    if (eight !== right.getFloat64(bStart + at, true) || eight === 0) break;
+  }
+  while (at + 4 <= length && left.getInt32(aStart + at, true) === right.getInt32(bStart + at, true)) at += 4;
+  while (at < length && left.getUint8(aStart + at) === right.getUint8(bStart + at)) at++;
+  return at === length;
+}
+
 /** A buffer that is filled from the front and grows as needed. Growing replaces `bytes`. */
 export class ByteSink {
   bytes = NO_BYTES;

@@ -11,7 +11,7 @@ import { Bytes, copyBytes, NO_BYTES } from "./bytes.js";
 import type { DataType } from "./types.js";
 import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
 
-/** Rows that lie in one buffer, each starting on a 4-byte boundary. */
+/** Rows that lie in one buffer, each on a 4-byte boundary and right behind its length. */
 export class Rows {
   bytes = NO_BYTES;
   starts = NO_INDEXES;
@@ -40,6 +40,15 @@ export function nullBitsBytes(fields: number): number {
 /** The size of a row without its slices. */
 export function fixedRowBytes(fields: number): number {
   return nullBitsBytes(fields) + 8 * fields;
+}
+
+/** Finds the records that fill the first `size` bytes of a buffer. */
+export function findRecords(bytes: Bytes, size: number, into: Rows): Rows {
+  const { words } = bytes;
+  into.bytes = bytes;
+  into.count = 0;
+  for (let at = 0; at < size; at += LENGTH_BYTES + words[at >> 2]) into.add(at + LENGTH_BYTES, words[at >> 2]);
+  return into;
 }
 
 /** The size that one row of these columns has in row form. */

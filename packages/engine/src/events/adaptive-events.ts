@@ -90,12 +90,7 @@ export interface CacheFillFigures {
 }
 
 export type DecisionFigures =
-  | CoalesceFigures
-  | SkewFigures
-  | JoinSwitchFigures
-  | LocalReadFigures
-  | EmptyRelationFigures
-  | CacheFillFigures;
+  CoalesceFigures | SkewFigures | JoinSwitchFigures | LocalReadFigures | EmptyRelationFigures | CacheFillFigures;
 
 /** With a `refusal`, the rule looked and changed nothing. */
 export type Decision = DecisionFigures & {

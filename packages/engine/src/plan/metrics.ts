@@ -45,6 +45,7 @@ export function metricsOf(kind: PhysicalPlan["kind"]): readonly Metric[] {
     case "TableCacheQueryStage":
     case "ResultQueryStage":
     case "AQEShuffleRead":
+    case "StageInput":
     case "AdaptiveSparkPlan":
       return [];
     default:

@@ -160,6 +160,10 @@ export interface ShuffleReadExec extends Unary {
   readonly slices: readonly ShuffleSlice[];
   readonly description: "coalesced" | "skewed" | "coalesced and skewed" | "local";
 }
+/** Stands for a shuffle or a broadcast in the piece of a plan that a task gets. Only the scheduler makes one. */
+export interface StageInputExec extends Node {
+  readonly kind: "StageInput";
+}
 /** `input` is the plan as it stands now. */
 export interface AdaptivePlanExec extends Unary {
   readonly kind: "AdaptiveSparkPlan";
@@ -192,6 +196,7 @@ export type PhysicalPlan =
   | ReusedExchangeExec
   | QueryStageExec
   | ShuffleReadExec
+  | StageInputExec
   | AdaptivePlanExec;
 
 let lastId = 0;

@@ -1,0 +1,41 @@
+import type { StorageLevel } from "../plan/storage-level.js";
+import type { MemoryEvent } from "./memory-events.js";
+
+/** Where a cached block is now. Tasks report in any order, so `sequence` says which update is the later one. */
+export interface BlockUpdate {
+  readonly dataset: number;
+  readonly partition: number;
+  readonly level: StorageLevel;
+  readonly memoryBytes: number;
+  readonly diskBytes: number;
+  readonly sequence: number;
+}
+
+export interface TaskIdentity {
+  readonly executorId: string;
+  readonly stageId: number;
+  readonly taskId: number;
+}
+
+type Unstamped<Event> = Event extends unknown ? Omit<Event, keyof TaskIdentity | "time"> : never;
+
+/** A task that spills thousands of times tells the same story each time, and its metrics still count them all. */
+const MAX_EVENTS_OF_A_KIND = 100;
+
+/** What a task has to tell the event log. It travels to the driver with the task's result. */
+export class Journal {
+  readonly events: MemoryEvent[] = [];
+  readonly blockUpdates: BlockUpdate[] = [];
+  private readonly identity: TaskIdentity;
+  private readonly counts = new Map<string, number>();
+
+  constructor({ executorId, stageId, taskId }: TaskIdentity) {
+    this.identity = { executorId, stageId, taskId };
+  }
+
+  record(event: Unstamped<MemoryEvent>, time = Date.now()): void {
+    const count = this.counts.get(event.Event) ?? 0;
+    this.counts.set(event.Event, count + 1);
+    if (count < MAX_EVENTS_OF_A_KIND) this.events.push({ ...event, ...this.identity, time } as MemoryEvent);
+  }
+}

@@ -1,0 +1,155 @@
+import { sparkError } from "../common/errors.js";
+import type { Shortfall, WaitEvent } from "../events/memory-events.js";
+import type { MemoryLayout } from "./layout.js";
+import { Monitor } from "./monitor.js";
+import { type Evict, grantStorage, offerExecution, type Pools } from "./pools.js";
+
+/** Each mode has a pair of pools of its own, under the same rules. */
+export const ON_HEAP = 0;
+export const OFF_HEAP = 1;
+export type MemoryMode = typeof ON_HEAP | typeof OFF_HEAP;
+export const MODES = [ON_HEAP, OFF_HEAP] as const;
+
+export interface Grant extends Shortfall {
+  readonly wait?: Pick<WaitEvent, "floorShare" | "activeTasks" | "waitedMs">;
+}
+
+/** Pools whose changing numbers live in shared memory. */
+class SharedPools implements Pools {
+  static readonly CELLS = 3;
+  readonly unified: number;
+  readonly storageRegion: number;
+  private readonly cells: Float64Array;
+
+  constructor(unified: number, storageRegion: number, cells: Float64Array) {
+    this.unified = unified;
+    this.storageRegion = storageRegion;
+    this.cells = cells;
+  }
+
+  // Kept as the distance from where the border starts, so that fresh memory is already a valid ledger.
+  get executionPool(): number {
+    return this.unified - this.storageRegion + this.cells[0];
+  }
+  set executionPool(bytes: number) {
+    this.cells[0] = bytes - (this.unified - this.storageRegion);
+  }
+  get executionUsed(): number {
+    return this.cells[1];
+  }
+  set executionUsed(bytes: number) {
+    this.cells[1] = bytes;
+  }
+  get storageUsed(): number {
+    return this.cells[2];
+  }
+  set storageUsed(bytes: number) {
+    this.cells[2] = bytes;
+  }
+}
+
+/** For each slot: `held` and `active` in two modes, `untracked` and `cancelled`. */
+const CELLS_PER_SLOT = 6;
+
+/**
+ * One executor's accounts, shared by its threads. A running task has a slot, numbered below the executor's cores.
+ * Every thread makes its own Ledger over the same buffer.
+ */
+export class Ledger {
+  readonly layout: MemoryLayout;
+  readonly monitor: Monitor;
+  readonly pools: readonly Pools[];
+  /** Execution bytes, by mode and slot. */
+  readonly held: readonly Float64Array[];
+  /** The heap that each slot's task uses without asking, as Spark's tasks do. */
+  readonly untracked: Float64Array;
+  /** Which tasks count towards N: those that have asked, and have not since released everything. */
+  private readonly active: readonly Float64Array[];
+  private readonly cancelled: Int32Array;
+
+  static allocate({ cores }: MemoryLayout): SharedArrayBuffer {
+    return new SharedArrayBuffer(Monitor.BYTES + 8 * (2 * SharedPools.CELLS + CELLS_PER_SLOT * cores));
+  }
+
+  constructor(layout: MemoryLayout, buffer: SharedArrayBuffer) {
+    let offset = Monitor.BYTES;
+    const cells = (count: number): Float64Array => {
+      offset += 8 * count;
+      return new Float64Array(buffer, offset - 8 * count, count);
+    };
+    this.layout = layout;
+    this.monitor = new Monitor(buffer, 0);
+    this.pools = [
+      new SharedPools(layout.unified, layout.storageRegion, cells(SharedPools.CELLS)),
+      new SharedPools(layout.offHeap, layout.offHeapStorageRegion, cells(SharedPools.CELLS)),
+    ];
+    this.held = MODES.map(() => cells(layout.cores));
+    this.active = MODES.map(() => cells(layout.cores));
+    this.untracked = cells(layout.cores);
+    this.cancelled = new Int32Array(buffer, offset, layout.cores);
+  }
+
+  /** Grants up to `bytes`. A task that would be left below its 1/2N share sleeps until others release memory. */
+  acquireExecution(slot: number, mode: MemoryMode, bytes: number, evict: Evict): Grant {
+    return this.monitor.locked(() => {
+      const pools = this.pools[mode];
+      const held = this.held[mode][slot];
+      if (this.active[mode][slot] === 0) this.monitor.announce();
+      this.active[mode][slot] = 1;
+      let wait: Grant["wait"];
+      for (;;) {
+        const activeTasks = this.active[mode].reduce((count, flag) => count + flag, 0);
+        const { grant, cap, floorShare, mustWait } = offerExecution(pools, bytes, held, activeTasks, evict);
+        if (!mustWait) {
+          this.held[mode][slot] += grant;
+          pools.executionUsed += grant;
+          const limit = held + grant >= cap ? "cap" : "pool";
+          const { storageUsed } = pools;
+          return { requested: bytes, granted: grant, held, cap, activeTasks, storageUsed, limit, wait };
+        }
+        this.throwIfCancelled(slot);
+        const since = performance.now() - (wait?.waitedMs ?? 0);
+        this.monitor.awaitChange();
+        wait = { floorShare, activeTasks, waitedMs: performance.now() - since };
+      }
+    });
+  }
+
+  releaseExecution(slot: number, mode: MemoryMode, bytes: number): void {
+    this.monitor.locked(() => {
+      this.held[mode][slot] -= bytes;
+      this.pools[mode].executionUsed -= bytes;
+      if (this.held[mode][slot] === 0) this.active[mode][slot] = 0;
+      this.monitor.announce();
+    });
+  }
+
+  acquireStorage(mode: MemoryMode, bytes: number, evict: Evict): boolean {
+    return this.monitor.locked(() => grantStorage(this.pools[mode], bytes, evict));
+  }
+
+  releaseStorage(mode: MemoryMode, bytes: number): void {
+    this.monitor.locked(() => {
+      this.pools[mode].storageUsed -= bytes;
+      this.monitor.announce();
+    });
+  }
+
+  /** Clears a slot for its next task. */
+  vacate(slot: number): void {
+    this.monitor.locked(() => {
+      for (const mode of MODES) this.releaseExecution(slot, mode, this.held[mode][slot]);
+      this.untracked[slot] = 0;
+    });
+  }
+
+  /** Killing a thread would leave its lock held, so a task is asked to stop, and looks at this flag between batches. */
+  setCancelled(slot: number, cancelled: boolean): void {
+    Atomics.store(this.cancelled, slot, Number(cancelled));
+    if (cancelled) this.monitor.locked(() => this.monitor.announce());
+  }
+
+  throwIfCancelled(slot: number): void {
+    if (Atomics.load(this.cancelled, slot) === 1) throw sparkError("SparkException", "TASK_KILLED", "Task killed.");
+  }
+}

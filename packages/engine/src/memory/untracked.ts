@@ -1,0 +1,57 @@
+import { MiB, sum } from "../common/units.js";
+import { heapExhausted } from "./failures.js";
+import { type Ledger, ON_HEAP } from "./ledger.js";
+
+/** What a JVM running Spark keeps on its heap before any query does. */
+export const JVM_OWN_BYTES = 80 * MiB;
+
+/** A structure that Spark puts on the heap without asking the ledger, and so cannot spill. */
+export interface HeapUse {
+  readonly name: string;
+  /** What to change when this is what fills the heap. */
+  readonly advice: readonly string[];
+}
+
+/**
+ * The second account. Nothing here is ever refused: when these bytes and the tracked ones together pass the heap,
+ * the executor dies. The sizes are those that the structures would have in a JVM, so the threshold is a model.
+ */
+export class UntrackedHeap {
+  private readonly sizes = new Map<HeapUse, number>();
+  private readonly ledger: Ledger;
+  private readonly slot: number;
+
+  constructor(ledger: Ledger, slot: number) {
+    this.ledger = ledger;
+    this.slot = slot;
+  }
+
+  /** Starts an entry. Call the result with each new size, and with a way to describe the contents if it is too much. */
+  open(use: HeapUse): (bytes: number, contents?: () => string) => void {
+    const entry = { ...use };
+    return (bytes, contents) => {
+      const growth = bytes - (this.sizes.get(entry) ?? 0);
+      if (bytes > 0) this.sizes.set(entry, bytes);
+      else this.sizes.delete(entry);
+      this.ledger.untracked[this.slot] += growth;
+      if (growth > 0) this.check(entry, contents);
+    };
+  }
+
+  private check(grown: HeapUse, contents?: () => string): void {
+    const { layout, pools, untracked } = this.ledger;
+    const { executionUsed, storageUsed } = pools[ON_HEAP];
+    if (JVM_OWN_BYTES + executionUsed + storageUsed + sum(untracked) <= layout.jvmHeap) return;
+    const own = [...this.sizes].map(([use, bytes]) => ({ ...use, bytes })).sort((a, b) => b.bytes - a.bytes);
+    const holders = [
+      ...own,
+      { name: "other tasks' untracked memory", bytes: sum(untracked) - untracked[this.slot] },
+      { name: "execution memory", bytes: executionUsed },
+      { name: "storage memory", bytes: storageUsed },
+      { name: "Spark's own objects", bytes: JVM_OWN_BYTES },
+    ];
+    const cause = `Memory for ${grown.name}${contents ? ` (${contents()})` : ""} is not tracked, so it cannot spill.`;
+    const advice = [...own[0].advice, "Raise the heap (--executor-memory; --driver-memory if local)."];
+    throw heapExhausted(layout.jvmHeap, holders, cause, advice);
+  }
+}
