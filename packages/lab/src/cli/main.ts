@@ -1,0 +1,59 @@
+#!/usr/bin/env node
+/** The `spillway` command. It only describes the commands: each is imported when it runs, so that start-up stays short. */
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { UsageError } from "../errors.js";
+import { withSubmitFlags } from "./submit-flags.js";
+
+/** An action that imports its command, runs it, and takes its result as the exit code. */
+function lazily<Args extends unknown[]>(
+  load: () => Promise<{ run(...args: Args): number | Promise<number> }>,
+): (...args: Args) => Promise<void> {
+  return async (...args) => {
+    process.exitCode = await (await load()).run(...args);
+  };
+}
+
+const program = new Command("spillway")
+  .description("Apache Spark's memory behaviour, on a laptop")
+  .version(createRequire(import.meta.url)("spillway/package.json").version)
+  .enablePositionalOptions();
+
+withSubmitFlags(program.command("lab").description("run a lab").command("flights"))
+  .description("run the flights jobs and compare them")
+  .argument("[jobs...]", "any of bad, good, best, salted and aqe (default: bad good best)")
+  .option("--rows <count>", "how many flights to generate (default: 2m)")
+  .option("--skew <share>", "the share of arrivals forced to JFK (default: 0.9)")
+  .option("--pad <characters>", "the length of each flight's notes (default: 256)")
+  .option("--data <folder>", "where flights_json and airport_dim are, or go")
+  .option("--json", "print the results as JSON")
+  .action(lazily(() => import("./flights.js")));
+
+withSubmitFlags(program.command("submit"))
+  .description("run a program, as spark-submit does")
+  .argument("<app>", "a .ts, .js or .mjs file")
+  .argument("[args...]", "its arguments")
+  .passThroughOptions()
+  .action(lazily(() => import("./submit.js")));
+
+withSubmitFlags(program.command("sql"))
+  .description("run SQL statements, separated by semicolons")
+  .option("-e, --execute <sql>", "the statements")
+  .option("-f, --file <file>", "a file of statements")
+  .option("--json", "print the last result as an array of objects")
+  .option("--noop", "compute the last result and discard it")
+  .action(lazily(() => import("./sql.js")));
+
+// A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const explainsItself = error instanceof UsageError || "errorClass" in Object(error) || "syscall" in Object(error);
+  if (!explainsItself) throw error;
+  process.stderr.write(`error: ${(error as Error).message}\n`);
+  process.exitCode = 1;
+}

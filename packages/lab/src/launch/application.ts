@@ -1,0 +1,110 @@
+/** Runs one application in a process of its own, so that even an abort leaves a log to read and no files behind. */
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { constants, tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { SUBMITTED_SETTINGS } from "../../../engine/src/config/configuration.js";
+import type { Run } from "../model/run.js";
+import { note } from "../terminal/text.js";
+import type { GivenSettings } from "./settings.js";
+import type { Watcher } from "./watcher.js";
+
+export interface Application {
+  /** A .ts, .js or .mjs file. */
+  readonly program: string;
+  readonly args?: readonly string[];
+  readonly settings?: GivenSettings;
+  /** What the progress bar calls it, and its name unless the settings give one. */
+  readonly title?: string;
+  /** Keeps the program's stdout for the caller, in place of showing it. */
+  readonly capture?: boolean;
+  /** Shows no progress, and keeps the program's stderr for the caller too. */
+  readonly silent?: boolean;
+  /** Told of each event log as soon as the program opens it. */
+  readonly onEventLog?: (path: string) => void;
+}
+
+export interface Finished {
+  readonly exitCode: number;
+  /** Whether Ctrl-C, or another signal to this process, ended it. */
+  readonly interrupted: boolean;
+  readonly stdout: string;
+  readonly stderr: string;
+  /** The whole process, from its start to its exit. */
+  readonly wallMs: number;
+  /** One for each session that the program started. */
+  readonly logs: readonly { readonly path: string; readonly run: Run }[];
+}
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const GRACE_MS = 3000;
+
+function makeScratch(settings: GivenSettings): string {
+  const [parent] = (settings["spark.local.dir"] ?? tmpdir()).split(",");
+  mkdirSync(parent, { recursive: true });
+  return mkdtempSync(join(parent, `spillway-${process.pid}-`));
+}
+
+export async function runApplication(application: Application): Promise<Finished> {
+  const { program, args = [], settings = {}, title = basename(program), capture, silent } = application;
+  const scratch = makeScratch(settings);
+  const submitted = {
+    "spark.app.name": title,
+    ...settings,
+    "spark.eventLog.enabled": "true",
+    "spark.local.dir": scratch,
+  };
+  // On a terminal the program's output passes through here, so that the progress bar can make way for it.
+  const relayed = process.stderr.isTTY === true;
+  const started = performance.now();
+  const child = fork(new URL("./driver.js", import.meta.url), [program, ...args], {
+    env: { ...process.env, [SUBMITTED_SETTINGS]: JSON.stringify(submitted) },
+    execArgv: [],
+    stdio: [
+      "inherit",
+      capture || (relayed && process.stdout.isTTY) ? "pipe" : "inherit",
+      silent || relayed ? "pipe" : "inherit",
+      "ipc",
+    ],
+  });
+
+  let interrupted: NodeJS.Signals | undefined;
+  const interrupt = (signal: NodeJS.Signals): void => {
+    child.kill(interrupted ? "SIGKILL" : signal);
+    interrupted = signal;
+    setTimeout(() => child.kill("SIGKILL"), GRACE_MS).unref();
+  };
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+
+  const watching: Promise<Watcher> = import("./watcher.js").then(({ Watcher }) => new Watcher(title, !silent));
+  const kept = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+  for (const [name, keep] of [
+    ["stdout", capture],
+    ["stderr", silent],
+  ] as const) {
+    child[name]?.on("data", async (output: Buffer) => {
+      if (keep) kept[name].push(output);
+      else (await watching).progress.passOn(process[name], output);
+    });
+  }
+  child.on("message", async ({ eventLog }: { eventLog?: string }) => {
+    if (!eventLog) return;
+    application.onEventLog?.(eventLog);
+    (await watching).follow(eventLog);
+  });
+
+  try {
+    const [code, signal] = (await once(child, "close")) as [number | null, NodeJS.Signals | null];
+    const wallMs = performance.now() - started;
+    const logs = (await watching).finish();
+    if (signal && !interrupted) note(`${title}: the driver's process was ended by ${signal}.`);
+    const ending = interrupted ?? signal;
+    const exitCode = ending ? 128 + constants.signals[ending] : (code ?? 1);
+    const [stdout, stderr] = [kept.stdout, kept.stderr].map((parts) => Buffer.concat(parts).toString());
+    return { exitCode, interrupted: interrupted !== undefined, stdout, stderr, wallMs, logs };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+  }
+}

@@ -1,0 +1,104 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { formatBytes, KiB, MiB } from "../../../engine/src/common/units.js";
+import { UsageError } from "../errors.js";
+import { RunBuilder } from "../model/builder.js";
+import type { Run } from "../model/run.js";
+import { decoderFor, type Sink } from "./codecs.js";
+import { filesOfLog, newestLogAt } from "./locate.js";
+
+const CHUNK_BYTES = 256 * KiB;
+const LONGEST_EVENT = 256 * MiB;
+const NEWLINE = 10;
+
+/** Streams one event log into a `Run`. Each `read` takes up where the last one stopped, so it can follow a live log. */
+export class LogReader {
+  private readonly builder = new RunBuilder();
+  private fileIndex = 0;
+  private position = 0;
+  private decode: Sink | undefined;
+  private unfinished: Uint8Array[] = [];
+  private unfinishedBytes = 0;
+  private undecodable = false;
+
+  constructor(readonly path: string) {}
+
+  get run(): Run {
+    return this.builder.run;
+  }
+
+  /** Reads to the present end of the log, or until `enough` says so. */
+  read(enough: (run: Run) => boolean = () => false): Run {
+    const files = filesOfLog(this.path);
+    while (!this.undecodable && this.fileIndex < files.length && this.readFile(files[this.fileIndex], enough)) {
+      this.takeLastLine();
+      if (this.fileIndex === files.length - 1) break;
+      [this.fileIndex, this.position, this.decode] = [this.fileIndex + 1, 0, undefined];
+    }
+    return this.run;
+  }
+
+  /** Returns whether it reached the end of the file. */
+  private readFile(file: string, enough: (run: Run) => boolean): boolean {
+    this.decode ??= decoderFor(file, (bytes) => this.takeBytes(bytes));
+    const handle = openSync(file, "r");
+    try {
+      while (!enough(this.run)) {
+        const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+        const length = readSync(handle, chunk, 0, CHUNK_BYTES, this.position);
+        if (length === 0) return true;
+        this.position += length;
+        this.decode(chunk.subarray(0, length));
+      }
+    } catch (error) {
+      if (error instanceof UsageError || (error as NodeJS.ErrnoException).syscall) throw error;
+      if (this.run.events === 0) throw new UsageError(`${file} cannot be decompressed: ${(error as Error).message}.`);
+      this.undecodable = true;
+      this.run.unreadable++;
+    } finally {
+      closeSync(handle);
+    }
+    return false;
+  }
+
+  private takeBytes(bytes: Uint8Array): void {
+    const end = bytes.lastIndexOf(NEWLINE) + 1;
+    if (end > 0) {
+      const text = Buffer.concat([...this.unfinished, bytes.subarray(0, end)]).toString();
+      [this.unfinished, this.unfinishedBytes] = [[], 0];
+      for (const line of text.split("\n")) this.takeLine(line.trim());
+    }
+    if (end === bytes.length) return;
+    this.unfinished.push(bytes.slice(end));
+    this.unfinishedBytes += bytes.length - end;
+    if (this.unfinishedBytes > LONGEST_EVENT) {
+      throw new UsageError(
+        `${this.path} has a line of more than ${formatBytes(LONGEST_EVENT)}, the limit for one event.`,
+      );
+    }
+  }
+
+  private takeLine(line: string): void {
+    if (line === "" || this.builder.accept(line)) return;
+    if (this.run.events === 0) throw notALog(this.path);
+    this.run.unreadable++;
+  }
+
+  /** A line without its newline is either a whole event or one that is still being written. */
+  private takeLastLine(): void {
+    if (this.unfinishedBytes > 0 && this.builder.accept(Buffer.concat(this.unfinished).toString().trim())) {
+      [this.unfinished, this.unfinishedBytes] = [[], 0];
+    }
+  }
+}
+
+function notALog(path: string): UsageError {
+  return new UsageError(`${path} is not a Spark event log: it does not begin with a JSON line that has an "Event".`);
+}
+
+/** Reads a whole log: Spillway's or Spark's, a file or a rolling folder, finished or cut off. */
+export function readRun(path: string): Run {
+  const log = newestLogAt(path);
+  const run = new LogReader(log).read();
+  if (run.events === 0) throw notALog(log);
+  return run;
+}

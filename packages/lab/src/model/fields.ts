@@ -1,0 +1,98 @@
+/** Reads the fields of Spark's events. A log is outside input, so each value is forced to the type that the model needs. */
+import { shorten } from "../format.js";
+import type { PlanNode, Task } from "./run.js";
+
+// biome-ignore lint/suspicious/noExplicitAny: an event's shape differs by Spark version, and is checked as it is read
+export type Json = Record<string, any>;
+
+const SECRET_NAME =
+  /secret|passw(or)?d|pwd|token|credential|authorization|\.sas\b|(access|account|api|private|encryption)[._-]?key/i;
+const SECRET_IN_TEXT =
+  /((?:secret|passw(?:or)?d|pwd|token|\bsig|signature|(?:access|account|api)[._-]?key)[\w.-]{0,40}(?:=| -> ))("[^"]*"|'[^']*'|[^\s&;,)\]]+)/gi;
+const PASSWORD_IN_URL = /(:\/\/[^\s/:@]{1,200}:)[^\s@]{1,200}(?=@)/g;
+const REDACTED = "*********(redacted)";
+
+export function number(value: unknown): number {
+  const parsed = Number(value);
+  return Number.isFinite(parsed) ? parsed : 0;
+}
+
+export function optionalNumber(value: unknown): number | undefined {
+  return value === undefined || value === null ? undefined : number(value);
+}
+
+/** Text for people to read: of bounded length, and without the passwords that URLs and options carry. */
+export function text(value: unknown, limit = 4000): string {
+  return shorten(String(value ?? ""), limit)
+    .replace(SECRET_IN_TEXT, `$1${REDACTED}`)
+    .replace(PASSWORD_IN_URL, `$1${REDACTED}`);
+}
+
+export function settingsOf(properties: Json | undefined): Record<string, string> {
+  const entries = Object.entries(properties ?? {});
+  const isSecret = (key: string, value: unknown): boolean =>
+    SECRET_NAME.test(key) && !/^(true|false)$/.test(String(value));
+  return Object.fromEntries(entries.map(([key, value]) => [key, isSecret(key, value) ? REDACTED : text(value)]));
+}
+
+/** Nodes that mark code generation and adaptive stages. They do no work of their own. */
+const WRAPPER = /^(WholeStageCodegen|InputAdapter|ColumnarToRow|AdaptiveSparkPlan|\w+QueryStage)/;
+
+export function planOf(info: Json): PlanNode {
+  const children = (info.children as Json[]).map(planOf);
+  if (WRAPPER.test(info.nodeName) && children.length === 1) return children[0];
+  return {
+    name: text(info.nodeName, 200).trim(),
+    text: text(info.simpleString),
+    metrics: (info.metrics as Json[]).map((metric) => ({
+      id: number(metric.accumulatorId),
+      name: String(metric.name),
+      type: String(metric.metricType),
+    })),
+    children,
+  };
+}
+
+export function levelOf(level: Json): string {
+  if (level["Use Off Heap"]) return "OFF_HEAP";
+  if (!level["Use Memory"]) return level["Use Disk"] ? "DISK_ONLY" : "NONE";
+  return `${level["Use Disk"] ? "MEMORY_AND_DISK" : "MEMORY_ONLY"}${level.Deserialized ? "" : "_SER"}`;
+}
+
+function errorOf(end: Json): string {
+  if (end.Reason === "Success") return "";
+  const cause = end.Description ?? end["Loss Reason"] ?? end.Message ?? end["Kill Reason"];
+  return text(`${end["Class Name"] ?? end.Reason}${cause ? `: ${cause}` : ""}`);
+}
+
+/** The task of a TaskStart or TaskEnd event. */
+export function taskOf(event: Json): Task {
+  const info: Json = event["Task Info"];
+  const end: Json | undefined = event["Task End Reason"];
+  const metrics: Json = event["Task Metrics"] ?? {};
+  const read: Json = metrics["Shuffle Read Metrics"] ?? {};
+  const start = number(info["Launch Time"]);
+  const ending = end?.Reason === "Success" ? "succeeded" : end?.Reason === "TaskKilled" ? "killed" : "failed";
+  return {
+    id: number(info["Task ID"]),
+    partition: number(info["Partition ID"] >= 0 ? info["Partition ID"] : info.Index),
+    attempt: number(info.Attempt),
+    executorId: String(info["Executor ID"]),
+    status: end ? ending : "running",
+    start,
+    error: end ? errorOf(end) : "",
+    duration: Math.max(0, number(info["Finish Time"]) - start),
+    gcTime: number(metrics["JVM GC Time"]),
+    inputBytes: number(metrics["Input Metrics"]?.["Bytes Read"]),
+    inputRows: number(metrics["Input Metrics"]?.["Records Read"]),
+    shuffleReadBytes: number(read["Local Bytes Read"]) + number(read["Remote Bytes Read"]),
+    shuffleReadRows: number(read["Total Records Read"]),
+    shuffleWriteBytes: number(metrics["Shuffle Write Metrics"]?.["Shuffle Bytes Written"]),
+    shuffleWriteRows: number(metrics["Shuffle Write Metrics"]?.["Shuffle Records Written"]),
+    outputBytes: number(metrics["Output Metrics"]?.["Bytes Written"]),
+    resultBytes: number(metrics["Result Size"]),
+    memorySpill: number(metrics["Memory Bytes Spilled"]),
+    diskSpill: number(metrics["Disk Bytes Spilled"]),
+    peakMemory: number(metrics["Peak Execution Memory"]),
+  };
+}
