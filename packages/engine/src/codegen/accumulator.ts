@@ -1,0 +1,111 @@
+import { type Batch, batchOf } from "../data/batch.js";
+import { foldOf } from "../functions/index.js";
+import type { Attribute } from "../plan/expressions.js";
+import type { AggregateStep } from "../plan/physical.js";
+import { planCollector } from "./collector.js";
+import { planFolder } from "./folder.js";
+import type { GroupState } from "./group-state.js";
+import { oncePerPlan } from "./row-loop.js";
+
+const planSteps = oncePerPlan((steps: readonly AggregateStep[], input) =>
+  steps.map((step) => {
+    const fold = foldOf(step.call);
+    return fold
+      ? { width: fold.buffer.length, make: planFolder(step, fold, input) }
+      : { width: 1, make: planCollector(step, input) };
+  }),
+);
+
+/** The aggregation buffers of groups 0 to n - 1, as columns. A batch that it gives is valid until its next call. */
+export class Accumulator {
+  private readonly steps: readonly AggregateStep[];
+  private readonly states: GroupState[];
+  private readonly widths: number[];
+  private groups = 0;
+  /** How many groups `scan` has reached. */
+  private scanned = 0;
+
+  constructor(steps: readonly AggregateStep[], input: readonly Attribute[], partition: number) {
+    const plans = planSteps(steps, input);
+    this.steps = steps;
+    this.states = plans.map(({ make }) => make(partition));
+    this.widths = plans.map(({ width }) => width);
+  }
+
+  /** The bytes of the values that object buffers hold. */
+  get heapBytes(): number {
+    return this.states.reduce((sum, state) => sum + state.heapBytes, 0);
+  }
+
+  get heapValues(): number {
+    return this.states.reduce((sum, state) => sum + state.heapValues, 0);
+  }
+
+  /** Makes the groups below this number exist. New ones have the initial value. */
+  open(groups: number): void {
+    if (groups <= this.groups) return;
+    for (const state of this.states) state.open(this.groups, groups);
+    this.groups = groups;
+  }
+
+  /** Adds row `i` to group `groupOf[i]`, as each step's mode says. */
+  update(batch: Batch, groupOf: Int32Array, from: number, to: number): void {
+    for (const state of this.states) state.update(batch, groupOf, from, to);
+  }
+
+  /** `update` for running frames: groups ascend, and one with `continues` set starts as a copy of the one before. */
+  scan(batch: Batch, groupOf: Int32Array, from: number, to: number, continues: Uint8Array): void {
+    if (from === to) return;
+    for (const state of this.states) {
+      let reached = this.scanned;
+      state.update(batch, groupOf, from, to, (group) => {
+        if (group < reached) return;
+        reached = group + 1;
+        if (continues[group] !== 0) state.continueGroup(group);
+      });
+    }
+    this.scanned = groupOf[to - 1] + 1;
+  }
+
+  /** Adds rows that `buffers` gave, whatever the modes. */
+  merge(buffers: Batch, groupOf: Int32Array, from: number, to: number): void {
+    let next = 0;
+    for (const [step, state] of this.states.entries()) {
+      const first = next;
+      const own: Batch = { count: buffers.count, column: (field) => buffers.column(first + field), rows: undefined };
+      state.merge(own, groupOf, from, to);
+      next += this.widths[step];
+    }
+  }
+
+  buffers(picks: Int32Array, count: number): Batch {
+    const columns = this.states.flatMap((state) => state.buffers(picks, count));
+    return batchOf(columns, count);
+  }
+
+  /** For each step its buffer or its result, by mode. */
+  output(picks: Int32Array, count: number): Batch {
+    const columns = this.states.flatMap((state, step) => {
+      const { mode } = this.steps[step];
+      return mode === "Final" || mode === "Complete" ? state.result(picks, count) : state.buffers(picks, count);
+    });
+    return batchOf(columns, count);
+  }
+
+  /** The picks, which ascend, become groups 0 to `count` - 1. The rest go, with their bytes. */
+  keep(picks: Int32Array, count: number): void {
+    for (const state of this.states) state.keep(picks, count);
+    let scanned = 0;
+    while (scanned < count && picks[scanned] < this.scanned) scanned++;
+    this.scanned = scanned;
+    this.groups = count;
+  }
+}
+
+export function createAccumulator(
+  steps: readonly AggregateStep[],
+  input: readonly Attribute[],
+  partition: number,
+): Accumulator {
+  return new Accumulator(steps, input, partition);
+}

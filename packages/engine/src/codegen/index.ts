@@ -1,0 +1,9 @@
+/** Compiles expressions to loops over batches. Compiling happens once for each thread, so tiny tasks pay little. */
+export { type Accumulator, createAccumulator } from "./accumulator.js";
+export {
+  compilePredicate,
+  compileProjection,
+  evaluateConstant,
+  type Predicate,
+  type Projection,
+} from "./projection.js";

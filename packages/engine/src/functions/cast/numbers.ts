@@ -1,0 +1,88 @@
+/** Numbers to and from UTF-8 text, without a JavaScript string for the everyday ones. */
+import type { Slice } from "../../data/bytes.js";
+import { type Whole, whole } from "../../data/whole.js";
+import { EXACT_POWERS } from "../exact.js";
+import { formatDecimal, formatDouble } from "../text.js";
+import type { Output } from "../values.js";
+
+const ZERO = 48;
+const MINUS = 45;
+const PLUS = 43;
+const POINT = 46;
+/** Room for a sign, a point and 38 places. */
+const MAX_LENGTH = 48;
+
+export function writeDecimal(unscaled: Whole, scale: number, output: Output): Slice {
+  if (typeof unscaled !== "number") return output.text(formatDecimal(unscaled, scale));
+  const u8 = output.allocate(MAX_LENGTH);
+  const point = scale === 0 ? MAX_LENGTH : MAX_LENGTH - scale - 1;
+  let rest = Math.abs(unscaled);
+  let at = MAX_LENGTH;
+  while (rest > 0x7fffffff) {
+    if (at - 1 === point) u8[--at] = POINT;
+    const next = Math.floor(rest / 10);
+    u8[--at] = ZERO + (rest - 10 * next);
+    rest = next;
+  }
+  for (let small = rest | 0; small > 0 || at >= point; small = (small / 10) | 0) {
+    if (at - 1 === point) u8[--at] = POINT;
+    u8[--at] = ZERO + (small % 10);
+  }
+  if (unscaled < 0) u8[--at] = MINUS;
+  return output.finish(MAX_LENGTH - at, at);
+}
+
+export function writeDouble(value: number, output: Output): Slice {
+  const size = Math.abs(value);
+  // Prices and measurements have few places. The first scale that gives the value back is its shortest form.
+  for (let scale = 1; scale <= 4 && size >= 1e-3 && size < 1e7; scale++) {
+    const unscaled = Math.round(value * EXACT_POWERS[scale]);
+    if (unscaled / EXACT_POWERS[scale] === value) return writeDecimal(unscaled, scale, output);
+  }
+  return output.text(formatDouble(value));
+}
+
+/** Without the spaces and control characters at either end, which casts ignore. */
+export function trimmedText({ bytes: { u8 }, start, length }: Slice): string {
+  let from = start;
+  let to = start + length;
+  while (from < to && (u8[from] <= 32 || u8[from] === 127)) from++;
+  while (from < to && (u8[to - 1] <= 32 || u8[to - 1] === 127)) to--;
+  return u8.toString("utf8", from, to);
+}
+
+/** Reads a sign and up to 15 digits, with a point among them if `fractional`. NaN for anything else. */
+function readShort({ bytes: { u8 }, start, length }: Slice, fractional: boolean): number {
+  const end = start + length;
+  const first = u8[start] === MINUS || u8[start] === PLUS ? start + 1 : start;
+  if (first >= end || end - first > 15) return Number.NaN;
+  let digits = 0;
+  let point = -1;
+  for (let at = first; at < end; at++) {
+    const digit = u8[at] - ZERO;
+    if (digit >= 0 && digit <= 9) digits = 10 * digits + digit;
+    else if (u8[at] === POINT && fractional && point < 0 && end - first > 1) point = at;
+    else return Number.NaN;
+  }
+  const size = point < 0 ? digits : digits / EXACT_POWERS[end - point - 1];
+  return u8[start] === MINUS ? -size : size;
+}
+
+export function readInteger(slice: Slice): Whole | null {
+  const short = readShort(slice, false);
+  if (!Number.isNaN(short)) return short + 0;
+  const match = /^([+-]?)0*(\d{1,19})$/.exec(trimmedText(slice));
+  return match && whole(BigInt(match[1] + match[2]));
+}
+
+const FLOATING = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)[df]?$/i;
+
+export function readDouble(slice: Slice): number | null {
+  const short = readShort(slice, true);
+  if (!Number.isNaN(short)) return short;
+  const text = trimmedText(slice);
+  const match = FLOATING.exec(text);
+  if (match) return Number(match[1]);
+  if (/^[+-]?inf(inity)?$/i.test(text)) return text[0] === "-" ? -Infinity : Infinity;
+  return text.toLowerCase() === "nan" || /^[+-]NaN$/.test(text) ? Number.NaN : null;
+}

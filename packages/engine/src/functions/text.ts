@@ -1,0 +1,141 @@
+/** Values as text and back, in the forms that CAST uses. A parser gives null for text that it cannot read. */
+import type { Datum } from "../data/datum.js";
+import { type DataType, type DecimalType, MAX_PRECISION } from "../data/types.js";
+import { type Whole, whole } from "../data/whole.js";
+import { fitsDigits, isLong, magnitude, shift } from "./exact.js";
+import { civilOf, DAY_SECONDS, dayOfSeconds, fractionOf, secondOfDay, validDays } from "./time/calendar.js";
+import { findZone, type Zone, zoneNamed } from "./time/zone.js";
+
+export { civilOf, daysOf, validDays } from "./time/calendar.js";
+export { type Zone, zoneNamed } from "./time/zone.js";
+
+/** Java's form: plain from 0.001 up to 10 million, and `1.0E7` beyond. */
+export function formatDouble(value: number): string {
+  const size = Math.abs(value);
+  if (size >= 1e-3 && size < 1e7) return Number.isInteger(value) ? `${value}.0` : String(value);
+  if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
+  if (!Number.isFinite(value)) return String(value);
+  const shortest = value.toExponential();
+  return (shortest.includes(".") ? shortest : value.toExponential(1)).replace(/e\+?/, "E");
+}
+
+/** The double with the fewest digits that rounds to this float. */
+export function shortestFloat(value: number): number {
+  if (value === 0 || !Number.isFinite(value)) return value;
+  for (let digits = 2; ; digits++) {
+    const candidate = Number(value.toPrecision(digits));
+    if (Math.fround(candidate) === Math.fround(value)) return candidate;
+  }
+}
+
+export function formatFloat(value: number): string {
+  return formatDouble(shortestFloat(value));
+}
+
+export function formatDecimal(unscaled: Whole, scale: number): string {
+  if (scale === 0) return String(unscaled);
+  const digits = String(magnitude(unscaled)).padStart(scale + 1, "0");
+  return `${unscaled < 0 ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
+}
+
+export function padded(value: number, width: number): string {
+  return String(value).padStart(width, "0");
+}
+
+export function formatYear(year: number): string {
+  return `${year < 0 ? "-" : year > 9999 ? "+" : ""}${padded(Math.abs(year), 4)}`;
+}
+
+const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => padded(value, 2));
+
+export function formatDate(days: number): string {
+  const { year, month, day } = civilOf(days);
+  return `${formatYear(year)}-${TWO_DIGITS[month]}-${TWO_DIGITS[day]}`;
+}
+
+export function formatTimestamp(micros: Whole, zone: Zone): string {
+  const local = zone.localSeconds(micros);
+  const time = secondOfDay(local);
+  const clock = `${TWO_DIGITS[(time / 3600) | 0]}:${TWO_DIGITS[((time / 60) | 0) % 60]}:${TWO_DIGITS[time % 60]}`;
+  const fraction = fractionOf(micros);
+  const rest = fraction === 0 ? "" : `.${padded(fraction, 6).replace(/0+$/, "")}`;
+  return `${formatDate(dayOfSeconds(local))} ${clock}${rest}`;
+}
+
+/** CAST spells a null inside a nested value `null` and gives binary as it is; `show()` has `NULL` and hexadecimal. */
+export function formatDatum(datum: Datum, type: DataType, timeZone?: string, style: "cast" | "show" = "show"): string {
+  if (datum === null) return style === "cast" ? "null" : "NULL";
+  const parts = datum as readonly Datum[];
+  const format = (part: Datum, partType: DataType): string => formatDatum(part, partType, timeZone, style);
+  switch (type.kind) {
+    case "double":
+      return formatDouble(datum as number);
+    case "float":
+      return formatFloat(datum as number);
+    case "decimal":
+      return formatDecimal(datum as Whole, type.scale);
+    case "date":
+      return formatDate(datum as number);
+    case "timestamp":
+      return formatTimestamp(datum as Whole, zoneNamed(timeZone));
+    case "binary": {
+      const bytes = Buffer.from(datum as Uint8Array);
+      return style === "cast" ? bytes.toString() : `[${hexOf(bytes).replace(/..(?!$)/g, "$& ")}]`;
+    }
+    case "array":
+      return `[${parts.map((part) => format(part, type.element)).join(", ")}]`;
+    case "struct":
+      return `{${parts.map((part, field) => format(part, type.fields[field].type)).join(", ")}}`;
+    case "map": {
+      const [keys, values] = parts as Datum[][];
+      return `{${keys.map((key, at) => `${format(key, type.key)} -> ${format(values[at], type.value)}`).join(", ")}}`;
+    }
+    default:
+      return String(datum);
+  }
+}
+
+export function hexOf(bytes: Uint8Array): string {
+  return Buffer.from(bytes).toString("hex").toUpperCase();
+}
+
+const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
+
+export function isDecimalText(text: string): boolean {
+  return DECIMAL.test(text);
+}
+
+/** Also null if the number has too many digits for the type. */
+export function parseDecimal(text: string, { precision, scale }: DecimalType): Whole | null {
+  const match = DECIMAL.exec(text);
+  if (!match) return null;
+  const [, sign, integer, fraction = "", exponent = 0] = match;
+  const digits = (integer + fraction).replace(/^0+/, "");
+  const places = Number(exponent) - fraction.length + scale;
+  if (digits === "" || digits.length + places < 0) return 0;
+  if (digits.length + places > MAX_PRECISION) return null;
+  const unscaled = shift(digits.length < 16 ? Number(sign + digits) : whole(BigInt(sign + digits)), places);
+  return fitsDigits(unscaled, precision) ? unscaled : null;
+}
+
+const DATE = /^([+-]?\d{4,7})(?:-(\d\d?)(?:-(\d\d?)(?:[ T](.*))?)?)?$/s;
+const TIME = /^(\d\d?)(?::(\d\d?)(?::(\d\d?)(?:\.(\d*))?\s*(\S.*)?)?)?$/;
+
+export function parseDate(text: string): number | null {
+  const match = DATE.exec(text);
+  return match && validDays(Number(match[1]), Number(match[2] ?? 1), Number(match[3] ?? 1));
+}
+
+/** A zone or offset in the text overrides `sessionZone`. */
+export function parseTimestamp(text: string, sessionZone: Zone): Whole | null {
+  const date = DATE.exec(text);
+  const time = date && TIME.exec(date[4] ?? "0");
+  if (!date || !time) return null;
+  const days = validDays(Number(date[1]), Number(date[2] ?? 1), Number(date[3] ?? 1));
+  const [hour, minute, second] = [Number(time[1]), Number(time[2] ?? 0), Number(time[3] ?? 0)];
+  const zone = time[5] === undefined ? sessionZone : findZone(time[5]);
+  if (days === null || !zone || hour > 23 || minute > 59 || second > 59) return null;
+  const fraction = time[4] ? Number(time[4].slice(0, 6).padEnd(6, "0")) : 0;
+  const micros = zone.instant(days * DAY_SECONDS + hour * 3600 + minute * 60 + second, fraction);
+  return isLong(micros) ? micros : null;
+}
