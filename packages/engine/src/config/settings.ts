@@ -43,7 +43,7 @@ export const SETTINGS = {
 
   "spark.driver.memory": setting(size("m"), "1g", "The driver's heap, which under `local[N]` is also the executor's."),
   "spark.driver.maxResultSize": setting(bytes, "1g", "The most that one stage may return to the driver. 0 is no limit."),
-  "spark.executor.memory": setting(size("m"), "1g", "Each executor's heap under `local-cluster`."),
+  "spark.executor.memory": optional(size("m"), "Each executor's heap under `local-cluster`. Unset: the size in the master."),
   "spark.executor.cores": optional(count, "Each executor's cores under `local-cluster`."),
   "spark.cores.max": optional(count, "The cores of all executors together."),
   "spark.executor.memoryOverhead": optional(size("m"), "The container's room beyond the heap."),

@@ -1,3 +1,4 @@
+import { channel } from "node:diagnostics_channel";
 import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -22,6 +23,7 @@ export class EventLog {
     mkdirSync(folder, { recursive: true });
     this.path = join(folder, applicationId);
     this.file = openSync(this.path, "wx");
+    channel("spillway.eventLog").publish(this.path); // How the command line finds the log of a program that it runs.
   }
 
   /** Callers check this before they build an event that is costly to make. */

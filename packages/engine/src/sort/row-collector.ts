@@ -1,0 +1,40 @@
+import { BATCH_BYTES, BATCH_ROWS, type Batch, type Batches } from "../data/batch.js";
+import { ByteSink, copyWords } from "../data/bytes.js";
+import { LENGTH_BYTES, RowDecoder, Rows } from "../data/rows.js";
+import type { DataType } from "../data/types.js";
+import { MergeHeap, type RowCursor } from "./merge.js";
+import { lengthOf, type RowOrder } from "./row-order.js";
+
+/** Copies rows from cursors into batches, so that what a consumer holds never points into a sorter's pages. */
+export class RowCollector {
+  private readonly sink = new ByteSink();
+  private readonly rows = new Rows();
+  private readonly decoder: RowDecoder;
+
+  constructor(types: readonly DataType[]) {
+    this.decoder = new RowDecoder(types);
+  }
+
+  /** Up to `most` rows of the merge. The batch is empty once the merge has ended. */
+  take(heap: MergeHeap, most: number): Batch {
+    const { sink, rows } = this;
+    const limit = Math.min(most, BATCH_ROWS);
+    sink.size = rows.count = 0;
+    while (rows.count < limit && sink.size < BATCH_BYTES) {
+      const cursor = heap.next();
+      if (!cursor) break;
+      const { bytes, start } = cursor;
+      const length = lengthOf(bytes, start);
+      const at = sink.reserve(LENGTH_BYTES + length);
+      copyWords(bytes, start - LENGTH_BYTES, sink.bytes, at, LENGTH_BYTES + length);
+      rows.add(at + LENGTH_BYTES, length);
+    }
+    rows.bytes = sink.bytes;
+    return this.decoder.decode(rows);
+  }
+
+  *merge(cursors: readonly RowCursor[], order: RowOrder): Batches {
+    const heap = new MergeHeap(cursors, order);
+    for (let batch = this.take(heap, BATCH_ROWS); batch.count > 0; batch = this.take(heap, BATCH_ROWS)) yield batch;
+  }
+}

@@ -1,0 +1,119 @@
+import { KiB, MiB } from "../common/units.js";
+import type { Monitor } from "../memory/monitor.js";
+import type { FrameSource } from "./block-format.js";
+
+const CHUNK_BYTES = 4 * KiB;
+const GROWTH_BYTES = 16 * MiB;
+/** Chunks are numbered from 1, so that fresh memory reads as "none". */
+const NONE = 0;
+const [FREE_LIST, FREE_COUNT, HIGH_WATER, LINKS] = [0, 1, 2, 3];
+
+export interface ArenaBuffers {
+  readonly chunks: SharedArrayBuffer;
+  readonly links: SharedArrayBuffer;
+}
+
+/** Some bytes in the arena: a linked list of chunks. */
+export interface Chain {
+  first: number;
+  last: number;
+  length: number;
+}
+
+export function emptyChain(): Chain {
+  return { first: NONE, last: NONE, length: 0 };
+}
+
+/** The shared memory that holds an executor's cached blocks, so that any thread can read or evict any of them. */
+export class Arena {
+  private readonly chunks: SharedArrayBuffer;
+  private readonly cells: Int32Array;
+  private readonly monitor: Monitor;
+
+  /** Only reserves addresses. Memory is taken as chunks are first used. */
+  static allocate(bytes: number): ArenaBuffers {
+    const maxByteLength = Math.ceil(bytes / GROWTH_BYTES) * GROWTH_BYTES;
+    return {
+      chunks: new SharedArrayBuffer(0, { maxByteLength }),
+      links: new SharedArrayBuffer(4 * (LINKS + 1 + maxByteLength / CHUNK_BYTES)),
+    };
+  }
+
+  constructor({ chunks, links }: ArenaBuffers, monitor: Monitor) {
+    this.chunks = chunks;
+    this.cells = new Int32Array(links);
+    this.monitor = monitor;
+  }
+
+  /** Returns false, and changes nothing, if the arena is full. */
+  append(chain: Chain, bytes: Buffer): boolean {
+    const used = chain.length % CHUNK_BYTES;
+    const tail = chain.last;
+    const needed = chunksFor(chain.length + bytes.length) - chunksFor(chain.length);
+    if (!this.monitor.locked(() => this.extend(chain, needed))) return false;
+    const start = used > 0 ? tail : tail === NONE ? chain.first : this.next(tail);
+    this.walk(start, used, bytes.length, (shared, done) => bytes.copy(shared, 0, done));
+    chain.length += bytes.length;
+    return true;
+  }
+
+  /** Reads must go forwards. The chain must not be freed meanwhile. */
+  source(name: string, { first, length }: Chain): FrameSource {
+    let chunk = first;
+    let chunkStart = 0;
+    const read = (into: Buffer, position: number): void => {
+      for (; chunkStart + CHUNK_BYTES <= position; chunkStart += CHUNK_BYTES) chunk = this.next(chunk);
+      this.walk(chunk, position - chunkStart, into.length, (shared, done) => shared.copy(into, done));
+    };
+    return { name, length, read };
+  }
+
+  free({ first, last, length }: Chain): void {
+    if (length === 0) return;
+    this.monitor.locked(() => {
+      this.cells[LINKS + last] = this.cells[FREE_LIST];
+      this.cells[FREE_LIST] = first;
+      this.cells[FREE_COUNT] += chunksFor(length);
+    });
+  }
+
+  private next(chunk: number): number {
+    return this.cells[LINKS + chunk];
+  }
+
+  private extend(chain: Chain, count: number): boolean {
+    const { cells, chunks } = this;
+    const end = (cells[HIGH_WATER] + Math.max(0, count - cells[FREE_COUNT])) * CHUNK_BYTES;
+    if (end > chunks.maxByteLength) return false;
+    if (end > chunks.byteLength) chunks.grow(Math.ceil(end / GROWTH_BYTES) * GROWTH_BYTES);
+    for (let added = 0; added < count; added++) {
+      let chunk = cells[FREE_LIST];
+      if (cells[FREE_COUNT] > 0) {
+        cells[FREE_LIST] = this.next(chunk);
+        cells[FREE_COUNT]--;
+      } else {
+        chunk = ++cells[HIGH_WATER];
+      }
+      if (chain.last === NONE) chain.first = chunk;
+      else cells[LINKS + chain.last] = chunk;
+      chain.last = chunk;
+    }
+    return true;
+  }
+
+  /** Visits `length` bytes of a chain in as few pieces as its neighbouring chunks allow. */
+  private walk(start: number, skip: number, length: number, visit: (shared: Buffer, done: number) => void): void {
+    for (let chunk = start, offset = skip, done = 0; done < length; chunk = this.next(chunk), offset = 0) {
+      const address = (chunk - 1) * CHUNK_BYTES + offset;
+      let size = CHUNK_BYTES - offset;
+      for (; done + size < length && this.next(chunk) === chunk + 1; chunk++) size += CHUNK_BYTES;
+      size = Math.min(size, length - done);
+      visit(Buffer.from(this.chunks, address, size), done);
+      done += size;
+    }
+  }
+}
+
+function chunksFor(length: number): number {
+  return Math.ceil(length / CHUNK_BYTES);
+}

@@ -1,0 +1,209 @@
+import { SparkError } from "../common/errors.js";
+import type { Settings } from "../config/settings.js";
+import type { Bytes } from "../data/bytes.js";
+import type { Journal } from "../events/journal.js";
+import { StorageLevel } from "../plan/storage-level.js";
+import { type Chain, emptyChain } from "./arena.js";
+import { damaged, encodeFrame, FrameReader, type FrameSource } from "./block-format.js";
+import { type BlockId, blockName } from "./block-table.js";
+import { type MemoryStore, modeOf, type PinnedBlock, piecesOf } from "./memory-store.js";
+
+/** A block is a list of elements, such as column batches. Each is valid until the next. */
+export type Elements = Generator<Bytes, void, void>;
+
+export interface BlockRequest extends BlockId {
+  readonly level: StorageLevel;
+  /** What Spark would charge for an element, and for the block that holds that many. */
+  sizeOfElement(element: Bytes): number;
+  sizeOfList(elements: number): number;
+}
+
+/** An attempt to keep a block in memory that ran out of room. It still holds its reservation. */
+interface Unfinished {
+  /** The elements that were taken, then the rest. */
+  readonly elements: Elements;
+  readonly release: () => void;
+}
+
+/** One task's access to the cache: memory first, then disk, then computing the block and trying to keep it. */
+export class BlockManager {
+  private readonly store: MemoryStore;
+  private readonly settings: Settings;
+  private readonly journal: Journal;
+
+  constructor(store: MemoryStore, settings: Settings, journal: Journal) {
+    this.store = store;
+    this.settings = settings;
+    this.journal = journal;
+  }
+
+  *getOrCompute(block: BlockRequest, compute: () => Elements): Elements {
+    const { store, journal } = this;
+    const { level } = block;
+    const pinned = store.pin(block);
+    if (pinned) return yield* readPinned(pinned);
+    if (level.useDisk && store.disk.find(block)) return yield* this.readFromDisk(block);
+
+    let elements = compute();
+    let release = (): void => {};
+    try {
+      if (level.useMemory) {
+        const outcome = this.unroll(block, elements, true);
+        if ("unpin" in outcome) return yield* readPinned(outcome);
+        ({ elements, release } = outcome);
+      }
+      // Failing to cache never fails a task: it carries on with the rows, or sends the whole block to disk.
+      if (!level.useDisk) return yield* elements;
+      const diskBytes = store.disk.write(block, this.framesOf(elements, this.settings["spark.rdd.compress"]));
+      store.announce(block, StorageLevel.DISK_ONLY, 0, diskBytes, journal);
+    } finally {
+      release();
+    }
+    yield* this.readFromDisk(block);
+  }
+
+  /** Charges storage for a broadcast, once on each executor, and keeps it from eviction until the result is called. */
+  holdBroadcast(id: number, size: number): () => void {
+    const { store } = this;
+    const block = { dataset: -id, partition: 0 };
+    const level = StorageLevel.MEMORY_AND_DISK;
+    const pinned = store.ledger.monitor.locked(() => {
+      const present = store.pin(block);
+      if (present || !store.reserve(block, modeOf(level), size, this.journal)) return present;
+      const added = store.commit(block, level, size, emptyChain());
+      if (!added) store.ledger.releaseStorage(modeOf(level), size);
+      return added;
+    });
+    return () => pinned?.unpin();
+  }
+
+  /** A block on disk moves back into memory if it fits now. As in Spark, that move is not reported. */
+  private *readFromDisk(block: BlockRequest): Elements {
+    const source = this.store.disk.find(block);
+    let release = (): void => {};
+    try {
+      if (!source) throw damaged(blockName(block), "its file is gone");
+      if (!block.level.useMemory) return yield* elementsOf(source);
+      const outcome = block.level.deserialized
+        ? this.unroll(block, elementsOf(source), false)
+        : this.load(block, source);
+      if (!outcome) return yield* elementsOf(source);
+      if ("unpin" in outcome) return yield* readPinned(outcome);
+      release = outcome.release;
+      yield* outcome.elements;
+    } catch (error) {
+      // The task's next attempt must compute the block again.
+      if (error instanceof SparkError && error.errorClass === "DAMAGED_TEMPORARY_FILE") this.store.disk.remove(block);
+      throw error;
+    } finally {
+      release();
+    }
+  }
+
+  /** A serialized block's size is known beforehand, so it needs no unrolling. */
+  private load(block: BlockRequest, source: FrameSource): PinnedBlock | undefined {
+    const { store } = this;
+    if (!store.reserve(block, modeOf(block.level), source.length, this.journal)) return undefined;
+    const chain = emptyChain();
+    let pinned: PinnedBlock | undefined;
+    try {
+      for (const _ of elementsOf(source)); // Checks every frame, since nothing repairs a bad block in memory.
+      for (const piece of piecesOf(source)) if (!store.arena.append(chain, piece)) return undefined;
+      pinned = store.commit(block, block.level, source.length, chain);
+      return pinned;
+    } finally {
+      if (!pinned) this.discard(block, chain, source.length);
+    }
+  }
+
+  /**
+   * Stores elements as they come, reserving ahead of their size. The operators that make them run inside this loop,
+   * so their execution memory competes with the growing block.
+   */
+  private unroll(block: BlockRequest, elements: Elements, isNew: boolean): PinnedBlock | Unfinished {
+    const { store, settings, journal } = this;
+    const { level } = block;
+    const compress = !level.deserialized && settings["spark.rdd.compress"];
+    const chain = emptyChain();
+    let [reserved, requested, size, count] = [0, 0, 0, 0];
+    const reserve = (bytes: number): boolean => {
+      requested = bytes;
+      if (!store.reserve(block, modeOf(level), bytes, journal)) return false;
+      reserved += bytes;
+      return true;
+    };
+    const release = (): void => {
+      this.discard(block, chain, reserved);
+      Object.assign(chain, emptyChain());
+      reserved = 0;
+    };
+    const giveUp = (unstored?: Bytes): Unfinished => {
+      if (isNew) this.recordMisfit(block, size, requested);
+      const taken = store.arena.source(blockName(block), chain);
+      return { elements: resume(elementsOf(taken), release, unstored, elements), release };
+    };
+
+    try {
+      if (!reserve(settings["spark.storage.unrollMemoryThreshold"])) return giveUp();
+      for (let next = elements.next(); !next.done; next = elements.next()) {
+        const frame = encodeFrame(next.value.u8, compress);
+        if (!store.arena.append(chain, frame)) return giveUp(next.value);
+        size += compress ? frame.length : block.sizeOfElement(next.value);
+        if (count++ % settings["spark.storage.unrollMemoryCheckPeriod"] !== 0 || size < reserved) continue;
+        if (!reserve(Math.floor(size * settings["spark.storage.unrollMemoryGrowthFactor"] - reserved))) return giveUp();
+      }
+      size += block.sizeOfList(count);
+      if (size > reserved && !reserve(size - reserved)) return giveUp();
+    } catch (error) {
+      release();
+      elements.return();
+      throw error;
+    }
+    store.ledger.releaseStorage(modeOf(level), reserved - size);
+    reserved = size;
+    const pinned = store.commit(block, level, size, chain);
+    if (!pinned) return giveUp();
+    if (isNew) store.announce(block, { ...level, useDisk: false }, size, 0, journal);
+    return pinned;
+  }
+
+  private discard(block: BlockRequest, chain: Chain, reserved: number): void {
+    this.store.arena.free(chain);
+    this.store.ledger.releaseStorage(modeOf(block.level), reserved);
+  }
+
+  private recordMisfit(block: BlockRequest, computed: number, requested: number): void {
+    const { storageUsed, executionUsed, unified } = this.store.ledger.pools[modeOf(block.level)];
+    const numbers = { computed, requested, storageUsed, executionUsed, unified, toDisk: block.level.useDisk };
+    this.journal.record({ Event: "spillway.BlockDidNotFit", blockId: blockName(block), ...numbers });
+  }
+
+  private *framesOf(elements: Elements, compress: boolean): Generator<Buffer, void, void> {
+    for (const element of elements) yield encodeFrame(element.u8, compress);
+  }
+}
+
+function* elementsOf(source: FrameSource): Elements {
+  const reader = new FrameReader(source);
+  for (let element = reader.next(); element; element = reader.next()) yield element;
+}
+
+function* readPinned(block: PinnedBlock): Elements {
+  try {
+    yield* elementsOf(block.source);
+  } finally {
+    block.unpin();
+  }
+}
+
+/** The reservation of a failed unroll lasts until the elements that it holds have been used. */
+function* resume(taken: Elements, release: () => void, unstored: Bytes | undefined, rest: Elements): Elements {
+  try {
+    yield* taken;
+    release();
+    if (unstored) yield unstored;
+    yield* rest;
+  } finally {
+    rest.return();
+  }
+}
