@@ -1,4 +1,5 @@
 /** How plans describe the files that they read and write. */
+import type { Datum } from "../data/datum.js";
 import type { Field } from "../data/types.js";
 
 /** Reader or writer options. Keys are in lower case. */
@@ -7,6 +8,8 @@ export type FileOptions = Readonly<Record<string, string>>;
 export interface DataFile {
   readonly path: string;
   readonly length: number;
+  /** The values of the source's partition columns, from the `key=value` folders above the file. */
+  readonly partition?: readonly Datum[];
 }
 
 /** Files that were listed when the reader was called. */
@@ -16,6 +19,8 @@ export interface FileSource {
   readonly roots: readonly string[];
   readonly files: readonly DataFile[];
   readonly schema: readonly Field[];
+  /** How many of the schema's last fields come from folder names. */
+  readonly partitionColumns?: number;
   readonly options: FileOptions;
 }
 
@@ -32,5 +37,7 @@ export interface FileTarget {
   readonly format: string;
   readonly path: string;
   readonly mode: SaveMode;
+  /** Columns that become `key=value` folders. */
+  readonly partitionBy?: readonly string[];
   readonly options: FileOptions;
 }

@@ -1,0 +1,139 @@
+import type { Batches } from "../../data/batch.js";
+import { type Field, typeName, widthOf } from "../../data/types.js";
+import type { Vector } from "../../data/vector.js";
+import type { FilePiece } from "../../plan/files.js";
+import type { Scan } from "../format.js";
+import { flagOption } from "../options.js";
+import { excerpt, isLineEnd } from "../text/ascii.js";
+import { textDialect } from "../text/dialect.js";
+import { Malformed, MODE_HINT } from "../text/malformed.js";
+import { scanDouble, scanInt, scanLong } from "../text/numbers.js";
+import { type TextParser, textParser } from "../text/parse.js";
+import { Records } from "../text/records.js";
+import type { TextWindow } from "../text/window.js";
+import { csvDialect } from "./dialect.js";
+import { FieldScanner, StrayQuote, UnclosedQuote } from "./fields.js";
+import { openCsv, storedColumns, tolerateRecord } from "./pieces.js";
+import { parseRecords, type RecordParser, wrongWidth } from "./records.js";
+
+export function* readCsv(scan: Scan, piece: FilePiece, columns: readonly Field[]): Batches {
+  const reader = new RecordReader(scan, piece, columns);
+  for (const _ of parseRecords(openCsv(scan, piece), reader.fields, reader)) yield* reader.records.flush();
+}
+
+/** How a field is read. A plain number is parsed as it is scanned, without first looking for its end. */
+const STRING = 1;
+const INT = 2;
+const LONG = 3;
+const DOUBLE = 4;
+const OTHER = 5;
+
+const NUMBER_KINDS: Record<string, number> = { byte: INT, short: INT, int: INT, long: LONG, double: DOUBLE };
+
+/** One of the file's columns. */
+interface Column {
+  readonly kind: number;
+  readonly name: string;
+  readonly bits: number;
+  readonly vector: Vector;
+  readonly parser: TextParser;
+}
+
+class RecordReader implements RecordParser {
+  readonly records: Records;
+  readonly fields: FieldScanner;
+  private readonly scan: Scan;
+  private readonly piece: FilePiece;
+  /** Undefined for those that the query does not need. */
+  private readonly columns: (Column | undefined)[];
+  private readonly quotedNulls: boolean;
+
+  constructor(scan: Scan, piece: FilePiece, wanted: readonly Field[]) {
+    const { options } = scan.source;
+    this.scan = scan;
+    this.piece = piece;
+    this.records = new Records(wanted, options);
+    this.fields = new FieldScanner(csvDialect(options));
+    this.quotedNulls = flagOption(options, "quotedNulls");
+    const dialect = textDialect(options, scan.settings, "utf8");
+    // A locale, a separator or a null value that could be part of a number needs the whole field in view.
+    const plainNumbers = !options.locale && !/[\d.eE+-]/.test(options.sep + (options.nullvalue ?? ""));
+    const vectors = new Map(wanted.map(({ name }, ordinal) => [name, this.records.vectors[ordinal]]));
+    this.columns = storedColumns(scan.source).map(({ name, type }) => {
+      const vector = vectors.get(name);
+      const kind = type.kind === "string" ? STRING : (plainNumbers && NUMBER_KINDS[type.kind]) || OTHER;
+      return vector && { kind, name, bits: 8 * widthOf(type), vector, parser: textParser(type, dialect) };
+    });
+  }
+
+  get isFull(): boolean {
+    return this.records.count >= this.records.capacity;
+  }
+
+  parse(text: TextWindow, start: number): number {
+    const { columns, fields, records } = this;
+    const { u8 } = text.bytes;
+    const row = records.count;
+    let end = start - fields.separatorLength;
+    for (let ordinal = 0; ordinal < columns.length; ordinal++) {
+      if (ordinal > 0 && u8[end] !== fields.separator) throw wrongWidth(text, start, fields, columns.length);
+      const at = end + fields.separatorLength;
+      const column = columns[ordinal];
+      if (column === undefined) {
+        end = fields.scan(text, at);
+        continue;
+      }
+      const { kind, vector } = column;
+      if (kind === INT) end = scanInt(u8, at, vector, row, column.bits);
+      else if (kind === LONG) end = scanLong(u8, at, vector, row);
+      else end = kind === DOUBLE ? scanDouble(u8, at, vector, row) : -1;
+      if (end >= 0 && fields.endsField(u8, end)) continue;
+      end = fields.scan(text, at);
+      if (!this.store(text, column, row)) throw this.mismatch(text, at, column);
+    }
+    if (end < start || !isLineEnd(u8[end])) throw wrongWidth(text, start, fields, columns.length);
+    records.accept();
+    return end;
+  }
+
+  undo(): void {
+    this.records.rewind(this.records.count);
+  }
+
+  /** PERMISSIVE keeps the fields that can be read. */
+  reject(text: TextWindow, error: Malformed, start: number, end: number): void {
+    const { records, fields, columns } = this;
+    tolerateRecord(this.scan, this.piece, text, error);
+    if (records.mode !== "PERMISSIVE") return;
+    const row = records.count;
+    for (const column of columns) column?.vector.setNull(row);
+    if (!(error instanceof UnclosedQuote || error instanceof StrayQuote)) {
+      fields.forEach(text, start, (ordinal) => {
+        const column = columns[ordinal];
+        if (!column) return;
+        column.vector.nulls[row] = 0;
+        if (!this.store(text, column, row)) column.vector.setNull(row);
+      });
+    }
+    records.acceptCorrupt(text, start, end);
+  }
+
+  /** Stores the field that was just scanned. False if it is not of the column's type. */
+  private store(text: TextWindow, { kind, vector, parser }: Column, row: number): boolean {
+    const { fields } = this;
+    const { start, length } = fields;
+    if (fields.isNull(text.bytes.u8) || (length === 0 && this.quotedNulls)) {
+      vector.setNull(row);
+    } else if (kind === STRING) {
+      vector.bytes = text.bytes;
+      vector.words[2 * row] = length;
+      vector.words[2 * row + 1] = start;
+    } else return parser.parse(text.bytes, start, length, vector, row);
+    return true;
+  }
+
+  private mismatch(text: TextWindow, at: number, { name, vector, parser }: Column): Malformed {
+    const cause = `${excerpt(this.fields.value(text))} in column \`${name}\` cannot be read as ${typeName(vector.type)}`;
+    return new Malformed(at, cause, `${parser.hint} If this line names the columns, set header to true. ${MODE_HINT}`);
+  }
+}

@@ -1,0 +1,123 @@
+/** Settles, from the start of the first file, the parts of the dialect that the options leave open. */
+import { basename } from "node:path";
+import { formatCount } from "../../common/units.js";
+import type { DataFile, FileOptions } from "../../plan/files.js";
+import { badOption, flagOption, parseMode } from "../options.js";
+import { failureAt, Malformed } from "../text/malformed.js";
+import { givenSeparator } from "./dialect.js";
+import { MAX_COLUMNS, type SampleRecord, sampleRecords } from "./sample.js";
+
+const SEPARATORS = [",", ";", "\t", "|"];
+const SAMPLE_RECORDS = 500;
+/** The names that Spark and Spillway give to what they write. */
+const PART_FILE = /^part-\d{5}-.*c\d{3}\.csv/;
+
+/** How well one guess at the dialect explains the sample. */
+interface Reading {
+  readonly options: FileOptions;
+  readonly records: readonly SampleRecord[];
+  /** The commonest number of fields, and the share of the records that have it. */
+  readonly width: number;
+  readonly agreement: number;
+}
+
+/** `width` is the schema's, if one was given. Returns the settled options and the first record's values. */
+export function sniff(
+  file: DataFile,
+  given: FileOptions,
+  width?: number,
+): { options: FileOptions; first: readonly string[] } {
+  const declared = withDeclaredSeparator(file, given);
+  const separator = givenSeparator(declared);
+  const separators = separator === undefined ? SEPARATORS.filter((sep) => sep !== given.quote) : [separator];
+  const readings = separators.map((sep) => readWithBestEscape(file, { ...declared, sep }));
+  const { options, records } = chooseSeparator(file, readings, width);
+  const [first] = records;
+  if (!first) return { options, first: [] };
+  checkFirstRecord(file, options, records, width);
+  const habits: Record<string, string> = {};
+  const { values } = first;
+  // A writer that quotes everything has no other way to write a null.
+  if (
+    values.length > 1 &&
+    records.every((record) => record.allQuoted) &&
+    records.some((record) => record.values.some(Boolean))
+  ) {
+    habits.quotednulls = "true";
+  }
+  if (flagOption(options, "header") && values.length > 1 && values.slice(1).every((name) => /^ \S/.test(name))) {
+    habits.ignoreleadingwhitespace = "true";
+  }
+  const settled = { ...habits, ...options };
+  return { options: settled, first: sampleRecords(file, settled, 1)[0].values };
+}
+
+/** Excel takes a first line of `sep=;` as an instruction. */
+function withDeclaredSeparator(file: DataFile, options: FileOptions): FileOptions {
+  const [first] = sampleRecords(file, { ...options, sep: "\0", quote: "" }, 1);
+  const declared = first?.start <= 3 && /^sep=(.)$/.exec(first.values[0]);
+  return declared ? { skiprows: "1", ...options, sep: givenSeparator(options) ?? declared[1] } : options;
+}
+
+function read(file: DataFile, options: FileOptions): Reading {
+  const records = sampleRecords(file, options, SAMPLE_RECORDS);
+  const tally = new Map<number, number>();
+  for (const { values, fault } of records) if (!fault) tally.set(values.length, (tally.get(values.length) ?? 0) + 1);
+  const [width, count] = [...tally].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [0, 0];
+  return { options, records, width, agreement: count / Math.max(1, records.length) };
+}
+
+/** Spark writes `\"`, and nearly everything else `""`. The sample decides if it can, and otherwise the file's name. */
+function readWithBestEscape(file: DataFile, options: FileOptions): Reading {
+  if (options.escape !== undefined) return read(file, options);
+  const [likely, other] = PART_FILE.test(basename(file.path)) ? ["\\", ""] : ["", "\\"];
+  const first = read(file, { ...options, escape: likely });
+  if (first.agreement === 1) return first;
+  const second = read(file, { ...options, escape: other });
+  return second.agreement > first.agreement ? second : first;
+}
+
+function chooseSeparator(file: DataFile, readings: readonly Reading[], width: number | undefined): Reading {
+  const bySchema = readings.find((reading) => reading.width === width && reading.agreement === 1);
+  if (bySchema) return bySchema;
+  const plausible = readings.filter((reading) => reading.width > 1 && reading.agreement >= 0.5);
+  const [best, rival] = plausible.sort((a, b) => b.agreement - a.agreement);
+  if (rival?.agreement === 1 && !PART_FILE.test(basename(file.path))) {
+    const choices = [best, rival].map(({ options, width }) => `${JSON.stringify(options.sep)} (${width} columns)`);
+    throw badOption(`The separator of ${file.path} could be ${choices.join(" or ")}.`, "Set the option sep.");
+  }
+  return best ?? readings[0];
+}
+
+function checkFirstRecord(
+  file: DataFile,
+  options: FileOptions,
+  records: readonly SampleRecord[],
+  width?: number,
+): void {
+  const [{ values, start, fault }] = records;
+  const fail = (cause: string, hint?: string): never => {
+    throw failureAt(file, options, new Malformed(start, cause, hint));
+  };
+  if (values.some((value) => value.includes("\0")) && !PART_FILE.test(basename(file.path))) {
+    fail(
+      "the first record holds zero bytes, so the text is probably not UTF-8",
+      "Set the option encoding, for example to UTF-16LE.",
+    );
+  }
+  if (values.length > MAX_COLUMNS) fail(`there are more columns than the limit of ${formatCount(MAX_COLUMNS)}`);
+  const header = flagOption(options, "header");
+  if (width !== undefined && !header && parseMode(options) !== "FAILFAST") return;
+  if (fault) fail(fault.cause, fault.hint);
+  if (options.skiprows !== undefined) return;
+  // A spreadsheet pads a title with separators, so under a header only the cells with text count.
+  const sizeOf = (record: SampleRecord): number =>
+    header ? record.values.findLastIndex(Boolean) + 1 : record.values.length;
+  const wider = records.filter((record) => sizeOf(record) >= Math.max(2 * sizeOf(records[0]), 2));
+  if (2 * wider.length >= records.length - 1 && wider.length > 0) {
+    fail(
+      `this line has ${sizeOf(records[0])} of the ${sizeOf(wider[0])} fields that later ones have, so it looks like a title`,
+      "Set the option skipRows to the number of lines above the table, or to 0 if it starts here. If the file has one column, set sep.",
+    );
+  }
+}

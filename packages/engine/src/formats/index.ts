@@ -1,0 +1,51 @@
+/**
+ * Reading files. On the driver, `resolveSource` lists them and finds their schema, and `splitFiles` divides them among
+ * tasks. In a task, a `Format` turns its pieces into batches. Writing is in output.ts.
+ */
+import type { Settings } from "../config/settings.js";
+import type { Batches } from "../data/batch.js";
+import type { Field } from "../data/types.js";
+import type { Expression } from "../plan/expressions.js";
+import type { FilePiece, FileSource } from "../plan/files.js";
+import { dataColumns, type ReadCounts } from "./format.js";
+import { withPartitionValues } from "./partitions.js";
+import { fileFormat, loadFileFormat } from "./registry.js";
+
+export { listFiles } from "./listing.js";
+export { resolveSource } from "./source.js";
+export { splitFiles } from "./splits.js";
+
+export interface Format {
+  /** `filters` only let the format skip data, so the plan must still apply them. */
+  read(
+    source: FileSource,
+    pieces: readonly FilePiece[],
+    columns: readonly Field[],
+    filters: readonly Expression[],
+    settings: Settings,
+    counts: ReadCounts,
+  ): Batches;
+  /** One task of an inference job. The result is plain data. */
+  inferPart(source: FileSource, pieces: readonly FilePiece[], settings: Settings, counts: ReadCounts): unknown;
+}
+
+export async function loadFormat(name: string): Promise<Format> {
+  await loadFileFormat(name);
+  return formatNamed(name);
+}
+
+/** The format must have been loaded in this thread. */
+export function formatNamed(name: string): Format {
+  const format = fileFormat(name);
+  return {
+    *read(source, pieces, columns, filters, settings, counts): Batches {
+      const storedNames = new Set(dataColumns(source).map((field) => field.name));
+      const stored = columns.filter((column) => storedNames.has(column.name));
+      for (const piece of pieces) {
+        const batches = format.read({ source, settings, counts }, piece, stored, filters);
+        yield* stored.length === columns.length ? batches : withPartitionValues(batches, source, piece.file, columns);
+      }
+    },
+    inferPart: (source, pieces, settings, counts) => format.inferPart?.({ source, settings, counts }, pieces),
+  };
+}

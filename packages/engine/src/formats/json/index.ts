@@ -1,0 +1,19 @@
+import type { FileFormat } from "../format.js";
+import { TEXT_READ_OPTIONS, TEXT_WRITE_OPTIONS } from "../text/dialect.js";
+import { textExtension } from "../text/sink.js";
+import { inferJsonPart, type Shape, schemaOfShapes } from "./infer.js";
+import { readJson } from "./read.js";
+import { jsonWriter } from "./write.js";
+
+export const format: FileFormat = {
+  readOptions: [...TEXT_READ_OPTIONS, "primitivesAsString", "dropFieldIfAllNull"],
+  writeOptions: [...TEXT_WRITE_OPTIONS, "ignoreNullFields"],
+  async resolve(source, given, _settings, runInference) {
+    const { options } = source;
+    return { schema: given ?? schemaOfShapes((await runInference(source)) as Shape[], options), options };
+  },
+  inferPart: inferJsonPart,
+  read: readJson,
+  prepareWrite: (_schema, options) => textExtension("json", options),
+  openWriter: jsonWriter,
+};

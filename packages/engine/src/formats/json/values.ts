@@ -1,0 +1,233 @@
+/** For each type, a function that reads a JSON value into a vector. */
+import { setDatum } from "../../data/datum.js";
+import { setArray, setMap, setStruct } from "../../data/nested.js";
+import { type ArrayType, type DataType, type Field, type MapType, typeName, widthOf } from "../../data/types.js";
+import { Vector } from "../../data/vector.js";
+import { CLOSE_BRACKET, DOT, excerpt, isDigit, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE, ZERO } from "../text/ascii.js";
+import type { TextDialect } from "../text/dialect.js";
+import { Malformed, MODE_HINT } from "../text/malformed.js";
+import { scanDouble, scanInt, scanLong } from "../text/numbers.js";
+import { textParser } from "../text/parse.js";
+import type { TextWindow } from "../text/window.js";
+import { forEachMember, type Members, ObjectScanner, type ValueReader } from "./object-scanner.js";
+import {
+  NULL_WORD,
+  plainEnd,
+  skipComma,
+  skipSpaces,
+  skipString,
+  skipValue,
+  skipWord,
+  TRUE_WORD,
+  unescapeString,
+} from "./tokens.js";
+
+type Reader = ValueReader<Vector>;
+
+/** The members of a record or a struct: each field's key goes to its vector. */
+export function fieldMembers(
+  fields: readonly Field[],
+  vectors: readonly Vector[],
+  dialect: TextDialect,
+): Members<Vector> {
+  const members = new Map(
+    fields.map(({ name, type }, index) => [name, { read: readerFor(type, dialect), target: vectors[index] }]),
+  );
+  return { required: [...members.keys()], find: (key) => members.get(key), absent: setNull, present: clearNull };
+}
+
+function setNull(vector: Vector, row: number): void {
+  vector.setNull(row);
+}
+
+function clearNull(vector: Vector, row: number): void {
+  vector.nulls[row] = 0;
+}
+
+function readerFor(type: DataType, dialect: TextDialect): Reader {
+  switch (type.kind) {
+    case "string":
+      return readString;
+    case "boolean":
+      return readBoolean;
+    case "byte":
+    case "short":
+    case "int":
+      return readInt;
+    case "long":
+      return readLong;
+    case "float":
+      return readFloat;
+    case "double":
+      return readDouble;
+    case "array":
+      return arrayReader(type, dialect);
+    case "map":
+      return mapReader(type, dialect);
+    case "struct":
+      return structReader(type.fields, dialect);
+    case "null":
+      return readNull;
+    default:
+      return textReader(type, dialect);
+  }
+}
+
+/** Where every reader ends up when the value is not of its type. An empty string says nothing, as in inference. */
+function readNull(text: TextWindow, at: number, into: Vector, row: number): number {
+  const isNull = text.bytes.view.getInt32(at, true) === NULL_WORD;
+  const end = isNull ? at + 4 : skipValue(text, at, 0);
+  if (!isNull && (end !== at + 2 || text.bytes.u8[at] !== QUOTE)) throw mismatch(text, at, end, into.type);
+  into.setNull(row);
+  return end;
+}
+
+function mismatch(text: TextWindow, at: number, end: number, type: DataType, hint?: string): Malformed {
+  const cause = `${excerpt(text.text(at, end))} cannot be read as ${typeName(type)}`;
+  return new Malformed(at, cause, hint ?? `Give the field a type that holds it, such as string. ${MODE_HINT}`);
+}
+
+function readString(text: TextWindow, at: number, into: Vector, row: number): number {
+  const { u8 } = text.bytes;
+  const end = u8[at] === QUOTE ? plainEnd(text, at + 1) : at;
+  into.bytes = text.bytes;
+  if (u8[end] !== QUOTE) return readOtherString(text, at, into, row);
+  into.words[2 * row] = end - at - 1;
+  into.words[2 * row + 1] = at + 1;
+  return end + 1;
+}
+
+/** A string with escapes. Any other value becomes its own JSON text. */
+function readOtherString(text: TextWindow, at: number, into: Vector, row: number): number {
+  if (text.bytes.view.getInt32(at, true) === NULL_WORD) return readNull(text, at, into, row);
+  const quoted = text.bytes.u8[at] === QUOTE;
+  const end = quoted ? skipString(text, at) : skipValue(text, at, 0);
+  into.words[2 * row] = quoted ? unescapeString(text, at + 1, end - 1) : end - at;
+  into.words[2 * row + 1] = quoted ? at + 1 + text.mirror : at;
+  return end;
+}
+
+function readBoolean(text: TextWindow, at: number, into: Vector, row: number): number {
+  const isTrue = text.bytes.view.getInt32(at, true) === TRUE_WORD;
+  if (!isTrue && text.bytes.u8[at] !== 0x66) return readNull(text, at, into, row);
+  into.words[2 * row] = isTrue ? 1 : 0;
+  return skipWord(text, at);
+}
+
+function hasLeadingZero(u8: Buffer, at: number): boolean {
+  const first = u8[at] === MINUS ? at + 1 : at;
+  return u8[first] === ZERO && isDigit(u8[first + 1]);
+}
+
+function isWholeNumber(u8: Buffer, at: number, end: number): boolean {
+  return end >= 0 && u8[end] !== DOT && (u8[end] | 0x20) !== 0x65 && !hasLeadingZero(u8, at);
+}
+
+function readLong(text: TextWindow, at: number, into: Vector, row: number): number {
+  const end = scanLong(text.bytes.u8, at, into, row);
+  return isWholeNumber(text.bytes.u8, at, end) ? end : readNull(text, at, into, row);
+}
+
+function readInt(text: TextWindow, at: number, into: Vector, row: number): number {
+  const end = scanInt(text.bytes.u8, at, into, row, 8 * widthOf(into.type));
+  return isWholeNumber(text.bytes.u8, at, end) ? end : readNull(text, at, into, row);
+}
+
+function readDouble(text: TextWindow, at: number, into: Vector, row: number): number {
+  const end = scanDouble(text.bytes.u8, at, into, row);
+  return end >= 0 && !hasLeadingZero(text.bytes.u8, at) ? end : readNonFinite(text, at, into, row);
+}
+
+function readNonFinite(text: TextWindow, at: number, into: Vector, row: number): number {
+  if (text.bytes.view.getInt32(at, true) === NULL_WORD) return readNull(text, at, into, row);
+  const end = skipValue(text, at, 0);
+  const match = /^"?(NaN|[-+]?(?:Infinity|INF))"?$/.exec(text.text(at, end));
+  if (!match) return readNull(text, at, into, row);
+  into.doubles[row] = Number(match[1].replace("INF", "Infinity"));
+  return end;
+}
+
+function readFloat(text: TextWindow, at: number, into: Vector, row: number): number {
+  const end = readDouble(text, at, into, row);
+  into.doubles[row] = Math.fround(into.doubles[row]);
+  return end;
+}
+
+/** Dates, timestamps, decimals and binary. A bare number is a decimal, or a timestamp's seconds since 1970. */
+function textReader(type: DataType, dialect: TextDialect): Reader {
+  const { parse, hint } = textParser(type, dialect);
+  const raw = new Vector({ kind: "string" }).reset(1);
+  return function readText(text, at, into, row): number {
+    const first = text.bytes.u8[at];
+    if (type.kind === "timestamp" && (first === MINUS || isDigit(first))) return readSeconds(text, at, into, row);
+    if (first !== QUOTE && type.kind !== "decimal") return readNull(text, at, into, row);
+    const end = readString(text, at, raw, 0);
+    if (raw.words[0] === 0) return readNull(text, at, into, row);
+    if (!parse(text.bytes, raw.words[1], raw.words[0], into, row)) throw mismatch(text, at, end, type, hint);
+    return end;
+  };
+}
+
+function readSeconds(text: TextWindow, at: number, into: Vector, row: number): number {
+  const end = readLong(text, at, into, row);
+  const micros = BigInt(into.getWhole(row)) * 1_000_000n;
+  if (micros !== BigInt.asIntN(64, micros)) throw mismatch(text, at, end, into.type);
+  into.setWhole(row, micros);
+  return end;
+}
+
+function arrayReader(type: ArrayType, dialect: TextDialect): Reader {
+  const readElement = readerFor(type.element, dialect);
+  const elements = new Vector(type.element);
+  return function readArray(text, at, into, row): number {
+    const { u8 } = text.bytes;
+    if (u8[at] !== OPEN_BRACKET) return readNull(text, at, into, row);
+    elements.reset(0);
+    let count = 0;
+    let next = skipSpaces(u8, at + 1);
+    while (u8[next] !== CLOSE_BRACKET) {
+      next = skipComma(text, readElement(text, next, elements.grow(count + 1), count++), CLOSE_BRACKET);
+    }
+    setArray(into, row, elements, 0, count);
+    return next + 1;
+  };
+}
+
+function structReader(fields: readonly Field[], dialect: TextDialect): Reader {
+  const vectors = fields.map((field) => new Vector(field.type));
+  const scanner = new ObjectScanner(fieldMembers(fields, vectors, dialect), 0);
+  return function readStruct(text, at, into, row): number {
+    if (text.bytes.u8[at] !== OPEN_BRACE) return readNull(text, at, into, row);
+    for (const vector of vectors) vector.reset(1);
+    const end = scanner.read(text, at, 0);
+    setStruct(into, row, vectors, 0);
+    return end;
+  };
+}
+
+function mapReader(type: MapType, dialect: TextDialect): Reader {
+  const readValue = readerFor(type.value, dialect);
+  const keyParser = textParser(type.key, dialect);
+  const keys = new Vector(type.key);
+  const values = new Vector(type.value);
+  const keyText = new Vector({ kind: "string" });
+  return function readMap(text, at, into, row): number {
+    if (text.bytes.u8[at] !== OPEN_BRACE) return readNull(text, at, into, row);
+    keys.reset(0);
+    values.reset(0);
+    // As in a record, the last value of a repeated key wins.
+    const places = new Map<string, number>();
+    const end = forEachMember(text, skipSpaces(text.bytes.u8, at + 1), (key, value) => {
+      const place = places.get(key) ?? places.size;
+      places.set(key, place);
+      setDatum(keyText.reset(1), 0, key);
+      if (!keyParser.parse(keyText.bytes, 0, keyText.words[0], keys.grow(place + 1), place)) {
+        throw new Malformed(value, `the key ${excerpt(key)} cannot be read as ${typeName(type.key)}`);
+      }
+      clearNull(values.grow(place + 1), place);
+      return readValue(text, value, values, place);
+    });
+    setMap(into, row, keys, values, 0, places.size);
+    return end;
+  };
+}

@@ -1,0 +1,171 @@
+/** Writes JSON lines, byte for byte as Spark does. */
+import type { Settings } from "../../config/settings.js";
+import { columnsOf, vectorsFor } from "../../data/batch.js";
+import { type Bytes, Slice } from "../../data/bytes.js";
+import { mapKeysStart, mapValuesStart, readElements, readField } from "../../data/nested.js";
+import { type DataType, type Field, isNumeric, type MapType } from "../../data/types.js";
+import { Vector } from "../../data/vector.js";
+import type { FileOptions } from "../../plan/files.js";
+import type { BatchWriter } from "../format.js";
+import { flagOption } from "../options.js";
+import type { OutputFile } from "../output-file.js";
+import {
+  BACKSLASH,
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COLON,
+  COMMA,
+  LF,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  QUOTE,
+  SPACE,
+} from "../text/ascii.js";
+import { type TextDialect, textDialect } from "../text/dialect.js";
+import { type Printer, textPrinter } from "../text/print.js";
+import { TextSink, textWriter } from "../text/sink.js";
+import { specialBytes } from "./tokens.js";
+
+interface Style {
+  readonly dialect: TextDialect;
+  readonly writesNulls: boolean;
+}
+
+export function jsonWriter(
+  file: OutputFile,
+  schema: readonly Field[],
+  options: FileOptions,
+  settings: Settings,
+): BatchWriter {
+  const writesNulls = !flagOption(options, "ignoreNullFields", true);
+  const printRecord = objectPrinter(schema, { dialect: textDialect(options, settings, "base64"), writesNulls });
+  return textWriter(file, options, (batch) => {
+    const columns = columnsOf(batch, schema.length);
+    return (out, row) => {
+      printRecord(out, columns, row);
+      out.byte(LF);
+    };
+  });
+}
+
+function objectPrinter(
+  fields: readonly Field[],
+  style: Style,
+): (out: TextSink, columns: Vector[], row: number) => void {
+  const printers = fields.map((field) => printerFor(field.type, style));
+  const keys = fields.map((field) => {
+    const key = new TextSink();
+    const name = Slice.of(field.name);
+    printQuoted(key, name.bytes, 0, name.length);
+    key.byte(COLON);
+    return key;
+  });
+  return (out, columns, row) => {
+    out.byte(OPEN_BRACE);
+    const start = out.size;
+    for (let field = 0; field < columns.length; field++) {
+      if (columns[field].nulls[row] === 1 && !style.writesNulls) continue;
+      if (out.size > start) out.byte(COMMA);
+      out.append(keys[field].bytes, 0, keys[field].size);
+      printValue(out, printers[field], columns[field], row);
+    }
+    out.byte(CLOSE_BRACE);
+  };
+}
+
+function printValue(out: TextSink, print: Printer, values: Vector, row: number): void {
+  if (values.nulls[row] === 1) out.ascii("null");
+  else print(out, values, row);
+}
+
+function printerFor(type: DataType, style: Style): Printer {
+  if (type.kind === "string") return printString;
+  if (type.kind === "array") return arrayPrinter(type.element, style);
+  if (type.kind === "map") return mapPrinter(type, style);
+  if (type.kind === "struct") return structPrinter(type.fields, style);
+  const print = textPrinter(type, style.dialect);
+  if (type.kind !== "float" && type.kind !== "double") {
+    return isNumeric(type) || type.kind === "boolean" ? print : quoted(print);
+  }
+  const printNonFinite = quoted(print);
+  return (out, values, row) => (Number.isFinite(values.doubles[row]) ? print : printNonFinite)(out, values, row);
+}
+
+function quoted(print: Printer): Printer {
+  const text = new TextSink();
+  return (out, values, row) => {
+    text.size = 0;
+    print(text, values, row);
+    printQuoted(out, text.bytes, 0, text.size);
+  };
+}
+
+function printString(out: TextSink, { bytes, words }: Vector, row: number): void {
+  printQuoted(out, bytes, words[2 * row + 1], words[2 * row]);
+}
+
+function printQuoted(out: TextSink, from: Bytes, start: number, length: number): void {
+  const { u8, view } = from;
+  const end = start + length;
+  let copied = start;
+  out.byte(QUOTE);
+  for (let at = start; at < end; at++) {
+    while (at + 4 < end && specialBytes(view.getInt32(at, true)) === 0) at += 4;
+    const byte = u8[at];
+    if (byte >= SPACE && byte !== QUOTE && byte !== BACKSLASH) continue;
+    out.append(from, copied, at - copied);
+    out.ascii(ESCAPES[byte]);
+    copied = at + 1;
+  }
+  out.append(from, copied, end - copied);
+  out.byte(QUOTE);
+}
+
+/** Spark's hexadecimal digits are capitals. */
+const ESCAPES = Array.from({ length: BACKSLASH + 1 }, (_, byte) =>
+  JSON.stringify(String.fromCharCode(byte))
+    .slice(1, -1)
+    .replace(/00../, (digits) => digits.toUpperCase()),
+);
+
+function arrayPrinter(element: DataType, style: Style): Printer {
+  const print = printerFor(element, style);
+  const elements = new Vector(element);
+  return (out, { bytes, words }, row) => {
+    const count = readElements(bytes, words[2 * row + 1], elements.reset(0), 0);
+    out.byte(OPEN_BRACKET);
+    for (let index = 0; index < count; index++) {
+      if (index > 0) out.byte(COMMA);
+      printValue(out, print, elements, index);
+    }
+    out.byte(CLOSE_BRACKET);
+  };
+}
+
+function mapPrinter(type: MapType, style: Style): Printer {
+  const printKey = quoted(textPrinter(type.key, style.dialect));
+  const print = printerFor(type.value, style);
+  const [keys, values] = vectorsFor([type.key, type.value]);
+  return (out, { bytes, words }, row) => {
+    const count = readElements(bytes, mapKeysStart(words[2 * row + 1]), keys.reset(0), 0);
+    readElements(bytes, mapValuesStart(bytes, words[2 * row + 1]), values.reset(0), 0);
+    out.byte(OPEN_BRACE);
+    for (let index = 0; index < count; index++) {
+      if (index > 0) out.byte(COMMA);
+      printKey(out, keys, index);
+      out.byte(COLON);
+      printValue(out, print, values, index);
+    }
+    out.byte(CLOSE_BRACE);
+  };
+}
+
+function structPrinter(fields: readonly Field[], style: Style): Printer {
+  const print = objectPrinter(fields, style);
+  const vectors = fields.map((field) => new Vector(field.type).reset(1));
+  return (out, { bytes, words }, row) => {
+    for (const [field, vector] of vectors.entries())
+      readField(bytes, words[2 * row + 1], fields.length, field, vector, 0);
+    print(out, vectors, 0);
+  };
+}

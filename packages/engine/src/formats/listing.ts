@@ -1,0 +1,86 @@
+/** Turns the paths that a user gives into files: plain files, folders and globs. */
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join, parse, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { analysisError } from "../common/errors.js";
+import type { DataFile, FileOptions } from "../plan/files.js";
+import { flagOption } from "./options.js";
+
+export const LISTING_OPTIONS = ["path", "basePath", "pathGlobFilter", "recursiveFileLookup"];
+
+const GLOB = /[*?[{]/;
+
+export function absolutePath(path: string): string {
+  if (path === "") throw analysisError("INVALID_EMPTY_LOCATION", "The path is empty.");
+  if (path.startsWith("file:")) return resolve(fileURLToPath(path));
+  if (/^\w{2,}:\/\//.test(path)) {
+    throw analysisError("UNSUPPORTED_FILE_SYSTEM", `${path} is not on the local file system, the only one supported.`);
+  }
+  return resolve(path);
+}
+
+/** The files and folders that the paths name, with globs expanded. */
+export function expandPaths(paths: readonly string[]): string[] {
+  return paths.map(absolutePath).flatMap((path) => {
+    const found = existsSync(path) ? [path] : expandGlob(path);
+    if (found.length === 0) throw analysisError("PATH_NOT_FOUND", `Path does not exist: ${path}.`);
+    return found;
+  });
+}
+
+export function listFiles(paths: readonly string[], options: FileOptions): DataFile[] {
+  const recursive = flagOption(options, "recursiveFileLookup");
+  const isWanted = options.pathglobfilter ? globMatcher(options.pathglobfilter) : (): boolean => true;
+  const files: DataFile[] = [];
+
+  function visit(path: string, ancestors: readonly string[]): void {
+    const stats = statSync(path);
+    const { base } = parse(path);
+    if (stats.isFile()) {
+      if (isWanted(base)) files.push({ path, length: stats.size });
+      return;
+    }
+    if (!stats.isDirectory()) throw analysisError("NOT_A_FILE", `${path} is neither a regular file nor a folder.`);
+    const real = realpathSync(path);
+    if (ancestors.includes(real)) return;
+    const before = files.length;
+    for (const name of visibleNames(path)) visit(join(path, name), [...ancestors, real]);
+    if (ancestors.length > 0 && !recursive && !base.includes("=") && files.length > before) {
+      throw analysisError(
+        "UNEXPECTED_FOLDER",
+        `The folder ${path} holds files, but it is not named key=value, so they would be left out.`,
+        "Set recursiveFileLookup to true to read them too, or choose files with a glob or pathGlobFilter.",
+      );
+    }
+  }
+
+  for (const root of expandPaths(paths)) visit(root, []);
+  return files;
+}
+
+/** Spark keeps its markers and checksums under names that start with `_` or `.`. */
+function visibleNames(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => !name.startsWith(".") && (!name.startsWith("_") || name.includes("=")))
+    .sort();
+}
+
+function expandGlob(pattern: string): string[] {
+  const { root } = parse(pattern);
+  let found = [root];
+  for (const segment of pattern.slice(root.length).split(sep)) {
+    found = found.flatMap((folder) => {
+      if (!statSync(folder).isDirectory()) return [];
+      if (existsSync(join(folder, segment))) return [join(folder, segment)];
+      const names = GLOB.test(segment) ? visibleNames(folder).filter(globMatcher(segment)) : [];
+      return names.map((name) => join(folder, name));
+    });
+  }
+  return found;
+}
+
+function globMatcher(pattern: string): (name: string) => boolean {
+  const matches = createRequire(import.meta.url)("picomatch")(pattern, { posix: true, noextglob: true });
+  return (name) => matches(name);
+}

@@ -1,0 +1,164 @@
+/**
+ * Writing files, so that they appear whole or not at all. Tasks write into a hidden staging folder beside the target,
+ * and only a job that has succeeded renames anything into place.
+ *
+ *     .NAME.spillway-PID-JOB/attempt-3-0/   a task that is running
+ *                            task-3/        a task that has finished
+ *                            new/           all the tasks' files, during the commit
+ *                            old/           what they replace, during the commit
+ */
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, sep } from "node:path";
+import { analysisError } from "../common/errors.js";
+import { integer, oneOf } from "../config/parsers.js";
+import type { Field } from "../data/types.js";
+import type { FileSource, FileTarget } from "../plan/files.js";
+import { absolutePath } from "./listing.js";
+import { checkDistinctNames } from "./names.js";
+import { checkOptionNames, option } from "./options.js";
+import { splitSchema } from "./part-files.js";
+import { loadFileFormat } from "./registry.js";
+
+export { writePartition } from "./part-files.js";
+
+export interface Output {
+  readonly staging: string;
+  commit(): void;
+  abort(): void;
+}
+
+const OUTPUT_OPTIONS = ["path", "maxRecordsPerFile", "partitionOverwriteMode"];
+
+/** Undefined when there is nothing to do: the mode is `ignore` and the path exists. */
+export async function beginOutput(
+  target: FileTarget,
+  schema: readonly Field[],
+  inputs: readonly FileSource[],
+): Promise<Output | undefined> {
+  const { mode, options } = target;
+  const format = await loadFileFormat(target.format);
+  checkOptionNames(options, [...OUTPUT_OPTIONS, ...format.writeOptions], `writing ${target.format}`);
+  checkDistinctNames(schema);
+  option(options, "maxRecordsPerFile", integer(0));
+  const { stored, folders } = splitSchema(schema, target.partitionBy);
+  format.prepareWrite(
+    stored.map((ordinal) => schema[ordinal]),
+    options,
+  );
+  const byFolder =
+    option(options, "partitionOverwriteMode", oneOf("static", "dynamic")) === "dynamic" && folders.length > 0;
+
+  const given = absolutePath(target.path);
+  const path = existsSync(given) ? realpathSync(given) : given;
+  mkdirSync(dirname(path), { recursive: true });
+  clearAbandoned(path);
+  if (existsSync(path) && mode === "ignore") return undefined;
+  checkTarget(path, target, inputs);
+
+  const staging = join(dirname(path), `${stagingPrefix(path)}${process.pid}-${randomUUID()}`);
+  mkdirSync(staging);
+  const abort = (): void => rmSync(staging, { recursive: true, force: true, maxRetries: 5 });
+  function commit(): void {
+    const fresh = gatherTasks(staging);
+    // Another job may have made the path meanwhile.
+    checkTarget(path, target, []);
+    if (!existsSync(path)) renameSync(fresh, path);
+    else if (mode === "append") moveAll(mergeMoves(fresh, path));
+    else if (mode === "overwrite" && byFolder) moveAll(mergeMoves(fresh, path, join(staging, "old-")));
+    else if (mode === "overwrite")
+      moveAll([
+        [path, join(staging, "old")],
+        [fresh, path],
+      ]);
+    abort();
+  }
+  return { staging, commit, abort };
+}
+
+function checkTarget(path: string, { mode }: FileTarget, inputs: readonly FileSource[]): void {
+  if (!existsSync(path)) return;
+  if (mode === "errorifexists") {
+    throw analysisError(
+      "PATH_ALREADY_EXISTS",
+      `Path ${path} already exists.`,
+      'Set mode as "overwrite" to replace it.',
+    );
+  }
+  if (mode === "append" && !statSync(path).isDirectory()) {
+    throw analysisError("PATH_ALREADY_EXISTS", `Cannot append to ${path}, which is a file and not a folder of parts.`);
+  }
+  if (mode !== "overwrite") return;
+  const holds = (other: string): boolean =>
+    existsSync(other) && join(realpathSync(other), sep).startsWith(join(path, sep));
+  if (inputs.some((input) => input.roots.some(holds) || input.files.some((file) => holds(file.path)))) {
+    const reason = `Cannot overwrite the path ${path} that is also being read from.`;
+    throw analysisError("UNSUPPORTED_OVERWRITE.PATH", reason, "Write to another path.");
+  }
+  if (holds(process.cwd()) || holds(homedir())) {
+    const reason = `Overwriting ${path} would delete the working folder or the home folder.`;
+    throw analysisError("UNSUPPORTED_OVERWRITE.PATH", reason, "Name a folder of its own for the output.");
+  }
+}
+
+type Move = readonly [from: string, to: string];
+
+function gatherTasks(staging: string): string {
+  const fresh = join(staging, "new");
+  mkdirSync(fresh);
+  for (const name of readdirSync(staging))
+    if (name.startsWith("task-")) moveAll(mergeMoves(join(staging, name), fresh));
+  writeFileSync(join(fresh, "_SUCCESS"), "");
+  return fresh;
+}
+
+/** The renames that add one folder's contents to another's. With `trash`, each innermost folder replaces its namesake. */
+function mergeMoves(from: string, to: string, trash?: string): Move[] {
+  return readdirSync(from, { withFileTypes: true }).flatMap((entry): Move[] => {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)];
+    if (!existsSync(target)) return [[source, target]];
+    if (!entry.isDirectory()) return [];
+    const isInnermost = readdirSync(source, { withFileTypes: true }).some((child) => child.isFile());
+    if (trash === undefined || !isInnermost) return mergeMoves(source, target, trash);
+    return [
+      [target, trash + randomUUID()],
+      [source, target],
+    ];
+  });
+}
+
+/** If one rename fails, those before it are undone. */
+function moveAll(moves: readonly Move[]): void {
+  let done = 0;
+  try {
+    for (; done < moves.length; done++) renameSync(...moves[done]);
+  } catch (error) {
+    for (const [from, to] of moves.slice(0, done).reverse()) renameSync(to, from);
+    throw error;
+  }
+}
+
+function stagingPrefix(path: string): string {
+  return `.${basename(path).slice(0, 48)}.spillway-`;
+}
+
+/** A process that was killed outright leaves its staging folder behind. */
+function clearAbandoned(path: string): void {
+  const prefix = stagingPrefix(path);
+  for (const name of readdirSync(dirname(path))) {
+    if (!name.startsWith(prefix) || isRunning(Number.parseInt(name.slice(prefix.length), 10))) continue;
+    const staging = join(dirname(path), name);
+    // One that was killed in mid-commit may hold the only copy of the old data.
+    const holdsOldData = readdirSync(staging).some((child) => child.startsWith("old"));
+    if (!holdsOldData) rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ESRCH";
+  }
+}

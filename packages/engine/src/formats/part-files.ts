@@ -1,0 +1,175 @@
+/** One task's share of a write: its part files, in `key=value` folders if the target is partitioned. */
+import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { analysisError } from "../common/errors.js";
+import { nearestNames } from "../common/nearest.js";
+import { integer } from "../config/parsers.js";
+import type { Settings } from "../config/settings.js";
+import { type Batch, lazyBatch, RowPicker } from "../data/batch.js";
+import { compareBytes } from "../data/bytes.js";
+import { getDatum } from "../data/datum.js";
+import { type Field, typeName } from "../data/types.js";
+import type { Vector } from "../data/vector.js";
+import type { FileTarget } from "../plan/files.js";
+import type { BatchWriter } from "./format.js";
+import { checkDistinctNames, sameName } from "./names.js";
+import { option } from "./options.js";
+import { OutputFile } from "./output-file.js";
+import { folderName } from "./partitions.js";
+import { fileFormat } from "./registry.js";
+import { textDialect } from "./text/dialect.js";
+
+const UUID_LENGTH = 36;
+
+/** The ordinals of the columns that go into files, and of those that become folders. */
+export function splitSchema(
+  schema: readonly Field[],
+  partitionBy: readonly string[] = [],
+): { stored: number[]; folders: number[] } {
+  const folders = partitionBy.map((name) => {
+    const ordinal = schema.findIndex((field) => sameName(field.name, name));
+    if (ordinal < 0) {
+      const nearest = nearestNames(
+        name,
+        schema.map((field) => field.name),
+      ).join(", ");
+      throw analysisError(
+        "PARTITION_COLUMN_NOT_FOUND_IN_SCHEMA",
+        `Partition column \`${name}\` not found.`,
+        `The nearest are: ${nearest}.`,
+      );
+    }
+    const { type } = schema[ordinal];
+    if (["array", "map", "struct", "binary", "null"].includes(type.kind)) {
+      throw analysisError(
+        "INVALID_PARTITION_COLUMN_DATA_TYPE",
+        `Cannot use ${typeName(type)} for partition column \`${name}\`.`,
+      );
+    }
+    return ordinal;
+  });
+  checkDistinctNames(folders.map((ordinal) => schema[ordinal]));
+  const stored = [...schema.keys()].filter((ordinal) => !folders.includes(ordinal));
+  if (schema.length === 0)
+    throw analysisError("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", "There are no columns to write.");
+  if (stored.length === 0)
+    throw analysisError("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "Cannot use all columns for partition columns.");
+  return { stored, folders };
+}
+
+/** The format must have been loaded in this thread. Rows should arrive sorted by the partition columns. */
+export function writePartition(
+  target: FileTarget,
+  staging: string,
+  schema: readonly Field[],
+  partition: number,
+  attempt: number,
+  batches: Iterable<Batch>,
+  settings: Settings,
+): { bytes: number; records: number } {
+  const { stored, folders } = splitSchema(schema, target.partitionBy);
+  const root = join(staging, `attempt-${partition}-${attempt}`);
+  const stem = `part-${String(partition).padStart(5, "0")}-${staging.slice(-UUID_LENGTH)}`;
+  const files = new PartFiles(
+    target,
+    stored.map((ordinal) => schema[ordinal]),
+    settings,
+    root,
+    stem,
+  );
+  const { zone } = textDialect(target.options, settings, "utf8");
+  // Not recursive: a task that outlives an aborted job must not make the staging folder again.
+  mkdirSync(root);
+  try {
+    for (const batch of batches) {
+      const keys = folders.map((ordinal) => batch.column(ordinal));
+      const data = lazyBatch(batch.count, (ordinal) => batch.column(stored[ordinal]));
+      for (let from = 0, to = 0; from < batch.count; from = to) {
+        to = keys.reduce((end, key) => runEnd(key, from, end), batch.count);
+        const path = keys.map((key, index) => folderName(schema[folders[index]], getDatum(key, from), zone));
+        files.write(path, data, from, to);
+      }
+    }
+    // As on Spark, an empty result still leaves one file, which holds the header or the schema.
+    if (partition === 0 && folders.length === 0 && files.records === 0) files.open([]);
+    files.finish();
+    const done = join(staging, `task-${partition}`);
+    rmSync(done, { recursive: true, force: true });
+    renameSync(root, done);
+    return { bytes: files.bytes, records: files.records };
+  } finally {
+    files.close();
+    rmSync(root, { recursive: true, force: true });
+  }
+}
+
+/** The first row after `from`, up to `limit`, whose value differs. */
+function runEnd({ words, nulls, bytes, holdsSlices }: Vector, from: number, limit: number): number {
+  const [first, second] = words.subarray(2 * from, 2 * from + 2);
+  let row = from + 1;
+  for (; row < limit && nulls[row] === nulls[from] && words[2 * row] === first; row++) {
+    const other = words[2 * row + 1];
+    if (holdsSlices ? compareBytes(bytes, second, first, bytes, other, first) !== 0 : other !== second) break;
+  }
+  return row;
+}
+
+/** A series of part files, of which one is open at a time. */
+class PartFiles {
+  bytes = 0;
+  records = 0;
+  private current: { folder: string; file: OutputFile; writer: BatchWriter; room: number } | undefined;
+  private readonly filesIn = new Map<string, number>();
+  private readonly picker = new RowPicker();
+
+  constructor(
+    private readonly target: FileTarget,
+    private readonly schema: readonly Field[],
+    private readonly settings: Settings,
+    private readonly root: string,
+    private readonly stem: string,
+  ) {}
+
+  write(path: readonly string[], batch: Batch, from: number, to: number): void {
+    for (let row = from; row < to; ) {
+      const { current } = this;
+      if (current?.folder === join(this.root, ...path) && current.room > 0) {
+        const count = Math.min(to - row, current.room);
+        current.writer.write(this.picker.range(batch, row, row + count));
+        current.room -= count;
+        row += count;
+      } else this.open(path);
+    }
+    this.records += to - from;
+  }
+
+  open(path: readonly string[]): void {
+    this.finish();
+    const { format: name, options } = this.target;
+    const format = fileFormat(name);
+    const folder = join(this.root, ...path);
+    const number = this.filesIn.get(folder) ?? 0;
+    this.filesIn.set(folder, number + 1);
+    if (path.length > 0) mkdirSync(folder, { recursive: true });
+    const suffix = `${path.length > 0 ? "." : "-"}c${String(number).padStart(3, "0")}`;
+    const file = new OutputFile(join(folder, this.stem + suffix + format.prepareWrite(this.schema, options)));
+    const room = option(options, "maxRecordsPerFile", integer(0)) || Number.POSITIVE_INFINITY;
+    try {
+      this.current = { folder, file, writer: format.openWriter(file, this.schema, options, this.settings), room };
+    } catch (error) {
+      file.close();
+      throw error;
+    }
+  }
+
+  finish(): void {
+    this.current?.writer.finish();
+    this.bytes += this.current?.file.size ?? 0;
+    this.close();
+  }
+
+  close(): void {
+    this.current?.file.close();
+    this.current = undefined;
+  }
+}

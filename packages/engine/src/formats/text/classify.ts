@@ -1,0 +1,81 @@
+/** Infers the type of a column from values that are all text: CSV fields and the values in folder names. */
+import type { Bytes } from "../../data/bytes.js";
+import { BOOLEAN, DATE, type DataType, DOUBLE, STRING, TIMESTAMP } from "../../data/types.js";
+import { Vector } from "../../data/vector.js";
+import { isDigit, MINUS, PLUS, SPACE, ZERO } from "./ascii.js";
+import { type TextDialect, withoutLocale } from "./dialect.js";
+import { type Evidence, NUMBERS, noteWhole, numberType, Seen } from "./evidence.js";
+import { scanDouble, skipDigits } from "./numbers.js";
+import { type TextParser, textParser } from "./parse.js";
+
+const LOCAL_NUMBER = /^[-+]?(\d+,\d+|\d{1,3}([.,'’ \u00a0\u202f]\d{3})+([.,]\d+)?)$/;
+const LOCAL_DATE = /^(\d{1,2}([./-])\d{1,2}\2(\d\d|\d{4})|\d{4}([./])\d{1,2}\4\d{1,2})([ T]\d{1,2}:\d\d.*)?$/;
+/** Longer text is neither a number nor a time. */
+const LONGEST_VALUE = 400;
+
+export class Classifier {
+  private readonly dialect: TextDialect;
+  private readonly scratch = new Vector(DOUBLE).reset(1);
+  private readonly candidates: { seen: number; parser: TextParser; into: Vector }[];
+
+  constructor(dialect: TextDialect) {
+    this.dialect = dialect;
+    const kinds: [number, DataType][] = [
+      [Seen.DATE, DATE],
+      [Seen.TIMESTAMP, TIMESTAMP],
+      [Seen.BOOLEAN, BOOLEAN],
+      [Seen.FRACTION, DOUBLE],
+    ];
+    this.candidates = kinds.map(([seen, type]) => ({
+      seen,
+      parser: textParser(type, dialect),
+      into: new Vector(type).reset(1),
+    }));
+  }
+
+  note(evidence: Evidence, bytes: Bytes, from: number, length: number): void {
+    if (evidence.seen & Seen.STRING) return;
+    const { u8 } = bytes;
+    let start = from;
+    let end = from + length;
+    while (start < end && u8[start] === SPACE) start++;
+    while (start < end && u8[end - 1] === SPACE) end--;
+    if (start === end) return;
+    if (end - start > LONGEST_VALUE) evidence.seen |= Seen.STRING;
+    else if (!this.noteNumber(evidence, u8, start, end)) evidence.seen |= this.classify(bytes, start, end);
+  }
+
+  private noteNumber(evidence: Evidence, u8: Buffer, start: number, end: number): boolean {
+    if (!this.dialect.numberMarks) return this.notePlainNumber(evidence, u8, start, end);
+    const plain = Buffer.from(`${withoutLocale(u8.toString("utf8", start, end), this.dialect)} `);
+    return this.notePlainNumber(evidence, plain, 0, plain.length - 1);
+  }
+
+  private notePlainNumber(evidence: Evidence, u8: Buffer, start: number, end: number): boolean {
+    const first = u8[start] === MINUS || u8[start] === PLUS ? start + 1 : start;
+    if (!isDigit(u8[first]) || first === end) return false;
+    const isWhole = skipDigits(u8, first) >= end;
+    if (!isWhole && scanDouble(u8, first, this.scratch, 0) !== end) return false;
+    // Spark reads 007 as 7, which ruins postal codes and account numbers.
+    if (u8[first] === ZERO && first + 1 < end && isDigit(u8[first + 1])) evidence.seen |= Seen.STRING;
+    else if (isWhole) noteWhole(evidence, u8, first, end, u8[start] === MINUS);
+    else evidence.seen |= Seen.FRACTION;
+    return true;
+  }
+
+  private classify(bytes: Bytes, start: number, end: number): number {
+    for (const { seen, parser, into } of this.candidates)
+      if (parser.parse(bytes, start, end - start, into, 0)) return seen;
+    const text = bytes.u8.toString("utf8", start, end);
+    if (!this.dialect.numberMarks && LOCAL_NUMBER.test(text)) return Seen.LOCAL_NUMBER;
+    return LOCAL_DATE.test(text) ? Seen.LOCAL_DATE : Seen.STRING;
+  }
+}
+
+export function typeOfText(evidence: Evidence): DataType {
+  const { seen } = evidence;
+  if (seen === Seen.BOOLEAN) return BOOLEAN;
+  if (seen === Seen.DATE) return DATE;
+  if (seen !== 0 && (seen & ~(Seen.DATE | Seen.TIMESTAMP)) === 0) return TIMESTAMP;
+  return seen !== 0 && (seen & ~NUMBERS) === 0 ? numberType(evidence) : STRING;
+}

@@ -1,0 +1,64 @@
+/** How a text file spells numbers, dates and binary values. */
+import { timeZone } from "../../config/parsers.js";
+import type { Settings } from "../../config/settings.js";
+import type { FileOptions } from "../../plan/files.js";
+import { badOption, option } from "../options.js";
+
+const SHARED_OPTIONS = ["encoding", "timeZone", "dateFormat", "timestampFormat"];
+export const TEXT_READ_OPTIONS = [
+  ...SHARED_OPTIONS,
+  "charset",
+  "mode",
+  "columnNameOfCorruptRecord",
+  "multiLine",
+  "locale",
+  "samplingRatio",
+];
+export const TEXT_WRITE_OPTIONS = [...SHARED_OPTIONS, "compression"];
+
+export interface TextDialect {
+  /** Undefined for the machine's. */
+  readonly zone: string | undefined;
+  readonly dateFormat?: string;
+  readonly timestampFormat?: string;
+  /** Set by the option `locale`. */
+  readonly numberMarks?: NumberMarks;
+  readonly binary: "base64" | "utf8";
+}
+
+interface NumberMarks {
+  readonly point: string;
+  /** Matches a number: its sign, its digits in groups or not, and its fraction and exponent. */
+  readonly pattern: RegExp;
+}
+
+export function textDialect(options: FileOptions, settings: Settings, binary: TextDialect["binary"]): TextDialect {
+  return {
+    zone: option(options, "timeZone", timeZone) ?? settings["spark.sql.session.timeZone"],
+    dateFormat: options.dateformat,
+    timestampFormat: options.timestampformat,
+    numberMarks: options.locale === undefined ? undefined : numberMarks(options.locale),
+    binary,
+  };
+}
+
+function numberMarks(locale: string): NumberMarks {
+  let parts: Intl.NumberFormatPart[];
+  try {
+    parts = new Intl.NumberFormat(Intl.NumberFormat.supportedLocalesOf(locale)[0] ?? "").formatToParts(1234567.5);
+  } catch {
+    throw badOption(`The locale '${locale}' is not known.`, "Use a language tag such as en-US or de-DE.");
+  }
+  const point = parts.some((part) => part.type === "decimal" && part.value === ",") ? "," : ".";
+  // People type a space or an apostrophe between groups whatever their locale.
+  const group = `[${point === "," ? "." : ","}'’ \u00a0\u202f]`;
+  const whole = `\\d+|[1-9]\\d{0,2}(?:${group}\\d\\d)*(?:${group}\\d{3})+`;
+  return { point, pattern: new RegExp(`^([-+]?)(${whole})((?:[${point}]\\d+)?(?:[eE][-+]?\\d+)?)$`) };
+}
+
+/** The number with a decimal point and no groups. Empty if the locale does not spell a number that way. */
+export function withoutLocale(text: string, { numberMarks: marks }: TextDialect): string {
+  if (!marks || !/\d/.test(text)) return text;
+  const [, sign = "", whole = "", rest = ""] = marks.pattern.exec(text) ?? [];
+  return sign + whole.replace(/\D/g, "") + rest.replace(marks.point, ".");
+}

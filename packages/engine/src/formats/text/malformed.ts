@@ -1,0 +1,52 @@
+import { type SparkError, sparkError } from "../../common/errors.js";
+import { formatCount, KiB } from "../../common/units.js";
+import type { DataFile, FileOptions } from "../../plan/files.js";
+import { CR, LF } from "./ascii.js";
+import { openText } from "./input.js";
+
+export const MODE_HINT = "To go on past bad records, set mode to PERMISSIVE (nulls) or DROPMALFORMED.";
+
+/** Thrown by parsers at a position in their window. It is not an Error: a stack trace costs more than a record. */
+export class Malformed {
+  readonly at: number;
+  readonly cause: string;
+  readonly hint: string | undefined;
+
+  constructor(at: number, cause: string, hint?: string) {
+    this.at = at;
+    this.cause = cause;
+    this.hint = hint;
+  }
+}
+
+/**
+ * The error for a fault at an offset in the file's text. Counting lines means reading the file again from its start,
+ * which only a failure can afford.
+ */
+export function failureAt(
+  file: DataFile,
+  options: FileOptions,
+  { at, cause, hint }: Malformed,
+  errorClass = "MALFORMED_RECORD_IN_PARSING",
+): SparkError {
+  const input = openText(file, options, 0, file.length);
+  const chunk = Buffer.allocUnsafeSlow(256 * KiB);
+  let line = 1;
+  let column = 1;
+  let previous = 0;
+  try {
+    for (let left = at, count = 1; left > 0 && count > 0; left -= count) {
+      count = input.read(chunk, 0, Math.min(left, chunk.length));
+      for (let index = 0; index < count; previous = chunk[index++]) {
+        const byte = chunk[index];
+        if (byte === CR || (byte === LF && previous !== CR)) line++;
+        if (byte === CR || byte === LF) column = 1;
+        else if ((byte & 0xc0) !== 0x80) column++;
+      }
+    }
+  } finally {
+    input.close();
+  }
+  const place = `${file.path}, line ${formatCount(line)}, position ${formatCount(column)}`;
+  return sparkError("SparkException", errorClass, `${place}: ${cause}.`, hint);
+}

@@ -1,0 +1,77 @@
+/** Collects the text of a file that is being written, and sends it on in pieces. */
+import { isUtf8 } from "node:buffer";
+import { gzipSync } from "node:zlib";
+import { oneOf } from "../../config/parsers.js";
+import { BATCH_BYTES, type Batch } from "../../data/batch.js";
+import { ByteSink } from "../../data/bytes.js";
+import type { FileOptions } from "../../plan/files.js";
+import type { BatchWriter } from "../format.js";
+import { option } from "../options.js";
+import type { OutputFile } from "../output-file.js";
+import { ZERO } from "./ascii.js";
+
+export class TextSink extends ByteSink {
+  byte(byte: number): void {
+    const at = this.reserve(1);
+    this.bytes.u8[at] = byte;
+  }
+
+  /** For short text, where a loop beats a native call. */
+  ascii(text: string): void {
+    const at = this.reserve(text.length);
+    const { u8 } = this.bytes;
+    for (let index = 0; index < text.length; index++) u8[at + index] = text.charCodeAt(index);
+  }
+
+  text(text: string): void {
+    const at = this.reserve(Buffer.byteLength(text));
+    this.bytes.u8.write(text, at);
+  }
+
+  /** A whole number from 0 to 2^31 - 1, with zeros in front up to `width`. */
+  digits(value: number, width = 1): void {
+    let count = 1;
+    for (let limit = 10; limit <= value; limit *= 10) count++;
+    const start = this.reserve(Math.max(count, width));
+    const { u8 } = this.bytes;
+    for (let at = this.size - 1, rest = value | 0; at >= start; at--, rest = (rest / 10) | 0)
+      u8[at] = ZERO + (rest % 10);
+  }
+}
+
+function isZipped(options: FileOptions): boolean {
+  return option(options, "compression", oneOf("none", "uncompressed", "gzip")) === "gzip";
+}
+
+export function textExtension(format: string, options: FileOptions): string {
+  option(options, "encoding", oneOf("UTF-8"));
+  return `.${format}${isZipped(options) ? ".gz" : ""}`;
+}
+
+/** `printerOf` gives the function that prints a row of that batch. */
+export function textWriter(
+  file: OutputFile,
+  options: FileOptions,
+  printerOf: (batch: Batch) => (out: TextSink, row: number) => void,
+  out = new TextSink(),
+): BatchWriter {
+  const zipped = isZipped(options);
+  function flush(): void {
+    const raw = out.bytes.u8.subarray(0, out.size);
+    // A cast from binary can put anything in a string. As on Spark, what is not UTF-8 becomes U+FFFD.
+    const text = isUtf8(raw) ? raw : Buffer.from(raw.toString());
+    // A gzip file may be a series of members, so each piece is zipped on its own.
+    file.write(zipped ? gzipSync(text) : text);
+    out.size = 0;
+  }
+  return {
+    write(batch): void {
+      const print = printerOf(batch);
+      for (let row = 0; row < batch.count; row++) {
+        if (out.size >= BATCH_BYTES) flush();
+        print(out, row);
+      }
+    },
+    finish: flush,
+  };
+}

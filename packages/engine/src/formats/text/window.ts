@@ -1,0 +1,149 @@
+/** The stretch of a text file that is being parsed. */
+import { isUtf8 } from "node:buffer";
+import type { SparkError } from "../../common/errors.js";
+import { formatBytes, KiB, MiB } from "../../common/units.js";
+import { Bytes, NO_BYTES } from "../../data/bytes.js";
+import type { DataFile, FileOptions } from "../../plan/files.js";
+import type { ReadCounts } from "../format.js";
+import { CR, LF } from "./ascii.js";
+import { type Input, isPlainText, openText } from "./input.js";
+import { failureAt, Malformed } from "./malformed.js";
+
+/** Small enough to stay in the processor's cache between the read and the parse. */
+const WINDOW_BYTES = 256 * KiB;
+export const MAX_RECORD_BYTES = 64 * MiB;
+/** Parsers read whole words, and so a little past the last line. */
+const PADDING = 32;
+
+/** Finds the next occurrence of a byte, and remembers it so that no stretch is searched twice. */
+export class ByteFinder {
+  private readonly byte: number;
+  private lines = NO_BYTES.u8;
+  private from = 0;
+  private found = -1;
+
+  constructor(byte: number) {
+    this.byte = byte;
+  }
+
+  /** The length of `lines` if there is none. */
+  next(lines: Buffer, at: number): number {
+    if (lines !== this.lines || at > this.found || at < this.from) {
+      const found = lines.indexOf(this.byte, at);
+      this.lines = lines;
+      this.from = at;
+      this.found = found < 0 ? lines.length : found;
+    }
+    return this.found;
+  }
+}
+
+/**
+ * Whole lines of valid UTF-8, from `start` up to `end`, in one reused buffer. The last byte is always a line end, so
+ * a parser's loops need no other bound. Strings are never copied out: vectors borrow `bytes`.
+ *
+ * The buffer's second half mirrors the first. A string with escapes is rewritten there, at its own offset plus
+ * `mirror`, which leaves the line as it was for error messages and `_corrupt_record`.
+ */
+export class TextWindow {
+  bytes: Bytes;
+  /** The bytes up to `end`. */
+  lines = NO_BYTES.u8;
+  mirror: number;
+  start = 0;
+  end = 0;
+  /** Where the buffer's first byte lies in the file's text. */
+  offset: number;
+  readonly file: DataFile;
+  private readonly options: FileOptions;
+  private readonly input: Input;
+  private filled = 0;
+  private ended = false;
+
+  constructor(
+    file: DataFile,
+    options: FileOptions,
+    start: number,
+    end: number,
+    counts?: ReadCounts,
+    rewrite = (input: Input): Input => input,
+  ) {
+    this.file = file;
+    this.options = options;
+    this.offset = start;
+    const isSmall = isPlainText(file.path, options) && end - start < WINDOW_BYTES;
+    this.mirror = isSmall ? end - start + 2 : WINDOW_BYTES;
+    this.bytes = Bytes.allocate(2 * this.mirror + PADDING);
+    this.input = rewrite(openText(file, options, start, end, counts));
+  }
+
+  /** Drops the text before `from` and adds more lines. False if there are no more; `start` to `end` is then what was kept. */
+  advance(from = this.end): boolean {
+    this.bytes.u8.copyWithin(0, from, this.filled);
+    this.offset += from;
+    this.filled -= from;
+    const kept = this.end - from;
+    this.end = kept;
+    while (this.end === kept && !this.ended) this.readMore();
+    this.lines = this.bytes.u8.subarray(0, this.end);
+    const hasByteOrderMark = this.offset === 0 && this.lines.toString("utf8", 0, 3) === "\ufeff";
+    this.start = hasByteOrderMark ? 3 : 0;
+    if (!isUtf8(this.lines)) throw this.encodingError();
+    return this.end > kept;
+  }
+
+  close(): void {
+    this.input.close();
+  }
+
+  text(start: number, end: number): string {
+    return this.bytes.u8.toString("utf8", start, end);
+  }
+
+  /** The position of the line end at or after `at`. */
+  lineEnd(at: number): number {
+    const { u8 } = this.bytes;
+    let end = at;
+    while (u8[end] !== LF && u8[end] !== CR) end++;
+    return end;
+  }
+
+  failure({ at, cause, hint }: Malformed, errorClass?: string): SparkError {
+    return failureAt(this.file, this.options, new Malformed(this.offset + at, cause, hint), errorClass);
+  }
+
+  private readMore(): void {
+    if (this.filled > this.mirror / 2 && this.mirror < MAX_RECORD_BYTES) this.grow();
+    if (this.filled === this.mirror) {
+      const hint = "Look for a quote that is never closed. For a JSON array, set multiLine to true.";
+      const cause = `this record is longer than the limit of ${formatBytes(MAX_RECORD_BYTES)}`;
+      throw this.failure(new Malformed(0, cause, hint), "RECORD_TOO_LONG");
+    }
+    const { u8 } = this.bytes;
+    const before = this.filled;
+    // Filling the buffer, however little each read gives, keeps the retries of a long record few.
+    while (this.filled < this.mirror && !this.ended) {
+      const count = this.input.read(u8, this.filled, this.mirror - this.filled);
+      this.filled += count;
+      this.ended = count === 0;
+    }
+    if (this.ended && this.filled > this.end && u8[this.filled - 1] !== LF) u8[this.filled++] = LF;
+    let end = this.filled;
+    while (end > before && u8[end - 1] !== LF && u8[end - 1] !== CR) end--;
+    if (end > before) this.end = end;
+  }
+
+  private grow(): void {
+    this.mirror = Math.min(2 * this.mirror, MAX_RECORD_BYTES);
+    const grown = Bytes.allocate(2 * this.mirror + PADDING);
+    this.bytes.u8.copy(grown.u8, 0, 0, this.filled);
+    this.bytes = grown;
+  }
+
+  private encodingError(): SparkError {
+    const repaired = Buffer.from(this.lines.toString());
+    const at = this.lines.findIndex((byte, index) => byte !== repaired[index]);
+    const hint = "If the file is text, set the option encoding, for example to windows-1252 or UTF-16LE.";
+    return this.failure(new Malformed(at, "the text is not UTF-8", hint), "MALFORMED_CHARACTER_CODING");
+  }
+}
