@@ -1,0 +1,21 @@
+import { analysisError } from "../common/errors.js";
+import { columnName } from "../functions/print.js";
+import type { DataType } from "../data/types.js";
+import type { Expression } from "../plan/expressions.js";
+import { quotedType } from "./names.js";
+
+function holdsMap(type: DataType): boolean {
+  if (type.kind === "array") return holdsMap(type.element);
+  return type.kind === "map" || (type.kind === "struct" && type.fields.some((field) => holdsMap(field.type)));
+}
+
+/** Equal maps can list their entries in different orders, so a map cannot be a key of a sort, a group or a set. */
+export function checkOrderable(
+  keys: readonly Expression[],
+  errorClass = "DATATYPE_MISMATCH.INVALID_ORDERING_TYPE",
+): void {
+  const key = keys.find(({ type }) => holdsMap(type));
+  if (!key) return;
+  const reason = `"${columnName(key)}" has the type ${quotedType(key.type)}, whose values cannot be compared.`;
+  throw analysisError(errorClass, reason, "Use sort_array(map_entries(...)) in its place.");
+}

@@ -1,0 +1,164 @@
+/** Turns syntax into a typed expression over one relation's columns. */
+import { columnName } from "../functions/print.js";
+import { analysisError } from "../common/errors.js";
+import { BOOLEAN } from "../data/types.js";
+import { call, cast, explicitCast } from "../functions/index.js";
+import { alias, type Expression, literal, type SortOrder } from "../plan/expressions.js";
+import { outputOf } from "../plan/logical.js";
+import { intervalCall, resolveCall } from "./calls.js";
+import { constantOf } from "./constants.js";
+import { ambiguousSide, candidatesFor } from "./identity.js";
+import { MAX_EXPRESSION_DEPTH, tooDeep } from "./limits.js";
+import { columnAt, extract, extractFields, findColumn, isFrom, quoted, quotedType, unresolvedColumn } from "./names.js";
+import { type Environment, type Relation, sameName } from "./relation.js";
+import { resolveSubquery } from "./subqueries.js";
+import type { BoundSyntax, NameSyntax, StarSyntax, Syntax } from "./syntax.js";
+import { resolveWindow } from "./window-calls.js";
+
+export interface ResolverOptions {
+  /** Whether a name may be one that a projection below has dropped, as in a filter or a sort. */
+  readonly looksBelow?: boolean;
+  /** What a name means if no column has it: an alias from the select list. */
+  readonly aliasNamed?: (name: string) => Expression | undefined;
+}
+
+/** Shared by all resolvers, since a subquery's expressions continue the recursion of the one around it. */
+let depth = 0;
+
+export class Resolver {
+  constructor(
+    readonly relation: Relation,
+    readonly environment: Environment,
+    private readonly options: ResolverOptions = {},
+  ) {}
+
+  resolve(syntax: Syntax): Expression {
+    if (depth >= MAX_EXPRESSION_DEPTH) {
+      throw tooDeep("An expression", MAX_EXPRESSION_DEPTH, "Compute a part of it as a column in an earlier step.");
+    }
+    depth++;
+    try {
+      return this.resolveNode(syntax);
+    } finally {
+      depth--;
+    }
+  }
+
+  /** Resolves a list in which `*` stands for many columns. */
+  resolveAll(list: readonly Syntax[]): Expression[] {
+    return list.flatMap((syntax) => (syntax.kind === "Star" ? this.expand(syntax) : this.resolve(syntax)));
+  }
+
+  condition(syntax: Syntax, errorClass = "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN"): Expression {
+    const condition = this.resolve(syntax);
+    if (condition.type.kind === "boolean" || condition.type.kind === "null") return cast(condition, BOOLEAN);
+    const reason = `The condition "${columnName(condition)}" has the type ${quotedType(condition.type)}, not "BOOLEAN".`;
+    throw analysisError(errorClass, reason);
+  }
+
+  sortOrder(syntax: Syntax): SortOrder {
+    const ordered = syntax.kind === "Ordered" ? syntax : { value: syntax, descending: false, nullsFirst: true };
+    return { key: this.resolve(ordered.value), descending: ordered.descending, nullsFirst: ordered.nullsFirst };
+  }
+
+  /** An aggregate function in HAVING or ORDER BY reads the rows that were grouped. */
+  forAggregateArguments(): Resolver {
+    let level = this.options.looksBelow ? this.relation : undefined;
+    while (level && !level.aggregated) level = level.below;
+    return level?.below ? new Resolver(level.below, this.environment) : this;
+  }
+
+  expand(star: StarSyntax): Expression[] {
+    const { origin } = star;
+    if (origin) return outputOf(origin).map((_, ordinal) => this.resolveBound({ kind: "Bound", origin, ordinal }));
+    const excluded = new Set(star.except?.map((name) => this.resolve(name)));
+    if ([...excluded].some((column) => column.kind !== "Attribute")) {
+      throw analysisError("UNSUPPORTED_FEATURE", "* EXCEPT of a struct's field is not supported.");
+    }
+    return this.columnsOf(star.qualifier).filter((column) => !excluded.has(column));
+  }
+
+  private columnsOf(qualifier: readonly string[]): Expression[] {
+    const { columns, hidden } = this.relation;
+    if (qualifier.length === 0) return columns.map(({ attribute }) => attribute);
+    const own = [...hidden, ...columns].filter((column) => qualifier.length === 1 && isFrom(column, qualifier[0]));
+    if (own.length > 0) return own.map(({ attribute }) => attribute);
+    const match = findColumn(this.relation, qualifier);
+    const struct = match && extractFields(match.attribute, match.fields);
+    if (struct?.type.kind === "struct") {
+      return struct.type.fields.map(({ name }) => alias(extractFields(struct, [name]), name));
+    }
+    const reason = `Cannot resolve ${quoted(...qualifier)}.*: it is neither a table's alias nor a struct column.`;
+    throw analysisError("CANNOT_RESOLVE_STAR_EXPAND", reason);
+  }
+
+  private resolveNode(syntax: Syntax): Expression {
+    switch (syntax.kind) {
+      case "Literal":
+      case "Attribute":
+        return syntax;
+      case "Name":
+        return this.resolveName(syntax);
+      case "Bound":
+        return this.resolveBound(syntax);
+      case "Position":
+        return columnAt(this.relation.columns, syntax.position, "ORDER").attribute;
+      case "Apply":
+        return resolveCall(syntax, this);
+      case "Cast": {
+        const value = this.resolve(syntax.value);
+        const converted = explicitCast(value, syntax.type, this.environment, syntax.name === "try_cast");
+        return syntax.constant ? literal(constantOf(converted, "A literal", "INVALID_TYPED_LITERAL"), syntax.type) : converted;
+      }
+      case "Extract":
+        return extract(this.resolve(syntax.value), this.resolve(syntax.key));
+      case "Named":
+        return this.resolve(syntax.value);
+      case "Over":
+        return resolveWindow(syntax, this);
+      case "Subquery":
+        return resolveSubquery(syntax, this, false);
+      case "Star":
+        throw analysisError("INVALID_USAGE_OF_STAR_OR_REGEX", "* can only be selected, or passed to a function.");
+      case "Ordered":
+        throw analysisError("INVALID_SORT_ORDER", "asc() and desc() only belong in a sort or a window's orderBy.");
+      case "Interval":
+        return intervalCall(syntax);
+    }
+  }
+
+  private *levels(): Generator<Relation> {
+    let level: Relation | undefined = this.relation;
+    for (; level; level = this.options.looksBelow ? level.below : undefined) yield level;
+  }
+
+  private resolveName({ parts }: NameSyntax): Expression {
+    const own = lookUp(this.levels(), parts);
+    if (own) return own;
+    const aliased = this.options.aliasNamed?.(parts[0]);
+    const found = aliased ? extractFields(aliased, parts.slice(1)) : lookUp(this.environment.outer ?? [], parts);
+    if (found) return found;
+    const bare = ["current_date", "current_timestamp"].find((name) => sameName(name, parts.join(".")));
+    if (bare) return call(bare, [], this.environment);
+    throw unresolvedColumn(parts, this.relation.columns);
+  }
+
+  private resolveBound(bound: BoundSyntax): Expression {
+    const { name } = outputOf(bound.origin)[bound.ordinal];
+    for (const { plan, columns, hidden } of this.levels()) {
+      const candidates = candidatesFor(bound, plan, [...columns, ...hidden]);
+      if (candidates.length > 1) throw ambiguousSide(name);
+      if (candidates.length === 1) return candidates[0];
+    }
+    const hint = `It belongs to a DataFrame that does not supply it here. col("${name}") would look it up by name.`;
+    throw unresolvedColumn([name], this.relation.columns, hint);
+  }
+}
+
+function lookUp(relations: Iterable<Relation>, parts: readonly string[]): Expression | undefined {
+  for (const relation of relations) {
+    const match = findColumn(relation, parts);
+    if (match) return extractFields(match.attribute, match.fields);
+  }
+  return undefined;
+}

@@ -1,0 +1,199 @@
+import type { Table } from "apache-arrow";
+import type { Relation } from "../analyzer/relation.js";
+import { limit } from "../analyzer/rows.js";
+import { select } from "../analyzer/select.js";
+import { apply, named, STAR } from "../analyzer/syntax.js";
+import { analysisError } from "../common/errors.js";
+import { type Datum, dataOfBatch } from "../data/datum.js";
+import { type Field, type StructType, structOf, typeName } from "../data/types.js";
+import type { Query } from "../execution/query-engine.js";
+import { formatDatum } from "../functions/text.js";
+import { type LogicalPlan, outputOf } from "../plan/logical.js";
+import type { StorageLevel, StorageLevelName } from "../plan/storage-level.js";
+import type { ExplainMode } from "../sql/statements.js";
+import { arrayReader, objectReader, type Row, type Value } from "./results.js";
+import type { ActionOptions, SessionState } from "./session-state.js";
+import { schemaText, tableText } from "./show.js";
+import { DataFrameWriter } from "./writer.js";
+
+const DEFAULT_CELL_WIDTH = 20;
+const EXPLAIN_MODES: readonly string[] = ["simple", "extended", "cost", "formatted"];
+
+/** The half of a DataFrame that describes, caches and runs its plan. */
+export class DataFrameActions {
+  private prepared: Query | undefined;
+  private preparedUnder: unknown;
+
+  constructor(
+    /** @internal */ readonly session: SessionState,
+    /** @internal */ readonly relation: Relation,
+  ) {}
+
+  /** The resolved logical plan, as plain data. */
+  get plan(): LogicalPlan {
+    return this.relation.plan;
+  }
+
+  /** The columns' names. */
+  get columns(): string[] {
+    return outputOf(this.plan).map(({ name }) => name);
+  }
+
+  /** The columns' names, types and nullability. */
+  get schema(): StructType {
+    return structOf(outputOf(this.plan).map(({ name, type, nullable }): Field => ({ name, type, nullable })));
+  }
+
+  /** Each column's name and its type as SQL spells it. */
+  get dtypes(): [name: string, type: string][] {
+    return outputOf(this.plan).map(({ name, type }) => [name, typeName(type)]);
+  }
+
+  /** Prints the schema as a tree. */
+  printSchema(): void {
+    console.log("%s", schemaText(this.schema.fields));
+  }
+
+  /** Prints the physical plan; after an action, the one that ran. `true` means `"extended"`. */
+  explain(mode: ExplainMode | boolean = "simple"): void {
+    console.log("%s", this.explainString(mode));
+  }
+
+  /** What `explain` prints. */
+  explainString(mode: ExplainMode | boolean = "simple"): string {
+    const name = typeof mode === "boolean" ? (mode ? "extended" : "simple") : mode.toLowerCase();
+    if (EXPLAIN_MODES.includes(name)) return this.query.explain(name as ExplainMode);
+    throw analysisError("UNSUPPORTED_FEATURE", `Unknown explain mode: ${mode}.`, `The modes are ${EXPLAIN_MODES.join(", ")}.`);
+  }
+
+  /** Brings every row to the driver, as objects. */
+  async collect<Shape = Row>(options?: ActionOptions): Promise<Shape[]> {
+    const read = objectReader(this.schema.fields);
+    return (await this.query.collect(this.session.action("collect", options))).map(read) as Shape[];
+  }
+
+  /** Brings every row to the driver, as arrays in column order. */
+  async collectArrays(options?: ActionOptions): Promise<Value[][]> {
+    return (await this.query.collect(this.session.action("collect", options))).map(arrayReader(this.schema.fields));
+  }
+
+  /** Brings every row to the driver, as an Arrow table. */
+  async toArrow(options?: ActionOptions): Promise<Table> {
+    const { toArrowTable } = await import("../formats/arrow/tables.js");
+    const rows = await this.query.collect(this.session.action("toArrow", options));
+    return toArrowTable([...this.schema.fields], rows, this.session.timeZone);
+  }
+
+  /** The rows one partition at a time, so the driver needs room only for the largest. Each partition is a job. */
+  async *toLocalIterator<Shape = Row>(options?: ActionOptions): AsyncGenerator<Shape, void, void> {
+    const { fields } = this.schema;
+    const read = objectReader(fields);
+    for await (const batch of this.query.batches(this.session.action("toLocalIterator", options))) {
+      for (const row of dataOfBatch(batch, fields.length)) yield read(row) as Shape;
+    }
+  }
+
+  /** The number of rows. */
+  async count(options?: ActionOptions): Promise<number> {
+    const counted = select(this.relation, { items: [named(apply("count", STAR), "count")] }, this.session.environment());
+    const [[rows]] = await this.run(counted, "count", options);
+    return Number(rows);
+  }
+
+  /** The first `rows` rows. It reads only as many partitions as it must. */
+  async take<Shape = Row>(rows: number, options?: ActionOptions): Promise<Shape[]> {
+    const read = objectReader(this.schema.fields);
+    return (await this.run(limit(this.relation, rows), "take", options)).map(read) as Shape[];
+  }
+
+  /** The first row, if there is one. */
+  async first<Shape = Row>(options?: ActionOptions): Promise<Shape | undefined> {
+    return (await this.take<Shape>(1, options))[0];
+  }
+
+  /** `first`, or with a number, `take`. */
+  head<Shape = Row>(): Promise<Shape | undefined>;
+  head<Shape = Row>(rows: number): Promise<Shape[]>;
+  head(rows?: number): Promise<unknown> {
+    return rows === undefined ? this.first() : this.take(rows);
+  }
+
+  /** Whether there are no rows. */
+  async isEmpty(options?: ActionOptions): Promise<boolean> {
+    const noColumns = select(this.relation, { items: [] }, this.session.environment());
+    return (await this.run(limit(noColumns, 1), "isEmpty", options)).length === 0;
+  }
+
+  /** Prints the first `rows` rows as a table; `Infinity` prints all. `truncate` is a cell's width, or false for any. */
+  async show(rows = 20, truncate: boolean | number = true, vertical = false, options?: ActionOptions): Promise<void> {
+    console.log("%s", await this.showString(rows, truncate, vertical, options));
+  }
+
+  /** What `show` prints. */
+  async showString(rows = 20, truncate: boolean | number = true, vertical = false, options?: ActionOptions): Promise<string> {
+    const shown = Math.max(0, rows);
+    const data = await this.run(shown >= 2 ** 31 - 1 ? this.relation : limit(this.relation, shown + 1), "show", options);
+    const { fields } = this.schema;
+    const { timeZone } = this.session;
+    const cells = data.map((row) => row.map((datum, at) => formatDatum(datum, fields[at].type, timeZone)));
+    const width = truncate === true ? DEFAULT_CELL_WIDTH : Number(truncate);
+    return tableText(this.columns, cells, { limit: shown, truncate: width, vertical });
+  }
+
+  /** The number of partitions: Spark's `df.rdd.getNumPartitions`. With adaptive execution this runs the shuffles. */
+  async getNumPartitions(options?: ActionOptions): Promise<number> {
+    return this.query.partitionCount(this.session.action("getNumPartitions", options));
+  }
+
+  /** Writes the rows to files, or to the `noop` sink. */
+  get write(): DataFrameWriter {
+    return new DataFrameWriter(this.session, this.relation);
+  }
+
+  /** Marks the rows to be kept, at `spark.sql.defaultCacheStorageLevel`. The next action fills the cache. */
+  cache(): this {
+    return this.persist();
+  }
+
+  /** `cache`, at a level of your choice. */
+  persist(level?: StorageLevel | StorageLevelName): this {
+    this.session.cache(this.plan, level);
+    this.prepared = undefined;
+    return this;
+  }
+
+  /** Drops the cached rows. */
+  async unpersist(): Promise<this> {
+    this.prepared = undefined;
+    await this.session.backend.engine.uncache(this.plan);
+    return this;
+  }
+
+  /** The level at which the rows are cached, or `StorageLevel.NONE`. */
+  get storageLevel(): StorageLevel {
+    return this.session.backend.engine.storageLevelOf(this.plan);
+  }
+
+  /** Names this DataFrame for SQL. It is an error if the name is taken. */
+  createTempView(name: string): void {
+    this.session.createView(name, this.relation, false);
+  }
+
+  /** Names this DataFrame for SQL. */
+  createOrReplaceTempView(name: string): void {
+    this.session.createView(name, this.relation, true);
+  }
+
+  /** Kept, so that `explain` after an action shows the plan that ran, until a setting changes. */
+  private get query(): Query {
+    const { settings } = this.session.conf;
+    if (!this.prepared || this.preparedUnder !== settings) this.prepared = this.session.backend.engine.prepare(this.plan);
+    this.preparedUnder = settings;
+    return this.prepared;
+  }
+
+  private run({ plan }: Relation, name: string, options?: ActionOptions): Promise<Datum[][]> {
+    const action = this.session.action(name, options);
+    return this.session.backend.engine.prepare(plan).collect(action);
+  }
+}

@@ -1,0 +1,45 @@
+import type { Configuration } from "../config/configuration.js";
+import type { Field } from "../data/types.js";
+import { type Action, QueryEngine } from "../execution/query-engine.js";
+import { resolveSource } from "../formats/index.js";
+import type { FileOptions, FileSource } from "../plan/files.js";
+import { Cluster } from "../scheduler/cluster.js";
+import { QueryRunner } from "../scheduler/query-runner.js";
+
+export interface ReadRequest {
+  readonly format: string;
+  readonly paths: readonly string[];
+  readonly options: FileOptions;
+  readonly schema?: readonly Field[];
+}
+
+/** Whatever runs a session's logical plans. The API knows nothing else about execution. */
+export interface Backend {
+  readonly engine: Pick<QueryEngine, "prepare" | "cache" | "uncache" | "storageLevelOf" | "clearCache">;
+  readonly applicationId: string;
+  readonly master: string;
+  readonly defaultParallelism: number;
+  readonly eventLogPath: string | undefined;
+  /** Lists the files, and infers their schema if the request has none. */
+  resolveSource(request: ReadRequest, action: Action): Promise<FileSource>;
+  stop(): Promise<void>;
+}
+
+/** Starts executors on this machine. */
+export async function startLocalBackend(conf: Configuration): Promise<Backend> {
+  const cluster = await Cluster.start(conf);
+  return {
+    engine: new QueryEngine(cluster, conf),
+    applicationId: cluster.applicationId,
+    master: cluster.master,
+    defaultParallelism: cluster.defaultParallelism,
+    eventLogPath: cluster.log.path,
+    resolveSource({ format, paths, options, schema }, { name, description = name, signal }) {
+      const { settings } = conf;
+      const infer = (source: FileSource): Promise<unknown[]> =>
+        new QueryRunner(cluster, settings, { description, signal }).inferParts(source);
+      return resolveSource(format, [...paths], options, schema && [...schema], settings, infer);
+    },
+    stop: () => cluster.stop(),
+  };
+}

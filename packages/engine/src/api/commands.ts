@@ -1,0 +1,95 @@
+/** Runs a SQL statement. A command takes effect at once; a query only becomes a DataFrame. */
+import { resolveQuery } from "../analyzer/queries.js";
+import type { Environment, Relation } from "../analyzer/relation.js";
+import { localRows } from "../analyzer/sources.js";
+import type { FileQuery } from "../analyzer/syntax.js";
+import { analysisError } from "../common/errors.js";
+import type { Datum } from "../data/datum.js";
+import { STRING, typeName } from "../data/types.js";
+import { parseStatement, type Statement } from "../sql/statements.js";
+import { DataFrame } from "./dataframe.js";
+import { DataFrameReader } from "./reader.js";
+import type { ActionOptions, SessionState } from "./session-state.js";
+
+function textTable(names: readonly string[], rows: readonly Datum[][]): Relation {
+  return localRows(names.map((name) => ({ name, type: STRING, nullable: true })), rows);
+}
+
+export async function runStatement(session: SessionState, sql: string, options?: ActionOptions): Promise<DataFrame> {
+  const { statement, files } = parseStatement(sql);
+  const listed = new Map<FileQuery, Relation>();
+  for (const file of files) {
+    listed.set(file, await session.readFiles({ format: file.format, paths: [file.path], options: {} }, options));
+  }
+  const result = await run(session, statement, session.environment(listed), options);
+  return new DataFrame(session, result ?? textTable([], []));
+}
+
+async function run(
+  session: SessionState,
+  statement: Statement,
+  environment: Environment,
+  options?: ActionOptions,
+): Promise<Relation | undefined> {
+  const { conf, backend } = session;
+  switch (statement.kind) {
+    case "Query":
+      return resolveQuery(statement.query, environment);
+    case "Explain": {
+      const { plan } = resolveQuery(statement.query, environment);
+      return textTable(["plan"], [[backend.engine.prepare(plan).explain(statement.mode)]]);
+    }
+    case "Describe": {
+      const { columns } = resolveQuery(statement.query, environment);
+      const rows = columns.map(({ attribute }) => [attribute.name, typeName(attribute.type), null]);
+      return textTable(["col_name", "data_type", "comment"], rows);
+    }
+    case "ShowViews":
+      return textTable(["viewName"], [...session.views.values()].map(({ name }) => [name]));
+    case "Set": {
+      const { key, value } = statement;
+      if (key !== undefined && value !== undefined) conf.set(key, value);
+      return textTable(["key", "value"], key ? [[key, conf.get(key) ?? "<undefined>"]] : Object.entries(conf.getAll()).sort());
+    }
+    case "Reset":
+      conf.unset(statement.key);
+      break;
+    case "CreateView":
+      session.createView(statement.name, resolveQuery(statement.query, environment), statement.replace);
+      break;
+    case "CreateFileView": {
+      const reader = new DataFrameReader(session).format(statement.format).options(statement.options);
+      const { relation } = await (statement.schema ? reader.schema(statement.schema) : reader).load(undefined, options);
+      session.createView(statement.name, relation, statement.replace);
+      break;
+    }
+    case "Cache":
+      await cacheTable(session, statement, environment, options);
+      break;
+    case "ClearCache":
+      await backend.engine.clearCache();
+      break;
+    case "DropView":
+    case "Uncache": {
+      if (statement.ifExists && !session.views.has(statement.name.toLowerCase())) break;
+      const { plan } = session.view(statement.name);
+      await (statement.kind === "DropView" ? session.dropView(statement.name) : backend.engine.uncache(plan));
+    }
+  }
+  return undefined;
+}
+
+async function cacheTable(
+  session: SessionState,
+  { name, lazy, query, options }: Statement & { kind: "Cache" },
+  environment: Environment,
+  action?: ActionOptions,
+): Promise<void> {
+  const unknown = Object.keys(options).find((key) => key !== "storagelevel");
+  if (unknown) throw analysisError("INVALID_OPTIONS", `CACHE TABLE has no option ${unknown}, only storageLevel.`);
+  const level = session.storageLevel(options.storagelevel);
+  if (query) session.createView(name, resolveQuery(query, environment), false);
+  const table = new DataFrame(session, session.view(name));
+  session.cache(table.plan, level, name);
+  if (!lazy) await table.count(action);
+}

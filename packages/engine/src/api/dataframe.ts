@@ -1,0 +1,277 @@
+import { cubeSets, rollupSets } from "../analyzer/aggregates.js";
+import { boundColumn, dropColumns, renameColumns, withColumns } from "../analyzer/columns.js";
+import { applyHint } from "../analyzer/hints.js";
+import { joinOn, joinTypeNamed, joinUsing } from "../analyzer/joins.js";
+import { columnsNamed } from "../analyzer/names.js";
+import type { Environment, Relation } from "../analyzer/relation.js";
+import { coalesce, distinct, filter, limit, repartition, type Shuffle, sample, sort } from "../analyzer/rows.js";
+import { select } from "../analyzer/select.js";
+import { alignByName, setOperation } from "../analyzer/sets.js";
+import { aliased, renamed } from "../analyzer/sources.js";
+import type { SetOperator } from "../analyzer/syntax.js";
+import { analysisError } from "../common/errors.js";
+import { parseColumnName, parseExpression } from "../sql/statements.js";
+import { DataFrameActions } from "./actions.js";
+import { Column, type ColumnOrName, type ColumnOrValue, columnList, columnSyntax, flatten, type OneOrMany, valueSyntax } from "./column.js";
+import { type Aggregations, GroupedData } from "./grouped-data.js";
+import { shown, toWhole } from "./local-values.js";
+import { DataFrameNaFunctions } from "./missing-values.js";
+
+type Side = "left" | "right" | "full";
+/** A join's type, in any of Spark's spellings. */
+export type JoinKind =
+  | "inner"
+  | "cross"
+  | "outer"
+  | Side
+  | `${Side}${"outer" | "_outer"}`
+  | `${"" | "left" | "left_"}${"semi" | "anti"}`;
+
+/** Columns, after an optional number of partitions. */
+type Partitioning = [partitions: number, ...columns: OneOrMany<ColumnOrName>] | OneOrMany<ColumnOrName>;
+
+/**
+ * Rows in partitions, and the plan that computes them. A transformation returns a new DataFrame at once, and fails at
+ * once if it names a wrong column. Nothing runs until an action.
+ */
+export class DataFrame extends DataFrameActions {
+  /** This DataFrame's column of that name, even after a join with one that has the same name. */
+  col(name: string): Column {
+    return new Column(boundColumn(this.relation, parseColumnName(name), this.environment));
+  }
+
+  /** Computes these columns for each row. */
+  select(...columns: OneOrMany<ColumnOrName>): DataFrame {
+    return this.derive(select(this.relation, { items: columnList(columns) }, this.environment));
+  }
+
+  /** `select`, with SQL expressions such as `"fare * 2 AS doubled"`. */
+  selectExpr(...expressions: OneOrMany<string>): DataFrame {
+    return this.select(flatten(expressions).map((sql) => new Column(parseExpression(sql))));
+  }
+
+  /** Adds a column, or replaces the one of that name. */
+  withColumn(name: string, column: Column): DataFrame {
+    return this.withColumns({ [name]: column });
+  }
+
+  /** Adds or replaces several columns in one step. */
+  withColumns(columns: Readonly<Record<string, Column>>): DataFrame {
+    const added = Object.entries(columns).map(([name, column]) => {
+      if (column instanceof Column) return [name, column.syntax] as const;
+      const reason = `The value for \`${name}\` must be a Column, and is ${shown(column)}.`;
+      throw analysisError("NOT_COLUMN", reason, "Wrap it in col(), lit() or expr().");
+    });
+    return this.derive(withColumns(this.relation, added, this.environment));
+  }
+
+  /** Renames a column, if there is one of that name. */
+  withColumnRenamed(from: string, to: string): DataFrame {
+    return this.withColumnsRenamed({ [from]: to });
+  }
+
+  /** Renames several columns: `{ oldName: "newName" }`. */
+  withColumnsRenamed(renames: Readonly<Record<string, string>>): DataFrame {
+    return this.derive(renameColumns(this.relation, Object.entries(renames)));
+  }
+
+  /** Renames every column, by position. */
+  toDF(...names: OneOrMany<string>): DataFrame {
+    return names.length === 0 ? this : this.derive(renamed(this.relation, flatten(names)));
+  }
+
+  /** Removes these columns, where they exist. */
+  drop(...columns: OneOrMany<ColumnOrName>): DataFrame {
+    const dropped = flatten(columns).map((column) => (typeof column === "string" ? column : valueSyntax(column)));
+    return this.derive(dropColumns(this.relation, dropped));
+  }
+
+  /** Gives the columns a qualifier, as in `col("f.fare")`. */
+  as(alias: string): DataFrame {
+    return this.derive(aliased(this.relation, alias));
+  }
+
+  /** The same as `as`. */
+  alias(alias: string): DataFrame {
+    return this.as(alias);
+  }
+
+  /** Keeps the rows for which a Column, or a SQL condition, is true. */
+  filter(condition: Column | string): DataFrame {
+    const syntax = typeof condition === "string" ? parseExpression(condition) : columnList([condition])[0];
+    return this.derive(filter(this.relation, syntax, this.environment, "filter()"));
+  }
+
+  /** The same as `filter`. */
+  where(condition: Column | string): DataFrame {
+    return this.filter(condition);
+  }
+
+  /** Joins on a condition, or on the named columns, which then appear once. */
+  join(other: DataFrame, on?: Column | string | readonly Column[] | readonly string[] | null, how: JoinKind = "inner"): DataFrame {
+    const [right, joinType] = [this.operand(other), joinTypeNamed(how)];
+    const terms = flatten<ColumnOrName>([on ?? []]);
+    if (terms.length > 0 && terms.every((term) => typeof term === "string")) {
+      return this.derive(joinUsing(this.relation, right, joinType, terms));
+    }
+    const conditions = columnList(terms).map((syntax) => new Column(syntax));
+    const condition = conditions.length > 0 ? conditions.reduce((all, next) => all.and(next)).syntax : undefined;
+    return this.derive(joinOn(this.relation, right, joinType, condition, this.environment));
+  }
+
+  /** Every row with every row of `other`. */
+  crossJoin(other: DataFrame): DataFrame {
+    return this.join(other, null, "cross");
+  }
+
+  /** A join strategy such as `"broadcast"`, `"merge"` or `"shuffle_hash"`, or a shuffle such as `"rebalance"`. */
+  hint(name: string, ...parameters: OneOrMany<ColumnOrValue>): DataFrame {
+    return this.derive(applyHint(this.relation, { name, args: flatten(parameters).map(columnSyntax) }, this.environment));
+  }
+
+  /** Groups the rows for `agg`. */
+  groupBy(...columns: OneOrMany<ColumnOrName>): GroupedData {
+    return new GroupedData(this, { keys: columnList(columns) });
+  }
+
+  /** Groups by every prefix of the columns, down to a grand total. */
+  rollup(...columns: OneOrMany<ColumnOrName>): GroupedData {
+    return new GroupedData(this, { keys: columnList(columns), sets: rollupSets(flatten(columns).length) });
+  }
+
+  /** Groups by every subset of the columns. */
+  cube(...columns: OneOrMany<ColumnOrName>): GroupedData {
+    return new GroupedData(this, { keys: columnList(columns), sets: cubeSets(flatten(columns).length) });
+  }
+
+  /** Aggregates all rows into one. */
+  agg(...aggregations: Aggregations): DataFrame {
+    return this.groupBy().agg(...aggregations);
+  }
+
+  /** One of each set of equal rows. */
+  distinct(): DataFrame {
+    return this.derive(distinct(this.relation));
+  }
+
+  /** One row, any one, for each value of these columns; by default of all columns. */
+  dropDuplicates(...names: OneOrMany<string>): DataFrame {
+    const keys = flatten(names).flatMap((name) => columnsNamed(this.relation, name));
+    return this.derive(distinct(this.relation, names.length > 0 ? keys : undefined));
+  }
+
+  /** The rows of both, matched by position. Duplicates stay. */
+  union(other: DataFrame): DataFrame {
+    return this.combine("union", true, other);
+  }
+
+  /** The same as `union`. */
+  unionAll(other: DataFrame): DataFrame {
+    return this.union(other);
+  }
+
+  /** The rows of both, matched by name. With `allowMissingColumns`, a column that one side lacks is null there. */
+  unionByName(other: DataFrame, allowMissingColumns = false): DataFrame {
+    const sides = alignByName(this.relation, this.operand(other), allowMissingColumns);
+    return this.derive(setOperation("union", true, sides, this.environment));
+  }
+
+  /** The distinct rows that are in both. */
+  intersect(other: DataFrame): DataFrame {
+    return this.combine("intersect", false, other);
+  }
+
+  /** The rows that are in both, as often as the side with fewer has them. */
+  intersectAll(other: DataFrame): DataFrame {
+    return this.combine("intersect", true, other);
+  }
+
+  /** The distinct rows that are not in `other`. */
+  except(other: DataFrame): DataFrame {
+    return this.combine("except", false, other);
+  }
+
+  /** The rows that remain when each row of `other` cancels one equal row. */
+  exceptAll(other: DataFrame): DataFrame {
+    return this.combine("except", true, other);
+  }
+
+  /** Sorts all rows: a sampling job, a shuffle by range, and a sort of each partition. */
+  orderBy(...columns: OneOrMany<ColumnOrName>): DataFrame {
+    return this.derive(sort(this.relation, columnList(columns), true, this.environment));
+  }
+
+  /** The same as `orderBy`. */
+  sort(...columns: OneOrMany<ColumnOrName>): DataFrame {
+    return this.orderBy(...columns);
+  }
+
+  /** Sorts each partition, without a shuffle. */
+  sortWithinPartitions(...columns: OneOrMany<ColumnOrName>): DataFrame {
+    return this.derive(sort(this.relation, columnList(columns), false, this.environment));
+  }
+
+  /** The first `rows` rows. After `orderBy`, each task keeps only that many. */
+  limit(rows: number): DataFrame {
+    return this.derive(limit(this.relation, rows));
+  }
+
+  /** Keeps each row with probability `fraction`. A seed gives the rows that it gives on Spark. */
+  sample(fraction: number, seed?: number | bigint): DataFrame;
+  sample(withReplacement: boolean, fraction: number, seed?: number | bigint): DataFrame;
+  sample(...args: (boolean | number | bigint | undefined)[]): DataFrame {
+    const [withReplacement, fraction, seed] = typeof args[0] === "boolean" ? args : [false, ...args];
+    const exact = seed === undefined ? undefined : toWhole(seed, "A seed");
+    return this.derive(sample(this.relation, fraction as number, withReplacement as boolean, exact));
+  }
+
+  /** Shuffles the rows: by the hash of the columns, or evenly if there are none. */
+  repartition(...partitioning: Partitioning): DataFrame {
+    return this.shuffle("hash", partitioning);
+  }
+
+  /** Shuffles the rows into ranges of the columns, whose bounds come from a sampling job. */
+  repartitionByRange(...partitioning: Partitioning): DataFrame {
+    return this.shuffle("range", partitioning);
+  }
+
+  /** Merges partitions without a shuffle, so the whole stage before it runs in this many tasks. */
+  coalesce(partitions: number): DataFrame {
+    return this.derive(coalesce(this.relation, partitions));
+  }
+
+  /** Drops or fills missing values. */
+  get na(): DataFrameNaFunctions {
+    return new DataFrameNaFunctions(this);
+  }
+
+  /** Calls `step(this)`, so that your own steps can join a chain. */
+  transform<Result>(step: (frame: DataFrame) => Result): Result {
+    return step(this);
+  }
+
+  /** @internal */
+  derive(relation: Relation): DataFrame {
+    return new DataFrame(this.session, relation);
+  }
+
+  private get environment(): Environment {
+    return this.session.environment();
+  }
+
+  private operand(other: DataFrame): Relation {
+    if (other instanceof DataFrame) return other.relation;
+    const hint = "spark.read and spark.sql return promises: await them.";
+    throw analysisError("NOT_DATAFRAME", `Expected a DataFrame, and got ${shown(other)}.`, hint);
+  }
+
+  private combine(operator: SetOperator, all: boolean, other: DataFrame): DataFrame {
+    return this.derive(setOperation(operator, all, [this.relation, this.operand(other)], this.environment));
+  }
+
+  private shuffle(by: Shuffle["by"], partitioning: Partitioning): DataFrame {
+    const partitions = typeof partitioning[0] === "number" ? partitioning[0] : undefined;
+    const keys = columnList(partitioning.slice(partitions === undefined ? 0 : 1) as OneOrMany<ColumnOrName>);
+    return this.derive(repartition(this.relation, { by, keys, partitions }, this.environment));
+  }
+}

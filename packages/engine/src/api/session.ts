@@ -1,0 +1,165 @@
+import type { Table } from "apache-arrow";
+import { aliased, localRows, range } from "../analyzer/sources.js";
+import { warnOnce } from "../common/log.js";
+import { Configuration, type SettingValue, SUBMITTED_SETTINGS } from "../config/configuration.js";
+import { startLocalBackend } from "./backend.js";
+import { Catalog } from "./catalog.js";
+import { runStatement } from "./commands.js";
+import { DataFrame } from "./dataframe.js";
+import { localRelation, type Schema } from "./local-data.js";
+import { toWhole } from "./local-values.js";
+import { DataFrameReader } from "./reader.js";
+import { type ActionOptions, SessionState } from "./session-state.js";
+
+type SettingValues = Readonly<Record<string, SettingValue>>;
+
+let active: SparkSession | undefined;
+/** Two calls of `getOrCreate` that overlap must get one session. */
+let starting: Promise<SparkSession> | undefined;
+
+/** Collects settings for a session. Those given here outrank the command line's, which outrank `defaults`. */
+export class SparkSessionBuilder {
+  private fallbacks: SettingValues = {};
+  private chosen: SettingValues = {};
+
+  /** `local[N]`, `local[*]` or `local-cluster[executors,cores,MiB]`. */
+  master(master: string): this {
+    return this.config("spark.master", master);
+  }
+
+  /** The application's name in the event log. */
+  appName(name: string): this {
+    return this.config("spark.app.name", name);
+  }
+
+  /** Sets one setting, or an object of them. */
+  config(key: string, value: SettingValue): this;
+  config(settings: SettingValues): this;
+  config(key: string | SettingValues, value?: SettingValue): this {
+    this.chosen = { ...this.chosen, ...(typeof key === "string" ? { [key]: value as SettingValue } : key) };
+    return this;
+  }
+
+  /** Settings that the command line may override. */
+  defaults(settings: SettingValues): this {
+    this.fallbacks = { ...this.fallbacks, ...settings };
+    return this;
+  }
+
+  /** The running session, with those of these settings that can still change; otherwise a new one. */
+  async getOrCreate(): Promise<SparkSession> {
+    const running = active ?? (starting && (await starting));
+    if (!running) {
+      starting = this.create().finally(() => {
+        starting = undefined;
+      });
+      return starting;
+    }
+    for (const [key, value] of Object.entries(this.chosen)) {
+      if (running.conf.isModifiable(key)) running.conf.set(key, value);
+      else if (running.conf.get(key) !== String(value)) warnOnce(`Using an existing session, so ${key} has no effect.`);
+    }
+    return running;
+  }
+
+  /** A new session with executors of its own, even if one is running. */
+  async create(): Promise<SparkSession> {
+    const submitted: SettingValues = JSON.parse(process.env[SUBMITTED_SETTINGS] ?? "{}");
+    const conf = new Configuration({ ...this.fallbacks, ...submitted, ...this.chosen });
+    active = new SparkSession(new SessionState(conf, await startLocalBackend(conf)));
+    return active;
+  }
+}
+
+/** An application: its executors, settings and views. */
+export class SparkSession {
+  /** The settings. Those under `spark.sql.` can change at any time. */
+  readonly conf: Configuration;
+  /** The temporary views. */
+  readonly catalog: Catalog;
+  private stopping: Promise<void> | undefined;
+
+  /** Use `SparkSession.builder()`. */
+  constructor(private readonly state: SessionState) {
+    this.conf = state.conf;
+    this.catalog = new Catalog(state);
+  }
+
+  /** `await SparkSession.builder().master("local[2]").getOrCreate()` */
+  static builder(): SparkSessionBuilder {
+    return new SparkSessionBuilder();
+  }
+
+  /** The session that was started last, unless it has been stopped. */
+  static getActiveSession(): SparkSession | undefined {
+    return active;
+  }
+
+  /** The application's id in the event log. */
+  get applicationId(): string {
+    return this.state.backend.applicationId;
+  }
+
+  /** The number of partitions of `range` and of local data. */
+  get defaultParallelism(): number {
+    return this.state.backend.defaultParallelism;
+  }
+
+  /** The event log's file, if `spark.eventLog.enabled` is set. It is complete after `stop`. */
+  get eventLogPath(): string | undefined {
+    return this.state.backend.eventLogPath;
+  }
+
+  /** Reads files. */
+  get read(): DataFrameReader {
+    return new DataFrameReader(this.state);
+  }
+
+  /** A long column `id`, from `start` up to but not including `end`. */
+  range(end: number | bigint): DataFrame;
+  range(start: number | bigint, end: number | bigint, step?: number | bigint, partitions?: number): DataFrame;
+  range(...args: (number | bigint | undefined)[]): DataFrame {
+    const given = args.slice(0, args.findLastIndex((value) => value !== undefined) + 1);
+    const bounds = given.map((value, at) => toWhole(at === 2 ? (value ?? 1) : value, "An argument of range"));
+    return new DataFrame(this.state, range(bounds));
+  }
+
+  /**
+   * A DataFrame of objects, arrays or plain values. `schema` gives the columns' names, or their names and types; types
+   * that it does not give are inferred. For an Arrow table the result is a promise, since Arrow loads on first use.
+   */
+  createDataFrame(table: Table): Promise<DataFrame>;
+  createDataFrame(rows: Iterable<unknown>, schema?: Schema | readonly string[]): DataFrame;
+  createDataFrame(data: Iterable<unknown>, schema?: Schema | readonly string[]): DataFrame | Promise<DataFrame> {
+    if ((data as Table)[Symbol.toStringTag] === "Table") return this.fromArrow(data as Table);
+    return new DataFrame(this.state, localRelation(data, schema, this.state.timeZone));
+  }
+
+  /** Runs one SQL statement. A command takes effect now; a query waits for an action. */
+  sql(statement: string, options?: ActionOptions): Promise<DataFrame> {
+    return runStatement(this.state, statement, options);
+  }
+
+  /** A temporary view, as a DataFrame. */
+  table(name: string): DataFrame {
+    return new DataFrame(this.state, aliased(this.state.view(name), name));
+  }
+
+  /** Labels the jobs that follow, in the event log and the UI. */
+  setJobDescription(description: string | null | undefined): void {
+    this.state.jobDescription = description ?? undefined;
+  }
+
+  /** Stops the executors, deletes the temporary files and closes the event log. */
+  stop(): Promise<void> {
+    if (active === this) active = undefined;
+    this.state.stopped = true;
+    this.stopping ??= this.state.backend.stop();
+    return this.stopping;
+  }
+
+  private async fromArrow(table: Table): Promise<DataFrame> {
+    const { fields, rows } = (await import("../formats/arrow/tables.js")).fromArrowTable(table);
+    return new DataFrame(this.state, localRows(fields, rows));
+  }
+}

@@ -1,0 +1,75 @@
+import { columnsNamed } from "../analyzer/names.js";
+import type { Relation } from "../analyzer/relation.js";
+import { analysisError } from "../common/errors.js";
+import type { SaveMode } from "../plan/files.js";
+import { flatten, type OneOrMany } from "./column.js";
+import { FileOptionsBuilder, type Options } from "./file-options.js";
+import type { ActionOptions, SessionState } from "./session-state.js";
+
+const MODES: readonly string[] = ["errorifexists", "append", "overwrite", "ignore"];
+
+/** `df.write`. It writes a folder with a file for each partition, whole or not at all. */
+export class DataFrameWriter extends FileOptionsBuilder {
+  private saveMode: SaveMode = "errorifexists";
+  private folders: string[] | undefined;
+
+  constructor(
+    private readonly session: SessionState,
+    private readonly relation: Relation,
+  ) {
+    super();
+  }
+
+  /** What to do if the folder exists. The default is an error. */
+  mode(mode: SaveMode | "error"): this {
+    const name = mode.toLowerCase().replace(/^(error|default)$/, "errorifexists");
+    if (!MODES.includes(name)) {
+      throw analysisError("INVALID_SAVE_MODE", `Unknown save mode: ${mode}.`, `The modes are ${MODES.join(", ")}.`);
+    }
+    this.saveMode = name as SaveMode;
+    return this;
+  }
+
+  /** Puts the rows in a `column=value` folder for each value of these columns. */
+  partitionBy(...names: OneOrMany<string>): this {
+    const columns = flatten(names).map((name) => columnsNamed(this.relation, name)[0].name);
+    this.folders = columns.length > 0 ? columns : undefined;
+    return this;
+  }
+
+  /** Writes in the chosen format. The `noop` format computes every row and keeps none, so it needs no path. */
+  async save(folder?: string, actionOptions?: ActionOptions): Promise<void> {
+    const action = this.session.action("save", actionOptions);
+    const query = this.session.backend.engine.prepare(this.relation.plan);
+    if (this.formatName === "noop") return query.drain(action);
+    const { path: optionPath, ...options } = this.given;
+    const path = folder ?? optionPath;
+    if (!path) throw analysisError("PATH_NOT_SPECIFIED", "No path was given to write to.");
+    return query.write({ format: this.formatName, path, mode: this.saveMode, options, partitionBy: this.folders }, action);
+  }
+
+  /** Writes JSON lines. */
+  json(folder: string, options?: Options): Promise<void> {
+    return this.saveAs("json", folder, options);
+  }
+
+  /** Writes CSV. */
+  csv(folder: string, options?: Options): Promise<void> {
+    return this.saveAs("csv", folder, options);
+  }
+
+  /** Writes Parquet. */
+  parquet(folder: string, options?: Options): Promise<void> {
+    return this.saveAs("parquet", folder, options);
+  }
+
+  /** Writes Arrow IPC files. */
+  arrow(folder: string, options?: Options): Promise<void> {
+    return this.saveAs("arrow", folder, options);
+  }
+
+  private async saveAs(format: string, folder: string, { mode, ...options }: Options = {}): Promise<void> {
+    if (mode !== undefined) this.mode(String(mode) as SaveMode);
+    return this.format(format).options(options).save(folder);
+  }
+}
