@@ -1,7 +1,8 @@
 /** GROUP BY: builds the Aggregate, and checks that every column has one value for each group. */
-import { columnName } from "../functions/print.js";
+
 import { analysisError } from "../common/errors.js";
 import { LONG } from "../data/types.js";
+import { columnName } from "../functions/print.js";
 import {
   argumentsOf,
   type Expression,

@@ -1,8 +1,9 @@
 /** Resolves calls of functions and operators. The function table types them; here are the forms that need a scope. */
-import { columnName } from "../functions/print.js";
+
 import { analysisError } from "../common/errors.js";
 import { BYTE, type DataType, INT, LONG, STRING } from "../data/types.js";
 import { aggregateCall, call, functionKind } from "../functions/index.js";
+import { columnName } from "../functions/print.js";
 import { alias, type Expression, literal, TRUE } from "../plan/expressions.js";
 import { type DeferredGrouping, forbid, type GeneratorCall } from "./deferred.js";
 import type { Resolver } from "./resolver.js";
@@ -24,7 +25,11 @@ export function resolveCall(syntax: ApplySyntax, resolver: Resolver): Expression
   if (name === "not" && args.length === 1 && args[0].kind === "Subquery" && args[0].form === "in") {
     return resolveSubquery(args[0], resolver, true);
   }
-  if (name === "struct") return call(name, args.flatMap((syntax) => structFields(syntax, resolver)));
+  if (name === "struct")
+    return call(
+      name,
+      args.flatMap((syntax) => structFields(syntax, resolver)),
+    );
   const resolved = resolver.resolveAll(args).map(unaliased);
   if (name === "grouping" || name === "grouping_id") return deferGrouping(name, resolved);
   if (name === "explode_outer" || name === "posexplode_outer") {
@@ -83,7 +88,10 @@ export function intervalCall({ months, days, micros }: IntervalSyntax): Expressi
   const given = Object.entries({ month: months, day: days, microsecond: micros }).filter(([, amount]) => amount !== 0);
   const parts: [string, number][] = given.length > 0 ? given : [["day", 0]];
   const typeOf = (unit: string): DataType => (unit === "microsecond" ? LONG : INT);
-  return call("interval", parts.flatMap(([unit, amount]) => [literal(amount, typeOf(unit)), literal(unit, STRING)]));
+  return call(
+    "interval",
+    parts.flatMap(([unit, amount]) => [literal(amount, typeOf(unit)), literal(unit, STRING)]),
+  );
 }
 
 /** The name that a column has from its spelling, if it is a name or has an alias. */

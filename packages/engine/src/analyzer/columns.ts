@@ -20,11 +20,16 @@ export function boundColumn(relation: Relation, name: Syntax, environment: Envir
 }
 
 /** Replaces the columns of these names, and appends the others. */
-export function withColumns(input: Relation, added: readonly (readonly [string, Syntax])[], environment: Environment): Relation {
+export function withColumns(
+  input: Relation,
+  added: readonly (readonly [string, Syntax])[],
+  environment: Environment,
+): Relation {
   const items: Syntax[] = [...outputOf(input.plan)];
   const seen = new Set<string>();
   for (const [name, value] of added) {
-    if (seen.has(name.toLowerCase())) throw analysisError("COLUMN_ALREADY_EXISTS", `The column ${quoted(name)} is given twice.`);
+    if (seen.has(name.toLowerCase()))
+      throw analysisError("COLUMN_ALREADY_EXISTS", `The column ${quoted(name)} is given twice.`);
     seen.add(name.toLowerCase());
     const places = input.columns.flatMap(({ attribute }, at) => (sameName(attribute.name, name) ? [at] : []));
     for (const place of places.length > 0 ? places : [items.length]) items[place] = named(value, name);
@@ -49,7 +54,8 @@ export function renameColumns(input: Relation, renames: readonly (readonly [from
 /** A string drops every column of that name. As on Spark, one that names no column is ignored. */
 export function dropColumns(input: Relation, dropped: readonly (string | Syntax)[]): Relation {
   const ids = dropped.flatMap((column): number[] => {
-    if (typeof column === "string") return outputOf(input.plan).flatMap(({ name, id }) => (sameName(name, column) ? id : []));
+    if (typeof column === "string")
+      return outputOf(input.plan).flatMap(({ name, id }) => (sameName(name, column) ? id : []));
     if (column.kind === "Name") {
       const match = findColumn(input, column.parts);
       return match?.fields.length === 0 ? [match.attribute.id] : [];
@@ -58,5 +64,8 @@ export function dropColumns(input: Relation, dropped: readonly (string | Syntax)
     if (candidates.length > 1) throw ambiguousSide(candidates[0].name);
     return candidates.map(({ id }) => id);
   });
-  return projected(input, outputOf(input.plan).filter(({ id }) => !ids.includes(id)));
+  return projected(
+    input,
+    outputOf(input.plan).filter(({ id }) => !ids.includes(id)),
+  );
 }

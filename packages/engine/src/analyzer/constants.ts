@@ -1,5 +1,5 @@
 /** Places where only a constant may stand: LIMIT, VALUES, range(), hints and window frames. */
-import { columnName } from "../functions/print.js";
+
 import { evaluateConstant } from "../codegen/index.js";
 import { analysisError } from "../common/errors.js";
 import { MAX_PARTITIONS } from "../config/settings.js";
@@ -7,6 +7,7 @@ import type { Datum } from "../data/datum.js";
 import { isIntegral } from "../data/types.js";
 import type { Whole } from "../data/whole.js";
 import { isDeterministic } from "../functions/index.js";
+import { columnName } from "../functions/print.js";
 import { type Expression, someExpression } from "../plan/expressions.js";
 import { ALL_RESTRICTED, forbid } from "./deferred.js";
 

@@ -1,7 +1,7 @@
 /** Lifts a subquery's references to the enclosing query out of its plan, so that they can be a join's condition. */
 import { analysisError } from "../common/errors.js";
-import { call, cast } from "../functions/index.js";
 import { INT } from "../data/types.js";
+import { call, cast } from "../functions/index.js";
 import {
   type Alias,
   type Attribute,
@@ -115,7 +115,7 @@ function lift(plan: LogicalPlan, outer: Ids): Lifted {
     return { plan: filtered(below.plan, own), conditions: [...below.conditions, ...correlated] };
   }
   if (reads(expressionsOf(plan), outer)) throw unsupported("outside WHERE, HAVING and ON");
-  const children = childrenOf(plan).map((child) => lift(child, outer));
+  const children = childrenOf<LogicalPlan>(plan).map((child) => lift(child, outer));
   const conditions = children.flatMap((child) => child.conditions);
   if (conditions.length === 0) return { plan, conditions };
   const [{ plan: input }] = children;
@@ -156,7 +156,11 @@ function liftJoin(join: Join, outer: Ids): Lifted {
   const inner = join.joinType === "Inner" || join.joinType === "Cross";
   const keepsLeft = join.joinType !== "RightOuter" && join.joinType !== "FullOuter";
   const keepsRight = inner || join.joinType === "RightOuter";
-  if ((correlated.length && !inner) || (left.conditions.length && !keepsLeft) || (right.conditions.length && !keepsRight)) {
+  if (
+    (correlated.length && !inner) ||
+    (left.conditions.length && !keepsLeft) ||
+    (right.conditions.length && !keepsRight)
+  ) {
     throw unsupported("from an outer join or from two levels down");
   }
   const plan = { ...join, left: left.plan, right: right.plan, condition: allOf(own) };
@@ -183,5 +187,8 @@ function liftAggregate(aggregate: Aggregate, outer: Ids): Lifted {
     return { ...condition, args };
   });
   const keys = [...aggregate.keys, ...added.map(unaliased)];
-  return { plan: { kind: "Aggregate", keys, columns: [...aggregate.columns, ...added], input: below.plan }, conditions };
+  return {
+    plan: { kind: "Aggregate", keys, columns: [...aggregate.columns, ...added], input: below.plan },
+    conditions,
+  };
 }

@@ -4,8 +4,8 @@
  * current row. So every walk and check of expressions treats it like any other function.
  */
 import { analysisError } from "../common/errors.js";
-import { columnName } from "../functions/print.js";
 import { functionKind } from "../functions/index.js";
+import { columnName } from "../functions/print.js";
 import {
   type AggregateCall,
   type Attribute,

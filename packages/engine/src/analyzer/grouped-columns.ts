@@ -1,7 +1,7 @@
 import { analysisError } from "../common/errors.js";
-import { columnName } from "../functions/print.js";
 import { BYTE, INT, LONG } from "../data/types.js";
 import { call, cast } from "../functions/index.js";
+import { columnName } from "../functions/print.js";
 import { alias, argumentsOf, type Expression, literal, toAttribute } from "../plan/expressions.js";
 import type { Aggregate, LogicalPlan } from "../plan/logical.js";
 import { type DeferredGrouping, forbid, isAggregate, isGrouping } from "./deferred.js";
@@ -50,7 +50,8 @@ export class GroupedColumns {
   private groupingValue(node: DeferredGrouping): Expression {
     const { written } = this;
     const id = this.aggregate.keys[written.length];
-    if (!id) throw analysisError("UNSUPPORTED_GROUPING_EXPRESSION", `${node.text} needs ROLLUP, CUBE or GROUPING SETS.`);
+    if (!id)
+      throw analysisError("UNSUPPORTED_GROUPING_EXPRESSION", `${node.text} needs ROLLUP, CUBE or GROUPING SETS.`);
     if (node.name === "grouping_id" && (node.args.length === 0 || sameExpressions(node.args, written))) return id;
     const position = node.name === "grouping" ? written.findIndex((key) => sameExpression(key, node.args[0])) : -1;
     if (position < 0) throw analysisError("GROUPING_COLUMN_MISMATCH", `${node.text} does not match the grouping keys.`);

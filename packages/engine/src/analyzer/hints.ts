@@ -41,7 +41,8 @@ export function applyHint(input: Relation, hint: HintSyntax, environment: Enviro
   const partitions = first?.kind === "Literal" && isIntegral(first.type) ? (first.value as Whole) : undefined;
   const keys = hint.args.slice(partitions === undefined ? 0 : 1);
   const by = SHUFFLES.get(name);
-  if (by && keys.every((key) => key.kind !== "Literal")) return repartition(input, { by, keys, partitions }, environment);
+  if (by && keys.every((key) => key.kind !== "Literal"))
+    return repartition(input, { by, keys, partitions }, environment);
   if (name === "coalesce" && partitions !== undefined && keys.length === 0) return coalesce(input, partitions);
   if (by || name === "coalesce") {
     const takes = by ? "a number of partitions, columns, or both in that order" : "one number of partitions";

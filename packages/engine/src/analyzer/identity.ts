@@ -48,7 +48,11 @@ export function withFreshIds(relation: Relation, taken?: ReadonlySet<number>): R
   if (clashing.length === 0) return relation;
   const ids = new Map(clashing.map((id) => [id, newExpressionId()]));
   const copy = (node: LogicalPlan): LogicalPlan => recordCopy(node, renumber(mapChildren(node, copy), ids));
-  return { plan: copy(relation.plan), columns: renumber(relation.columns, ids), hidden: renumber(relation.hidden, ids) };
+  return {
+    plan: copy(relation.plan),
+    columns: renumber(relation.columns, ids),
+    hidden: renumber(relation.hidden, ids),
+  };
 }
 
 function descendsFrom(node: LogicalPlan | undefined, origin: LogicalPlan): boolean {

@@ -53,7 +53,8 @@ function combine(left: Relation, right: Relation, joinType: JoinType, condition?
 /** In `df.join(df, df.col("k").eq(df.col("k")))` one column is meant to be the left side's, and one the right's. */
 function takeSides(syntax: Syntax, left: Relation, right: Relation, depth = 0): Syntax {
   if (syntax.kind !== "Apply" || depth > 100) return syntax;
-  if (syntax.name === "and") return { ...syntax, args: syntax.args.map((one) => takeSides(one, left, right, depth + 1)) };
+  if (syntax.name === "and")
+    return { ...syntax, args: syntax.args.map((one) => takeSides(one, left, right, depth + 1)) };
   const [a, b] = syntax.args;
   const equality = syntax.name === "=" || syntax.name === "<=>";
   if (!equality || a?.kind !== "Bound" || b?.kind !== "Bound" || a.origin !== b.origin || a.ordinal !== b.ordinal) {
@@ -77,7 +78,10 @@ export function joinOn(
   forbid([condition], ALL_RESTRICTED, "A join condition");
   const used = referencesOf([condition]);
   const widened = (side: Relation): LogicalPlan =>
-    reach(side, side.hidden.map(({ attribute }) => attribute).filter(({ id }) => used.has(id))).plan;
+    reach(
+      side,
+      side.hidden.map(({ attribute }) => attribute).filter(({ id }) => used.has(id)),
+    ).plan;
   const joined = combine(left, right, joinType, condition);
   const [wideLeft, wideRight] = [widened(left), widened(right)];
   if (wideLeft === left.plan && wideRight === right.plan) return joined;
@@ -113,5 +117,8 @@ export function joinUsing(
   const isKey = ({ id }: Attribute): boolean => pairs.some((pair) => pair.some((key) => key.id === id));
   const columns = [...keys, ...output.filter((column) => !isKey(column))];
   const dropped = joined.columns.filter(({ attribute }) => !columns.some(({ id }) => id === attribute.id));
-  return { ...relationOf({ kind: "Project", columns, input: joined.plan }, joined), hidden: [...dropped, ...joined.hidden] };
+  return {
+    ...relationOf({ kind: "Project", columns, input: joined.plan }, joined),
+    hidden: [...dropped, ...joined.hidden],
+  };
 }

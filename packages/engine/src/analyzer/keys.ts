@@ -1,6 +1,6 @@
 import { analysisError } from "../common/errors.js";
-import { columnName } from "../functions/print.js";
 import type { DataType } from "../data/types.js";
+import { columnName } from "../functions/print.js";
 import type { Expression } from "../plan/expressions.js";
 import { quotedType } from "./names.js";
 

@@ -110,7 +110,8 @@ function arrange(input: Relation, query: ArrangedQuery, environment: Environment
     return positions.map((position) => (key.kind === "Ordered" ? { ...key, value: position } : position));
   };
   let relation = sort(input, query.orderBy.flatMap(everyColumn), true, environment);
-  if (query.distributeBy.length > 0) relation = repartition(relation, { by: "hash", keys: query.distributeBy }, environment);
+  if (query.distributeBy.length > 0)
+    relation = repartition(relation, { by: "hash", keys: query.distributeBy }, environment);
   relation = sort(relation, query.sortBy.flatMap(everyColumn), false, environment);
   if (!query.limit) return relation;
   const rows = new Resolver(relation, environment).resolve(query.limit);
@@ -124,7 +125,11 @@ function resolveValues(
 ): Relation {
   const resolver = new Resolver(oneRow(), environment);
   const names = columns ?? rows[0].map((cell, index) => (cell.kind === "Named" ? cell.names[0] : `col${index + 1}`));
-  return values(rows.map((row) => row.map((cell) => resolver.resolve(cell))), names, environment);
+  return values(
+    rows.map((row) => row.map((cell) => resolver.resolve(cell))),
+    names,
+    environment,
+  );
 }
 
 function tableFunction(call: ApplySyntax, environment: Environment): Relation {

@@ -15,14 +15,14 @@ import type { Rewritten } from "./trees.js";
 function expose(plan: LogicalPlan, column: Attribute): LogicalPlan | undefined {
   if (outputOf(plan).some(({ id }) => id === column.id)) return plan;
   if (plan.kind === "Aggregate" || plan.kind === "Union" || plan.kind === "Expand") return undefined;
-  const children = childrenOf(plan);
+  const children = childrenOf<LogicalPlan>(plan);
   for (const [index, child] of children.entries()) {
     const wider = expose(child, column);
     const passed = wider && outputOf(wider).find(({ id }) => id === column.id);
     if (!wider || !passed) continue;
     if (plan.kind === "Project") return { ...plan, columns: [...plan.columns, passed], input: wider };
     if (plan.kind === "Generate") return { ...plan, kept: [...plan.kept, passed], input: wider };
-    return withChildren(plan, children.with(index, wider));
+    return withChildren<LogicalPlan>(plan, children.with(index, wider));
   }
   return undefined;
 }
@@ -30,8 +30,10 @@ function expose(plan: LogicalPlan, column: Attribute): LogicalPlan | undefined {
 /** Rewrites the aggregate that the plan's projections, filters and windows stand on. */
 function mapAggregate(plan: LogicalPlan, change: (aggregate: Aggregate) => Aggregate): LogicalPlan {
   if (plan.kind === "Aggregate") return change(plan);
-  const children = childrenOf(plan);
-  return children.length === 0 ? plan : withChildren(plan, children.with(0, mapAggregate(children[0], change)));
+  const children = childrenOf<LogicalPlan>(plan);
+  return children.length === 0
+    ? plan
+    : withChildren<LogicalPlan>(plan, children.with(0, mapAggregate(children[0], change)));
 }
 
 function isGrouped(relation: Relation | undefined): boolean {

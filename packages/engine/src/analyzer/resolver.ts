@@ -1,8 +1,9 @@
 /** Turns syntax into a typed expression over one relation's columns. */
-import { columnName } from "../functions/print.js";
+
 import { analysisError } from "../common/errors.js";
 import { BOOLEAN } from "../data/types.js";
 import { call, cast, explicitCast } from "../functions/index.js";
+import { columnName } from "../functions/print.js";
 import { alias, type Expression, literal, type SortOrder } from "../plan/expressions.js";
 import { outputOf } from "../plan/logical.js";
 import { intervalCall, resolveCall } from "./calls.js";
@@ -108,7 +109,9 @@ export class Resolver {
       case "Cast": {
         const value = this.resolve(syntax.value);
         const converted = explicitCast(value, syntax.type, this.environment, syntax.name === "try_cast");
-        return syntax.constant ? literal(constantOf(converted, "A literal", "INVALID_TYPED_LITERAL"), syntax.type) : converted;
+        return syntax.constant
+          ? literal(constantOf(converted, "A literal", "INVALID_TYPED_LITERAL"), syntax.type)
+          : converted;
       }
       case "Extract":
         return extract(this.resolve(syntax.value), this.resolve(syntax.key));

@@ -65,7 +65,12 @@ export function limit(input: Relation, rows: Whole): Relation {
 }
 
 export function coalesce(input: Relation, partitions: Whole): Relation {
-  return withPlan(input, { kind: "Repartition", partitions: checkPartitionCount(partitions), shuffle: false, input: input.plan });
+  return withPlan(input, {
+    kind: "Repartition",
+    partitions: checkPartitionCount(partitions),
+    shuffle: false,
+    input: input.plan,
+  });
 }
 
 export interface Shuffle {
@@ -84,7 +89,8 @@ export function repartition(input: Relation, shuffle: Shuffle, environment: Envi
   const { plan, order } = resolveKeys(input, shuffle.keys, environment);
   const keys = order.map(({ key }) => key);
   if (by === "rebalance") return withPlan(input, { kind: "Rebalance", keys, partitions, input: plan });
-  if (keys.length === 0 && partitions) return withPlan(input, { kind: "Repartition", partitions, shuffle: true, input: plan });
+  if (keys.length === 0 && partitions)
+    return withPlan(input, { kind: "Repartition", partitions, shuffle: true, input: plan });
   const placing = by === "range" ? { keys: [], order } : { keys, order: [] };
   return withPlan(input, { kind: "RepartitionByExpression", ...placing, partitions, input: plan });
 }
@@ -94,7 +100,13 @@ export function sample(input: Relation, fraction: number, withReplacement: boole
     const reason = `A sample's fraction must be ${withReplacement ? "0 or more" : "from 0 to 1"}, and is ${fraction}.`;
     throw analysisError("INVALID_PARAMETER_VALUE.FRACTION", reason);
   }
-  return withPlan(input, { kind: "Sample", fraction, withReplacement, seed: seed ?? randomInt(MAX_INT), input: input.plan });
+  return withPlan(input, {
+    kind: "Sample",
+    fraction,
+    withReplacement,
+    seed: seed ?? randomInt(MAX_INT),
+    input: input.plan,
+  });
 }
 
 /** One row for each value of `keys`, by default all columns. The other columns take a group's first value. */
@@ -107,5 +119,9 @@ export function distinct(input: Relation, keys: readonly Attribute[] = outputOf(
   );
   const plan: LogicalPlan = { kind: "Aggregate", keys: [...unique.values()], columns, input: input.plan };
   const { columns: named } = relationOf(plan);
-  return { plan, columns: named.map((column, at) => ({ ...column, qualifier: input.columns[at].qualifier })), hidden: [] };
+  return {
+    plan,
+    columns: named.map((column, at) => ({ ...column, qualifier: input.columns[at].qualifier })),
+    hidden: [],
+  };
 }

@@ -1,6 +1,7 @@
 /** Select lists, with or without grouping. One list can turn into an aggregate, windows, joins and a projection. */
-import { columnName } from "../functions/print.js";
+
 import { analysisError } from "../common/errors.js";
+import { columnName } from "../functions/print.js";
 import {
   type Attribute,
   alias,
@@ -52,8 +53,10 @@ function resolveList(input: Relation, items: readonly Syntax[], environment: Env
       const names = item.kind === "Named" ? item.names : [];
       const column = nameColumn(item, value);
       if (isGenerator(value)) generated.set(column.id, generatedColumns(value, names));
-      else if (names.length > 1) throw analysisError("MULTI_ALIAS_WITHOUT_GENERATOR", "Only a generator takes several names.");
-      else if (value.kind !== "Attribute") forbid([value], ["generator"], "An expression", "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS");
+      else if (names.length > 1)
+        throw analysisError("MULTI_ALIAS_WITHOUT_GENERATOR", "Only a generator takes several names.");
+      else if (value.kind !== "Attribute")
+        forbid([value], ["generator"], "An expression", "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS");
       columns.push(column);
     }
   }
@@ -91,7 +94,9 @@ function resolveGrouping(
   environment: Environment,
 ): Grouping {
   if (syntax.all) {
-    const keys = columns.map(unaliased).filter((key) => !someExpression(key, isAggregate) && referencesOf([key]).size > 0);
+    const keys = columns
+      .map(unaliased)
+      .filter((key) => !someExpression(key, isAggregate) && referencesOf([key]).size > 0);
     return { keys };
   }
   const aliasNamed = (name: string): Expression | undefined => {
@@ -150,5 +155,8 @@ export function select(input: Relation, selection: Selection, environment: Envir
 function supply(input: Relation, expressions: readonly Expression[]): LogicalPlan {
   if (input.hidden.length === 0) return input.plan;
   const used = referencesOf(expressions);
-  return reach(input, input.hidden.map(({ attribute }) => attribute).filter(({ id }) => used.has(id))).plan;
+  return reach(
+    input,
+    input.hidden.map(({ attribute }) => attribute).filter(({ id }) => used.has(id)),
+  ).plan;
 }

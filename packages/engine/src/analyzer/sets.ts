@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import { analysisError } from "../common/errors.js";
 import { type DataType, LONG } from "../data/types.js";
 import { aggregateCall, call, cast, widerType } from "../functions/index.js";
-import { alias, type Attribute, literal, newAttribute, toAttribute } from "../plan/expressions.js";
+import { type Attribute, alias, literal, newAttribute, toAttribute } from "../plan/expressions.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
-import { generate } from "./generators.js";
 import type { GeneratorCall } from "./deferred.js";
+import { generate } from "./generators.js";
 import { idsIn, withFreshIds } from "./identity.js";
 import { checkOrderable } from "./keys.js";
 import { findColumn, quoted, quotedType } from "./names.js";
@@ -55,7 +55,9 @@ function withMultiplicity(inputs: readonly LogicalPlan[], operator: SetOperator)
   );
   const union: LogicalPlan = { kind: "Union", inputs: marked };
   const keys = outputOf(union).slice(0, width);
-  const totals = outputOf(union).slice(width).map((mark) => aggregateCall("sum", [mark], false));
+  const totals = outputOf(union)
+    .slice(width)
+    .map((mark) => aggregateCall("sum", [mark], false));
   const copies = alias(call(operator === "except" ? "-" : "least", totals), "copies");
   const counted: LogicalPlan = { kind: "Aggregate", keys, columns: [...keys, copies], input: union };
   const [one, count] = [literal(1, LONG), toAttribute(copies)];
@@ -70,7 +72,11 @@ export function setOperation(
   relations: readonly Relation[],
   environment: Environment,
 ): Relation {
-  const inputs = widen(relations.map(({ plan }) => plan), operator, environment);
+  const inputs = widen(
+    relations.map(({ plan }) => plan),
+    operator,
+    environment,
+  );
   if (operator === "union") {
     const union = relationOf({ kind: "Union", inputs }, relations[0]);
     return all ? union : distinct(union);

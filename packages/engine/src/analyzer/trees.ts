@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import { BOOLEAN, sameType } from "../data/types.js";
 import { isDeterministic } from "../functions/index.js";
 import {
+  type Attribute,
   alias,
   argumentsOf,
-  type Attribute,
   type Expression,
   mapArguments,
   type NamedExpression,
@@ -26,7 +26,10 @@ export function sameExpression(a: Expression, b: Expression): boolean {
   if (a.kind === "Literal") return isDeepStrictEqual(a.value, (b as typeof a).value);
   if ("id" in a) return a.id === (b as typeof a).id;
   if (isWindow(a) || isSubquery(a) || a.kind === "WindowCall" || a.name !== (b as typeof a).name) return false;
-  if (a.kind === "AggregateCall" && (a.distinct !== (b as typeof a).distinct || !a.filter !== !(b as typeof a).filter)) {
+  if (
+    a.kind === "AggregateCall" &&
+    (a.distinct !== (b as typeof a).distinct || !a.filter !== !(b as typeof a).filter)
+  ) {
     return false;
   }
   return sameExpressions(argumentsOf(a), argumentsOf(b));

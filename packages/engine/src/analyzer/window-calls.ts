@@ -1,8 +1,9 @@
 /** Resolves `function OVER (window)`, and gives it the frame that Spark would. */
-import { columnName } from "../functions/print.js";
+
 import { analysisError } from "../common/errors.js";
 import { type DataType, INT, isIntegral, isNumeric, LONG } from "../data/types.js";
 import { call, cast, functionKind } from "../functions/index.js";
+import { columnName } from "../functions/print.js";
 import {
   type AggregateCall,
   argumentsOf,
@@ -52,7 +53,18 @@ export function resolveWindow({ value, window: given }: OverSyntax, resolver: Re
     const frame = frameFor(fn, order, explicit);
     const text = `${columnName(fn)} OVER (${windowText(partitionBy, order, frame)})`;
     const { type, nullable } = fn;
-    return { kind: "Call", name: "window", args, type, nullable, fn, partitionKeys: partitionBy.length, order, frame, text };
+    return {
+      kind: "Call",
+      name: "window",
+      args,
+      type,
+      nullable,
+      fn,
+      partitionKeys: partitionBy.length,
+      order,
+      frame,
+      text,
+    };
   };
   // The function table may have written an aggregate as a formula over simpler ones.
   if (kind === "window") return defer(whole as Call);
@@ -61,7 +73,8 @@ export function resolveWindow({ value, window: given }: OverSyntax, resolver: Re
 
 function frameFor(fn: AggregateCall | Call, order: readonly SortOrder[], explicit?: WindowFrame): WindowFrame {
   const running: WindowFrame = { unit: "range", from: null, to: "current" };
-  if (fn.kind === "AggregateCall") return explicit ?? (order.length > 0 ? running : { unit: "rows", from: null, to: null });
+  if (fn.kind === "AggregateCall")
+    return explicit ?? (order.length > 0 ? running : { unit: "rows", from: null, to: null });
   if (order.length === 0) {
     const reason = `Window function ${fn.name} requires window to be ordered.`;
     throw analysisError("WINDOW_FUNCTION_FRAME_NOT_ORDERED", reason, "Add ORDER BY to the window.");
@@ -108,11 +121,16 @@ function checkedRows(offset: Expression): Expression {
   throw analysisError(`${BAD_FRAME}_UNACCEPTED_TYPE`, `A ROWS frame counts whole rows, not "${columnName(offset)}".`);
 }
 
-function rangeOffset({ offset, preceding }: Exclude<BoundarySyntax, string>, key: DataType, resolver: Resolver): Literal {
+function rangeOffset(
+  { offset, preceding }: Exclude<BoundarySyntax, string>,
+  key: DataType,
+  resolver: Resolver,
+): Literal {
   let amount: Expression | undefined;
   if (offset.kind !== "Interval") {
     const given = resolver.resolve(offset);
-    if (isNumeric(given.type) && (isNumeric(key) || key.kind === "date")) amount = cast(given, isNumeric(key) ? key : INT);
+    if (isNumeric(given.type) && (isNumeric(key) || key.kind === "date"))
+      amount = cast(given, isNumeric(key) ? key : INT);
   } else if (offset.months === 0 && key.kind === "timestamp") {
     amount = literal(offset.days * DAY_MICROS + offset.micros, LONG);
   } else if (offset.months === 0 && offset.micros === 0 && key.kind === "date") {
@@ -145,6 +163,7 @@ function windowText(partitionBy: readonly Expression[], order: readonly SortOrde
     ({ key, descending, nullsFirst }) =>
       `${columnName(key)} ${descending ? "DESC" : "ASC"} NULLS ${nullsFirst ? "FIRST" : "LAST"}`,
   );
-  const clause = (keyword: string, items: string[]): string => (items.length > 0 ? `${keyword} ${items.join(", ")} ` : "");
+  const clause = (keyword: string, items: string[]): string =>
+    items.length > 0 ? `${keyword} ${items.join(", ")} ` : "";
   return clause("PARTITION BY", partitionBy.map(columnName)) + clause("ORDER BY", sorted) + frameText(frame);
 }

@@ -48,7 +48,9 @@ export function extractWindows(input: LogicalPlan, expressions: readonly Express
     const fn = mapArguments(window.fn, () => own.shift() as Expression) as AggregateCall | Call;
     const partitionBy = args.splice(0, window.partitionKeys);
     const order = window.order.map((sort, index) => ({ ...sort, key: args[index] }));
-    let group = groups.find((other) => sameExpressions(other.partitionBy, partitionBy) && sameOrder(other.order, order));
+    let group = groups.find(
+      (other) => sameExpressions(other.partitionBy, partitionBy) && sameOrder(other.order, order),
+    );
     if (!group) {
       group = { partitionBy, order, functions: [] };
       groups.push(group);

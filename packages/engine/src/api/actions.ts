@@ -63,7 +63,11 @@ export class DataFrameActions {
   explainString(mode: ExplainMode | boolean = "simple"): string {
     const name = typeof mode === "boolean" ? (mode ? "extended" : "simple") : mode.toLowerCase();
     if (EXPLAIN_MODES.includes(name)) return this.query.explain(name as ExplainMode);
-    throw analysisError("UNSUPPORTED_FEATURE", `Unknown explain mode: ${mode}.`, `The modes are ${EXPLAIN_MODES.join(", ")}.`);
+    throw analysisError(
+      "UNSUPPORTED_FEATURE",
+      `Unknown explain mode: ${mode}.`,
+      `The modes are ${EXPLAIN_MODES.join(", ")}.`,
+    );
   }
 
   /** Brings every row to the driver, as objects. */
@@ -95,7 +99,11 @@ export class DataFrameActions {
 
   /** The number of rows. */
   async count(options?: ActionOptions): Promise<number> {
-    const counted = select(this.relation, { items: [named(apply("count", STAR), "count")] }, this.session.environment());
+    const counted = select(
+      this.relation,
+      { items: [named(apply("count", STAR), "count")] },
+      this.session.environment(),
+    );
     const [[rows]] = await this.run(counted, "count", options);
     return Number(rows);
   }
@@ -130,9 +138,18 @@ export class DataFrameActions {
   }
 
   /** What `show` prints. */
-  async showString(rows = 20, truncate: boolean | number = true, vertical = false, options?: ActionOptions): Promise<string> {
+  async showString(
+    rows = 20,
+    truncate: boolean | number = true,
+    vertical = false,
+    options?: ActionOptions,
+  ): Promise<string> {
     const shown = Math.max(0, rows);
-    const data = await this.run(shown >= 2 ** 31 - 1 ? this.relation : limit(this.relation, shown + 1), "show", options);
+    const data = await this.run(
+      shown >= 2 ** 31 - 1 ? this.relation : limit(this.relation, shown + 1),
+      "show",
+      options,
+    );
     const { fields } = this.schema;
     const { timeZone } = this.session;
     const cells = data.map((row) => row.map((datum, at) => formatDatum(datum, fields[at].type, timeZone)));
@@ -187,7 +204,8 @@ export class DataFrameActions {
   /** Kept, so that `explain` after an action shows the plan that ran, until a setting changes. */
   private get query(): Query {
     const { settings } = this.session.conf;
-    if (!this.prepared || this.preparedUnder !== settings) this.prepared = this.session.backend.engine.prepare(this.plan);
+    if (!this.prepared || this.preparedUnder !== settings)
+      this.prepared = this.session.backend.engine.prepare(this.plan);
     this.preparedUnder = settings;
     return this.prepared;
   }

@@ -32,7 +32,8 @@ export function columnSyntax(column: ColumnOrValue): Syntax {
 export function columnList(columns: Readonly<OneOrMany<ColumnOrName>>): Syntax[] {
   return flatten(columns).map((column) => {
     if (typeof column === "string" || column instanceof Column) return columnSyntax(column);
-    const hint = "Use Column methods such as eq() and gt() in place of JavaScript's operators, and lit() for a constant.";
+    const hint =
+      "Use Column methods such as eq() and gt() in place of JavaScript's operators, and lit() for a constant.";
     throw analysisError("NOT_COLUMN_OR_STR", `Expected a Column or a column's name, and got ${shown(column)}.`, hint);
   });
 }

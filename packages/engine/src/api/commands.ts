@@ -12,7 +12,10 @@ import { DataFrameReader } from "./reader.js";
 import type { ActionOptions, SessionState } from "./session-state.js";
 
 function textTable(names: readonly string[], rows: readonly Datum[][]): Relation {
-  return localRows(names.map((name) => ({ name, type: STRING, nullable: true })), rows);
+  return localRows(
+    names.map((name) => ({ name, type: STRING, nullable: true })),
+    rows,
+  );
 }
 
 export async function runStatement(session: SessionState, sql: string, options?: ActionOptions): Promise<DataFrame> {
@@ -45,11 +48,17 @@ async function run(
       return textTable(["col_name", "data_type", "comment"], rows);
     }
     case "ShowViews":
-      return textTable(["viewName"], [...session.views.values()].map(({ name }) => [name]));
+      return textTable(
+        ["viewName"],
+        [...session.views.values()].map(({ name }) => [name]),
+      );
     case "Set": {
       const { key, value } = statement;
       if (key !== undefined && value !== undefined) conf.set(key, value);
-      return textTable(["key", "value"], key ? [[key, conf.get(key) ?? "<undefined>"]] : Object.entries(conf.getAll()).sort());
+      return textTable(
+        ["key", "value"],
+        key ? [[key, conf.get(key) ?? "<undefined>"]] : Object.entries(conf.getAll()).sort(),
+      );
     }
     case "Reset":
       conf.unset(statement.key);

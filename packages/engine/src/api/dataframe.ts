@@ -12,7 +12,16 @@ import type { SetOperator } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
 import { parseColumnName, parseExpression } from "../sql/statements.js";
 import { DataFrameActions } from "./actions.js";
-import { Column, type ColumnOrName, type ColumnOrValue, columnList, columnSyntax, flatten, type OneOrMany, valueSyntax } from "./column.js";
+import {
+  Column,
+  type ColumnOrName,
+  type ColumnOrValue,
+  columnList,
+  columnSyntax,
+  flatten,
+  type OneOrMany,
+  valueSyntax,
+} from "./column.js";
 import { type Aggregations, GroupedData } from "./grouped-data.js";
 import { shown, toWhole } from "./local-values.js";
 import { DataFrameNaFunctions } from "./missing-values.js";
@@ -20,12 +29,7 @@ import { DataFrameNaFunctions } from "./missing-values.js";
 type Side = "left" | "right" | "full";
 /** A join's type, in any of Spark's spellings. */
 export type JoinKind =
-  | "inner"
-  | "cross"
-  | "outer"
-  | Side
-  | `${Side}${"outer" | "_outer"}`
-  | `${"" | "left" | "left_"}${"semi" | "anti"}`;
+  "inner" | "cross" | "outer" | Side | `${Side}${"outer" | "_outer"}` | `${"" | "left" | "left_"}${"semi" | "anti"}`;
 
 /** Columns, after an optional number of partitions. */
 type Partitioning = [partitions: number, ...columns: OneOrMany<ColumnOrName>] | OneOrMany<ColumnOrName>;
@@ -108,7 +112,11 @@ export class DataFrame extends DataFrameActions {
   }
 
   /** Joins on a condition, or on the named columns, which then appear once. */
-  join(other: DataFrame, on?: Column | string | readonly Column[] | readonly string[] | null, how: JoinKind = "inner"): DataFrame {
+  join(
+    other: DataFrame,
+    on?: Column | string | readonly Column[] | readonly string[] | null,
+    how: JoinKind = "inner",
+  ): DataFrame {
     const [right, joinType] = [this.operand(other), joinTypeNamed(how)];
     const terms = flatten<ColumnOrName>([on ?? []]);
     if (terms.length > 0 && terms.every((term) => typeof term === "string")) {
@@ -126,7 +134,9 @@ export class DataFrame extends DataFrameActions {
 
   /** A join strategy such as `"broadcast"`, `"merge"` or `"shuffle_hash"`, or a shuffle such as `"rebalance"`. */
   hint(name: string, ...parameters: OneOrMany<ColumnOrValue>): DataFrame {
-    return this.derive(applyHint(this.relation, { name, args: flatten(parameters).map(columnSyntax) }, this.environment));
+    return this.derive(
+      applyHint(this.relation, { name, args: flatten(parameters).map(columnSyntax) }, this.environment),
+    );
   }
 
   /** Groups the rows for `agg`. */

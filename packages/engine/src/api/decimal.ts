@@ -16,7 +16,11 @@ export class Decimal {
   static parse(text: string): Decimal {
     const parsed = decimalLiteral(text.trim());
     if (parsed) return new Decimal(BigInt(parsed.value as Whole), (parsed.type as DecimalType).scale);
-    throw sparkError("SparkNumberFormatException", "CAST_INVALID_INPUT", `"${text}" is not a decimal of up to 38 digits.`);
+    throw sparkError(
+      "SparkNumberFormatException",
+      "CAST_INVALID_INPUT",
+      `"${text}" is not a decimal of up to 38 digits.`,
+    );
   }
 
   /** Every digit, with trailing zeros up to the scale. */

@@ -1,5 +1,5 @@
-import { select } from "../analyzer/select.js";
 import { Resolver } from "../analyzer/resolver.js";
+import { select } from "../analyzer/select.js";
 import { apply, type GroupingSyntax, named, STAR, type Syntax } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
 import { isNumeric } from "../data/types.js";
@@ -23,7 +23,8 @@ interface Pivot {
 function restricted(syntax: Syntax, test: Syntax): Syntax {
   if (syntax.kind === "Named" || syntax.kind === "Cast") return { ...syntax, value: restricted(syntax.value, test) };
   if (syntax.kind !== "Apply") return syntax;
-  if (functionKind(syntax.name) !== "aggregate") return { ...syntax, args: syntax.args.map((one) => restricted(one, test)) };
+  if (functionKind(syntax.name) !== "aggregate")
+    return { ...syntax, args: syntax.args.map((one) => restricted(one, test)) };
   const filtered = { ...syntax, filter: syntax.filter ? apply("and", syntax.filter, test) : test };
   // In a pivot, a cell without rows is null even for a count.
   return apply("if", apply(">", { ...apply("count", STAR), filter: test }, toLiteral(0)), filtered, toLiteral(null));
@@ -81,7 +82,8 @@ export class GroupedData {
 
   /** Gives each aggregate a column for each of these values of `column`. */
   pivot(column: ColumnOrName, values: readonly Value[]): GroupedData {
-    if (Array.isArray(values)) return new GroupedData(this.frame, this.grouping, { column: columnSyntax(column), values });
+    if (Array.isArray(values))
+      return new GroupedData(this.frame, this.grouping, { column: columnSyntax(column), values });
     const hint = "Finding them takes a job: await df.select(column).distinct().collect().";
     throw analysisError("UNSUPPORTED_FEATURE", "pivot() needs the list of values.", hint);
   }
@@ -90,15 +92,19 @@ export class GroupedData {
     if (!this.pivoted) return aggregates;
     const { column, values } = this.pivoted;
     const resolver = new Resolver(this.frame.relation, this.frame.session.environment());
-    const suffix = (one: Syntax): string => `_${one.kind === "Named" ? one.names[0] : columnName(resolver.resolve(one))}`;
+    const suffix = (one: Syntax): string =>
+      `_${one.kind === "Named" ? one.names[0] : columnName(resolver.resolve(one))}`;
     return values.flatMap((value) => {
       const test = apply("<=>", column, toLiteral(value));
-      return aggregates.map((one) => named(restricted(one, test), `${value}${aggregates.length > 1 ? suffix(one) : ""}`));
+      return aggregates.map((one) =>
+        named(restricted(one, test), `${value}${aggregates.length > 1 ? suffix(one) : ""}`),
+      );
     });
   }
 
   private each(name: string, names: OneOrMany<string>): DataFrame {
-    const columns = names.length > 0 ? columnList(names) : outputOf(this.frame.plan).filter(({ type }) => isNumeric(type));
+    const columns =
+      names.length > 0 ? columnList(names) : outputOf(this.frame.plan).filter(({ type }) => isNumeric(type));
     return this.agg(columns.map((column) => new Column(apply(name, column))));
   }
 }

@@ -20,13 +20,19 @@ function isNames(schema: Schema | readonly string[]): schema is readonly string[
 
 function inferFields(rows: readonly unknown[], names?: readonly string[]): readonly Field[] {
   if (rows.length === 0) {
-    throw analysisError("CANNOT_INFER_EMPTY_SCHEMA", "There are no rows to infer types from.", 'Pass a schema, such as "id int".');
+    throw analysisError(
+      "CANNOT_INFER_EMPTY_SCHEMA",
+      "There are no rows to infer types from.",
+      'Pass a schema, such as "id int".',
+    );
   }
   const [first] = rows;
   if (!Array.isArray(first) && !names) return (commonType(rows, "value") as StructType).fields;
   const columns = names ?? (first as unknown[]).map((_, index) => `_${index + 1}`);
   return columns.map((name, index) => {
-    const values = (rows as (Record<string | number, unknown> | null)[]).map((row) => row?.[Array.isArray(row) ? index : name]);
+    const values = (rows as (Record<string | number, unknown> | null)[]).map(
+      (row) => row?.[Array.isArray(row) ? index : name],
+    );
     return { name, type: commonType(values, name), nullable: true };
   });
 }
@@ -37,7 +43,8 @@ export function localRelation(
   timeZone: string | undefined,
 ): Relation {
   const given = [...data];
-  const isScalar = (row: unknown): boolean => !Array.isArray(row) && Object.prototype.toString.call(row) !== "[object Object]";
+  const isScalar = (row: unknown): boolean =>
+    !Array.isArray(row) && Object.prototype.toString.call(row) !== "[object Object]";
   // A list of plain values is one column.
   const scalars = given.length > 0 && given.every(isScalar);
   const rows = scalars ? given.map((value) => [value]) : given;

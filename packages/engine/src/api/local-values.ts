@@ -62,14 +62,20 @@ function typeOf(value: unknown, place: string, depth: number): DataType {
     return types.decimalOf(Math.min(digits, types.MAX_PRECISION), value.scale);
   }
   if (Array.isArray(value)) return types.arrayOf(commonType(value, place, depth));
-  if (value instanceof Map) return types.mapOf(commonType(value.keys(), place, depth), commonType(value.values(), place, depth));
+  if (value instanceof Map)
+    return types.mapOf(commonType(value.keys(), place, depth), commonType(value.values(), place, depth));
   if (!isRecord(value)) throw analysisError("UNSUPPORTED_FEATURE.LITERAL_TYPE", `No SQL type holds ${shown(value)}.`);
-  const field = ([name, part]: [string, unknown]): Field => ({ name, type: commonType([part], name, depth), nullable: true });
+  const field = ([name, part]: [string, unknown]): Field => ({
+    name,
+    type: commonType([part], name, depth),
+    nullable: true,
+  });
   return types.structOf(Object.entries(value).map(field));
 }
 
 function wholeDatum(value: unknown, bits: number): Whole | undefined {
-  if (typeof value === "number" && Math.abs(value) < 2 ** Math.min(bits - 1, 53) && Number.isInteger(value)) return value + 0;
+  if (typeof value === "number" && Math.abs(value) < 2 ** Math.min(bits - 1, 53) && Number.isInteger(value))
+    return value + 0;
   if (typeof value !== "bigint" && !Number.isInteger(value)) return undefined;
   const exact = BigInt(value as number);
   return BigInt.asIntN(bits, exact) === exact ? whole(exact) : undefined;
@@ -133,7 +139,9 @@ export function toRow(row: unknown, fields: readonly Field[], timeZone?: string)
     return row.length === fields.length ? fields.map((field, at) => toDatum(row[at], field, timeZone)) : undefined;
   }
   if (!isRecord(row)) return undefined;
-  const stray = Object.keys(row).find((key, at) => key !== fields[at]?.name && !fields.some(({ name }) => name === key));
+  const stray = Object.keys(row).find(
+    (key, at) => key !== fields[at]?.name && !fields.some(({ name }) => name === key),
+  );
   if (stray !== undefined) {
     const reason = `The schema has no \`${stray}\`, which ${shown(row)} has.`;
     throw analysisError("FIELD_NOT_FOUND", reason, `Its names are: ${fields.map(({ name }) => name).join(", ")}.`);
@@ -152,5 +160,8 @@ export function toLiteral(value: unknown): Literal {
 export function toWhole(value: unknown, what: string): Whole {
   const exact = wholeDatum(value, 64);
   if (exact !== undefined) return exact;
-  throw analysisError("INVALID_PARAMETER_VALUE.LONG", `${what} must be a whole number of 64 bits, and is ${shown(value)}.`);
+  throw analysisError(
+    "INVALID_PARAMETER_VALUE.LONG",
+    `${what} must be a whole number of 64 bits, and is ${shown(value)}.`,
+  );
 }

@@ -38,7 +38,10 @@ export class DataFrameNaFunctions {
     if (typeof how === "number") {
       return this.frame.filter(present.reduce((total, next) => total.plus(next.cast("int")), constant(0)).geq(how));
     }
-    throw analysisError("INVALID_PARAMETER_VALUE", `na.drop takes "any", "all", a number or an array, not ${shown(how)}.`);
+    throw analysisError(
+      "INVALID_PARAMETER_VALUE",
+      `na.drop takes "any", "all", a number or an array, not ${shown(how)}.`,
+    );
   }
 
   /** Fills the columns whose type suits the value, or each named column with its own: `{ fare: 0, city: "?" }`. */

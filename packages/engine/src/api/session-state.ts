@@ -59,7 +59,10 @@ export class SessionState {
   view(name: string): Relation {
     const view = this.views.get(name.toLowerCase());
     if (view) return view.relation;
-    const nearest = nearestNames(name, [...this.views.values()].map((other) => other.name));
+    const nearest = nearestNames(
+      name,
+      [...this.views.values()].map((other) => other.name),
+    );
     const hint = nearest.length > 0 ? `The nearest views are: ${nearest.join(", ")}.` : "No view has been created.";
     throw analysisError("TABLE_OR_VIEW_NOT_FOUND", `The table or view ${quoted(name)} cannot be found.`, hint);
   }
@@ -85,7 +88,12 @@ export class SessionState {
     if (typeof given !== "string") return given;
     if (Object.hasOwn(StorageLevel, given.toUpperCase())) return StorageLevel[given.toUpperCase() as StorageLevelName];
     const hint = `The levels are ${Object.keys(StorageLevel).join(", ")}.`;
-    throw sparkError("SparkIllegalArgumentException", "INVALID_STORAGE_LEVEL", `There is no storage level ${given}.`, hint);
+    throw sparkError(
+      "SparkIllegalArgumentException",
+      "INVALID_STORAGE_LEVEL",
+      `There is no storage level ${given}.`,
+      hint,
+    );
   }
 
   cache(plan: LogicalPlan, level?: StorageLevel | string, name?: string): void {

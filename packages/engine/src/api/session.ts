@@ -131,7 +131,7 @@ export class SparkSession {
   createDataFrame(table: Table): Promise<DataFrame>;
   createDataFrame(rows: Iterable<unknown>, schema?: Schema | readonly string[]): DataFrame;
   createDataFrame(data: Iterable<unknown>, schema?: Schema | readonly string[]): DataFrame | Promise<DataFrame> {
-    if ((data as Table)[Symbol.toStringTag] === "Table") return this.fromArrow(data as Table);
+    if (Object.prototype.toString.call(data) === "[object Table]") return this.fromArrow(data as Table);
     return new DataFrame(this.state, localRelation(data, schema, this.state.timeZone));
   }
 

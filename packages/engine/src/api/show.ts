@@ -2,8 +2,17 @@
 import { type DataType, type Field, typeName } from "../data/types.js";
 
 const MIN_WIDTH = 3;
-const FULL_WIDTH = /[\u1100-\u115F\u2E80-\uA4CF\uAC00-\uD7A3\uF900-\uFAFF\uFE10-\uFE19\uFE30-\uFE6F\uFF00-\uFF60\uFFE0-\uFFE6]/g;
-const CONTROLS: Readonly<Record<string, string>> = { "\n": "n", "\r": "r", "\t": "t", "\f": "f", "\b": "b", "\v": "v", "\x07": "a" };
+const FULL_WIDTH =
+  /[\u1100-\u115F\u2E80-\uA4CF\uAC00-\uD7A3\uF900-\uFAFF\uFE10-\uFE19\uFE30-\uFE6F\uFF00-\uFF60\uFFE0-\uFFE6]/g;
+const CONTROLS: Readonly<Record<string, string>> = {
+  "\n": "n",
+  "\r": "r",
+  "\t": "t",
+  "\f": "f",
+  "\b": "b",
+  "\v": "v",
+  "\x07": "a",
+};
 const CONTROL = new RegExp(`[${Object.keys(CONTROLS).join("")}]`, "g");
 
 /** East Asian characters take two columns of a terminal. */

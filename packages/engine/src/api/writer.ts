@@ -45,7 +45,10 @@ export class DataFrameWriter extends FileOptionsBuilder {
     const { path: optionPath, ...options } = this.given;
     const path = folder ?? optionPath;
     if (!path) throw analysisError("PATH_NOT_SPECIFIED", "No path was given to write to.");
-    return query.write({ format: this.formatName, path, mode: this.saveMode, options, partitionBy: this.folders }, action);
+    return query.write(
+      { format: this.formatName, path, mode: this.saveMode, options, partitionBy: this.folders },
+      action,
+    );
   }
 
   /** Writes JSON lines. */

@@ -39,7 +39,8 @@ export function expression(tokens: Tokens, above = 0): Syntax {
         const [power, name] = BINARY[symbol];
         if (power <= above) return left;
         tokens.expect(...(key === ">" ? symbol : [symbol]));
-        if (tokens.sees("ANY", "(", "SELECT") || tokens.sees("ALL", "(", "SELECT")) throw tokens.unsupported("ANY and ALL");
+        if (tokens.sees("ANY", "(", "SELECT") || tokens.sees("ALL", "(", "SELECT"))
+          throw tokens.unsupported("ANY and ALL");
         const right = expression(tokens, power);
         left = name === "!=" ? apply("not", apply("=", left, right)) : apply(name, left, right);
       } else {

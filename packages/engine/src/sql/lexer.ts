@@ -35,7 +35,16 @@ const WORD = /[\p{L}\d_]+/uy;
 const SYMBOL = /<=>|<=|>=|<>|!=|==|<<|\|\||\|>|::|->|=>|\/\*\+|./suy;
 const ESCAPE = /\\(?:u([\da-fA-F]{4})|U(00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|([01][0-7]{2})|(.))|''|""/gs;
 /** `\%` and `\_` keep their backslash, for LIKE. */
-const ESCAPED: Readonly<Record<string, string>> = { 0: "\0", b: "\b", n: "\n", r: "\r", t: "\t", Z: "\x1a", "%": "\\%", _: "\\_" };
+const ESCAPED: Readonly<Record<string, string>> = {
+  0: "\0",
+  b: "\b",
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  Z: "\x1a",
+  "%": "\\%",
+  _: "\\_",
+};
 
 function matchAt(pattern: RegExp, sql: string, at: number): string | undefined {
   pattern.lastIndex = at;

@@ -1,12 +1,29 @@
 /** Numbers, typed strings and intervals. */
 import type { IntervalSyntax, Syntax } from "../analyzer/syntax.js";
-import { BINARY, BYTE, type DataType, DOUBLE, decimalOf, FLOAT, INT, LONG, MAX_PRECISION, SHORT, STRING } from "../data/types.js";
+import {
+  BINARY,
+  BYTE,
+  type DataType,
+  DOUBLE,
+  decimalOf,
+  FLOAT,
+  INT,
+  LONG,
+  MAX_PRECISION,
+  SHORT,
+  STRING,
+} from "../data/types.js";
 import { whole } from "../data/whole.js";
 import { type Literal, literal } from "../plan/expressions.js";
 import type { Tokens } from "./tokens.js";
 import { dataType } from "./types.js";
 
-const BITS = new Map<DataType, number>([[BYTE, 8], [SHORT, 16], [INT, 32], [LONG, 64]]);
+const BITS = new Map<DataType, number>([
+  [BYTE, 8],
+  [SHORT, 16],
+  [INT, 32],
+  [LONG, 64],
+]);
 const SUFFIXES: Readonly<Record<string, DataType>> = { Y: BYTE, S: SHORT, L: LONG, F: FLOAT, D: DOUBLE };
 
 /** `12.50` or `1e3` as an exact decimal, if 38 digits hold it. */

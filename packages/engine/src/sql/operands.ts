@@ -45,7 +45,9 @@ function star(tokens: Tokens, qualifier: readonly string[]): Syntax {
   tokens.expect("*");
   if (!tokens.sees("EXCEPT", "(")) return { kind: "Star", qualifier };
   tokens.next();
-  const except = tokens.parenthesized(() => tokens.list((): NameSyntax => ({ kind: "Name", parts: tokens.dottedName() })));
+  const except = tokens.parenthesized(() =>
+    tokens.list((): NameSyntax => ({ kind: "Name", parts: tokens.dottedName() })),
+  );
   return { kind: "Star", qualifier, except };
 }
 

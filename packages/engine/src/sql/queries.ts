@@ -1,6 +1,13 @@
 /** Queries: WITH, set operators, SELECT and the clauses that follow it. */
 import { checkSetCount, cubeSets, rollupSets } from "../analyzer/aggregates.js";
-import { type GroupingSyntax, type HintSyntax, type Query, STAR, type Syntax, type WindowSyntax } from "../analyzer/syntax.js";
+import {
+  type GroupingSyntax,
+  type HintSyntax,
+  type Query,
+  STAR,
+  type Syntax,
+  type WindowSyntax,
+} from "../analyzer/syntax.js";
 import { expression, expressions, namedExpression, sortKeys } from "./expressions.js";
 import { fromClause, inlineTable } from "./tables.js";
 import type { Tokens } from "./tokens.js";
@@ -31,7 +38,9 @@ export function query(tokens: Tokens): Query {
 /** The rest of a query whose first operand has been read. INTERSECT binds tighter than UNION and EXCEPT. */
 export function queryFrom(tokens: Tokens, first: Query): Query {
   const intersections = (start: Query): Query => setChain(tokens, start, ["INTERSECT"], () => primary(tokens));
-  const body = setChain(tokens, intersections(first), ["UNION", "EXCEPT", "MINUS"], () => intersections(primary(tokens)));
+  const body = setChain(tokens, intersections(first), ["UNION", "EXCEPT", "MINUS"], () =>
+    intersections(primary(tokens)),
+  );
   return arranged(tokens, body);
 }
 
@@ -42,7 +51,13 @@ function setChain(tokens: Tokens, first: Query, keywords: string[], next: () => 
     const operator = keyword === "UNION" ? "union" : keyword === "INTERSECT" ? "intersect" : "except";
     const all = tokens.acceptOne("ALL", "DISTINCT") === "ALL";
     // A run of like unions is one node, however long.
-    if (left !== first && left.kind === "Set" && operator === "union" && left.operator === operator && left.all === all) {
+    if (
+      left !== first &&
+      left.kind === "Set" &&
+      operator === "union" &&
+      left.operator === operator &&
+      left.all === all
+    ) {
       inputs.push(next());
     } else {
       inputs = [left, next()];
@@ -110,14 +125,19 @@ function groupBy(tokens: Tokens): GroupingSyntax {
   const keys: Syntax[] = [];
   let analytic = false;
   const key = (): number => keys.push(keyOrPosition(tokens)) - 1;
-  const set = (): number[] => (tokens.sees("(") ? tokens.parenthesized(() => (tokens.sees(")") ? [] : tokens.list(key))) : [key()]);
+  const set = (): number[] =>
+    tokens.sees("(") ? tokens.parenthesized(() => (tokens.sees(")") ? [] : tokens.list(key))) : [key()];
   const combinations = (keyword: string, parts: number[][]): number[][] =>
     (keyword === "CUBE" ? cubeSets : rollupSets)(parts.length).map((chosen) => chosen.flatMap((part) => parts[part]));
   const element = (plain: () => number[]): number[][] => {
     const keyword = tokens.peek(1).key === "(" ? tokens.acceptOne("ROLLUP", "CUBE") : undefined;
     if (!keyword && !tokens.accept("GROUPING", "SETS")) return [plain()];
     analytic = true;
-    if (keyword) return combinations(keyword, tokens.parenthesized(() => tokens.list(set)));
+    if (keyword)
+      return combinations(
+        keyword,
+        tokens.parenthesized(() => tokens.list(set)),
+      );
     return tokens.nested(() => tokens.parenthesized(() => tokens.list(() => element(set)).flat()));
   };
   const elements = tokens.list(() => element(() => [key()]));
@@ -128,7 +148,10 @@ function groupBy(tokens: Tokens): GroupingSyntax {
   }
   if (!analytic) return { keys };
   checkSetCount(elements.reduce((count, sets) => count * sets.length, 1));
-  return { keys, sets: elements.reduce((sets, more) => sets.flatMap((some) => more.map((rest) => [...some, ...rest]))) };
+  return {
+    keys,
+    sets: elements.reduce((sets, more) => sets.flatMap((some) => more.map((rest) => [...some, ...rest]))),
+  };
 }
 
 function arranged(tokens: Tokens, input: Query): Query {

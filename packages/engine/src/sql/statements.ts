@@ -20,9 +20,20 @@ export type Statement =
   | { readonly kind: "Explain"; readonly query: Query; readonly mode: ExplainMode }
   | { readonly kind: "Describe"; readonly query: Query }
   | (View & { readonly kind: "CreateView"; readonly query: Query })
-  | (View & { readonly kind: "CreateFileView"; readonly format: string; readonly schema?: Field[]; readonly options: Options })
+  | (View & {
+      readonly kind: "CreateFileView";
+      readonly format: string;
+      readonly schema?: Field[];
+      readonly options: Options;
+    })
   | { readonly kind: "DropView" | "Uncache"; readonly name: string; readonly ifExists: boolean }
-  | { readonly kind: "Cache"; readonly name: string; readonly lazy: boolean; readonly options: Options; readonly query?: Query }
+  | {
+      readonly kind: "Cache";
+      readonly name: string;
+      readonly lazy: boolean;
+      readonly options: Options;
+      readonly query?: Query;
+    }
   | { readonly kind: "Set"; readonly key?: string; readonly value?: string }
   | { readonly kind: "Reset"; readonly key: string }
   | { readonly kind: "ClearCache" | "ShowViews" };
@@ -47,11 +58,16 @@ function statement(tokens: Tokens): Statement {
   if (tokens.accept("CREATE")) return createView(tokens);
   if (tokens.accept("CACHE")) return cacheTable(tokens);
   if (tokens.accept("DROP", "VIEW") || tokens.accept("DROP", "TABLE") || tokens.accept("UNCACHE", "TABLE")) {
-    return { kind: start.key === "DROP" ? "DropView" : "Uncache", ifExists: tokens.accept("IF", "EXISTS"), name: tokens.name() };
+    return {
+      kind: start.key === "DROP" ? "DropView" : "Uncache",
+      ifExists: tokens.accept("IF", "EXISTS"),
+      name: tokens.name(),
+    };
   }
   if (tokens.accept("CLEAR", "CACHE")) return { kind: "ClearCache" };
   if (tokens.accept("SHOW", "VIEWS") || tokens.accept("SHOW", "TABLES")) return { kind: "ShowViews" };
-  if (tokens.accept("SET", "TIME", "ZONE")) return { kind: "Set", key: "spark.sql.session.timeZone", value: tokens.string() };
+  if (tokens.accept("SET", "TIME", "ZONE"))
+    return { kind: "Set", key: "spark.sql.session.timeZone", value: tokens.string() };
   if (tokens.accept("SET")) return setting(tokens);
   if (tokens.accept("RESET")) return { kind: "Reset", key: tokens.dottedName().join(".") };
   if (OTHER_STATEMENTS.has(start.key)) throw tokens.unsupported(`${start.key} statements of this kind`);
@@ -63,7 +79,10 @@ function setting(tokens: Tokens): Statement {
   if (!tokens.seesName()) return { kind: "Set" };
   const key = tokens.dottedName().join(".");
   if (!tokens.sees("=")) return { kind: "Set", key };
-  const value = tokens.rest().replace(/[;\s]+$/, "").trim();
+  const value = tokens
+    .rest()
+    .replace(/[;\s]+$/, "")
+    .trim();
   return { kind: "Set", key, value: /^(['"`]).*\1$/s.test(value) ? value.slice(1, -1) : value };
 }
 
@@ -80,14 +99,22 @@ function options(tokens: Tokens): Options {
 
 function createView(tokens: Tokens): Statement {
   const replace = tokens.accept("OR", "REPLACE");
-  if (!tokens.acceptOne("TEMP", "TEMPORARY")) throw tokens.unsupported("this CREATE statement; it has CREATE TEMP VIEW");
+  if (!tokens.acceptOne("TEMP", "TEMPORARY"))
+    throw tokens.unsupported("this CREATE statement; it has CREATE TEMP VIEW");
   tokens.expect("VIEW");
   const name = tokens.name();
   const typed = tokens.sees("(") && tokens.seesName(2);
   const schema = typed ? tokens.parenthesized(() => fields(tokens)) : undefined;
   if (typed || tokens.sees("USING")) {
     tokens.expect("USING");
-    return { kind: "CreateFileView", name, replace, schema, format: tokens.name().toLowerCase(), options: options(tokens) };
+    return {
+      kind: "CreateFileView",
+      name,
+      replace,
+      schema,
+      format: tokens.name().toLowerCase(),
+      options: options(tokens),
+    };
   }
   const columns = tokens.sees("(") ? tokens.names() : undefined;
   tokens.expect("AS");

@@ -20,7 +20,8 @@ const JOINS: readonly (readonly [spelling: string, joinType: JoinType])[] = [
 export function fromClause(tokens: Tokens): Query {
   let from = joins(tokens, table(tokens));
   // As in Spark, a comma binds like JOIN, so a later ON may name the tables before it.
-  while (tokens.accept(",")) from = joins(tokens, { kind: "Join", left: from, right: table(tokens), joinType: "Inner" });
+  while (tokens.accept(","))
+    from = joins(tokens, { kind: "Join", left: from, right: table(tokens), joinType: "Inner" });
   while (tokens.accept("LATERAL", "VIEW")) from = lateralView(tokens, from);
   return from;
 }
@@ -54,7 +55,9 @@ function lateralView(tokens: Tokens, input: Query): Query {
 function table(tokens: Tokens): Query {
   if (tokens.sees("LATERAL")) throw tokens.unsupported("lateral joins; LATERAL VIEW is supported");
   if (tokens.sees("VALUES")) return inlineTable(tokens);
-  const source = tokens.sees("(") ? tokens.parenthesized(() => tokens.nested(() => enclosed(tokens))) : namedSource(tokens);
+  const source = tokens.sees("(")
+    ? tokens.parenthesized(() => tokens.nested(() => enclosed(tokens)))
+    : namedSource(tokens);
   return withAlias(tokens, tokens.accept("TABLESAMPLE") ? sampled(tokens, source) : source);
 }
 
@@ -62,7 +65,9 @@ function table(tokens: Tokens): Query {
 function enclosed(tokens: Tokens): Query {
   if (seesQuery(tokens)) return { kind: "Aliased", input: query(tokens) };
   const from = joins(tokens, table(tokens));
-  return from.kind === "Aliased" && from.name === undefined ? { kind: "Aliased", input: queryFrom(tokens, from.input) } : from;
+  return from.kind === "Aliased" && from.name === undefined
+    ? { kind: "Aliased", input: queryFrom(tokens, from.input) }
+    : from;
 }
 
 function namedSource(tokens: Tokens): Query {

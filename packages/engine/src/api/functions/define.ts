@@ -1,0 +1,24 @@
+import type { Syntax } from "../../analyzer/syntax.js";
+import { Column, type ColumnOrValue, columnSyntax, flatten, type OneOrMany, valueSyntax } from "../column.js";
+
+/** An argument in which a string is a column's name. Any other plain value is a constant. */
+export type Input = ColumnOrValue;
+/** An argument in which a string is a constant too. */
+export type Constant = ColumnOrValue;
+/** Any number of `Input`s, one by one or in arrays. */
+export type Inputs = OneOrMany<Input>;
+
+function syntaxOf(args: readonly (Input | undefined)[], constants: readonly number[]): Syntax[] {
+  const given = args.slice(0, args.findLastIndex((argument) => argument !== undefined) + 1) as Input[];
+  return given.map((argument, at) => (constants.includes(at) ? valueSyntax(argument) : columnSyntax(argument)));
+}
+
+/** A call of a row of the function table. `constants` are the positions of its `Constant` arguments. */
+export function fixed(name: string, ...constants: number[]): (...args: (Input | undefined)[]) => Column {
+  return (...args) => new Column({ kind: "Apply", name, args: syntaxOf(args, constants) });
+}
+
+/** The same for a function with any number of arguments, where an array lists several. */
+export function variadic(name: string, ...constants: number[]): (...args: Inputs) => Column {
+  return (...args) => new Column({ kind: "Apply", name, args: syntaxOf(flatten(args), constants) });
+}
