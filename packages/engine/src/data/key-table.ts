@@ -2,7 +2,7 @@ import { powerOfTwo } from "../common/units.js";
 import { ColumnStore } from "./batch.js";
 import { equalBytes } from "./bytes.js";
 import type { DataType } from "./types.js";
-import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
+import type { Vector } from "./vector.js";
 
 /** Whether two values have the same bytes. Two nulls do. */
 export function sameValue(a: Vector, i: number, b: Vector, j: number): boolean {
@@ -100,11 +100,9 @@ export class KeyTable implements KeyIndex {
 }
 
 /** Sets `ids` to each row's key id, or ABSENT. */
-export function findKeys(index: KeyIndex, keys: readonly Vector[], count: number, ids = NO_INDEXES): Int32Array {
-  const found = withRoom(ids, count);
-  hashKeys(keys, 0, count, found);
-  for (let row = 0; row < count; row++) found[row] = index.buckets[bucketOf(index, keys, row, found[row]) + 1] - 1;
-  return found;
+export function findKeys(index: KeyIndex, keys: readonly Vector[], count: number, ids: Int32Array): void {
+  hashKeys(keys, 0, count, ids);
+  for (let row = 0; row < count; row++) ids[row] = index.buckets[bucketOf(index, keys, row, ids[row]) + 1] - 1;
 }
 
 /** The bucket that holds this key, or the empty one where it belongs. */

@@ -21,10 +21,10 @@ const NO_FLAGS = new Uint8Array(0);
 export class Vector {
   readonly type: DataType;
   readonly holdsSlices: boolean;
-  words = NO_WORDS;
-  doubles = NO_DOUBLES;
+  words: Int32Array = NO_WORDS;
+  doubles: Float64Array = NO_DOUBLES;
   /** 1 for each null. */
-  nulls = NO_FLAGS;
+  nulls: Uint8Array = NO_FLAGS;
   /** False promises that `nulls` is all zeros. Whoever sets a flag sets this too. */
   hasNulls = false;
   bytes = NO_BYTES;
@@ -160,3 +160,10 @@ export function withRoom(array: Int32Array, count: number): Int32Array {
 }
 
 export const NO_INDEXES: Int32Array = NO_WORDS;
+
+/** The numbers `from` up to `to`. */
+export function rowNumbers(from: number, to: number): Int32Array {
+  const rows = new Int32Array(to - from);
+  for (let row = from; row < to; row++) rows[row - from] = row;
+  return rows;
+}

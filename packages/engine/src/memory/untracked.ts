@@ -12,6 +12,9 @@ export interface HeapUse {
   readonly advice: readonly string[];
 }
 
+/** Sets an entry's size. `contents` describes what it holds, for the error if that is too much. */
+export type HoldHeap = (bytes: number, contents?: () => string) => void;
+
 /**
  * The second account. Nothing here is ever refused: when these bytes and the tracked ones together pass the heap,
  * the executor dies. The sizes are those that the structures would have in a JVM, so the threshold is a model.
@@ -26,8 +29,7 @@ export class UntrackedHeap {
     this.slot = slot;
   }
 
-  /** Starts an entry. Call the result with each new size, and with a way to describe the contents if it is too much. */
-  open(use: HeapUse): (bytes: number, contents?: () => string) => void {
+  open(use: HeapUse): HoldHeap {
     const entry = { ...use };
     return (bytes, contents) => {
       const growth = bytes - (this.sizes.get(entry) ?? 0);

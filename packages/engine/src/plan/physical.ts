@@ -116,6 +116,17 @@ export interface JoinExec extends Node {
   readonly skewed?: boolean;
 }
 
+/** The side of a join that is read a batch at a time. */
+export function streamSideOf(join: JoinExec): "left" | "right" {
+  return join.buildSide === "left" ? "right" : "left";
+}
+
+/** Whether a side's rows can reach the output without a partner, so that the join must know which were matched. */
+export function isPreserved({ joinType }: JoinExec, side: "left" | "right"): boolean {
+  if (joinType === "Inner" || joinType === "Cross") return false;
+  return joinType === "FullOuter" || (joinType === "RightOuter") === (side === "right");
+}
+
 export type ShufflePartitioning =
   | { readonly kind: "hash"; readonly partitions: number; readonly keys: readonly Expression[] }
   | { readonly kind: "range"; readonly partitions: number; readonly order: readonly SortOrder[] }

@@ -1,8 +1,11 @@
+import { memoize } from "../common/memoize.js";
 import type { DataType } from "../data/types.js";
 import type { Vector } from "../data/vector.js";
-import type { SortOrder } from "../plan/expressions.js";
+import type { Expression, SortOrder } from "../plan/expressions.js";
 import { KeyOrder, type SortField } from "./key-order.js";
 import { ENTRY_WORDS, sortEntries } from "./prefix-sort.js";
+
+export const keysOf = memoize((order: readonly SortOrder[]): Expression[] => order.map(({ key }) => key));
 
 /** The fields of a sort whose keys are the columns 0, 1, 2, …. */
 export function leadingFields(order: readonly SortOrder[]): SortField[] {
@@ -42,6 +45,17 @@ export class ColumnOrder {
     return 0;
   }
 
+  /** Among sorted rows `from` up to `to` of `a`, the first that is above row `j` of `b`. */
+  firstAbove(a: readonly Vector[], from: number, to: number, b: readonly Vector[], j: number): number {
+    let [low, high] = [from, to];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.compare(a, middle, b, j) > 0) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
   /** Sorts `rows`, a list of row numbers, in place. Equal rows keep their order. */
   sort(columns: readonly Vector[], rows: Int32Array): Int32Array {
     const entries = new Int32Array(ENTRY_WORDS * rows.length);
@@ -70,11 +84,4 @@ export function writeColumnPrefix(
 ): void {
   if (column.nulls[row] === 1) key.writeNullPrefix(into, at);
   else key.writePrefix(column.words[2 * row], column.words[2 * row + 1], column.bytes, depth, into, at);
-}
-
-/** The numbers `from` up to `to`. */
-export function rowNumbers(from: number, to: number): Int32Array {
-  const rows = new Int32Array(to - from);
-  for (let row = from; row < to; row++) rows[row - from] = row;
-  return rows;
 }

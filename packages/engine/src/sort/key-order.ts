@@ -48,7 +48,7 @@ export class KeyOrder {
 
   /** Writes the prefix's high word at `at` and its low word after it. A string's starts `depth` bytes in. */
   writePrefix(first: number, second: number, bytes: Bytes, depth: number, into: Int32Array, at: number): void {
-    let high = 1;
+    let high = SIGN;
     let low = 0;
     if (this.form === FLOAT64) {
       high = orderedHigh(first, second);

@@ -1,3 +1,6 @@
+import { sum } from "../common/units.js";
+import { fixedRowBytes } from "../data/rows.js";
+import type { HeapUse, HoldHeap } from "../memory/untracked.js";
 import { type Batch, ColumnStore, RowPicker } from "../data/batch.js";
 import type { DataType } from "../data/types.js";
 import { sorterShape } from "../memory/sorter-budget.js";
@@ -12,6 +15,21 @@ export interface BufferLimits {
 }
 
 const INITIAL_ENTRIES = 1024;
+/** On a JVM each listed row is an object and a byte array. */
+const ROW_OBJECT_BYTES = 60;
+
+const LISTED_ROWS: HeapUse = {
+  name: "the buffered rows of one key",
+  advice: [
+    "Put the side with the hot key first in the join, where it is streamed, or salt the key.",
+    "Lower spark.sql.sortMergeJoinExec.buffer.in.memory.threshold (to 4096, say), so that the buffer can spill.",
+  ],
+};
+
+/** What these rows would take as a list on a JVM's heap. */
+export function listedBytes({ count, vectors }: ColumnStore): number {
+  return count * (ROW_OBJECT_BYTES + fixedRowBytes(vectors.length)) + sum(vectors.map((vector) => vector.ownBytes));
+}
 
 /** Rows that are read more than once: a window's partition, a join's matches, one side of a cartesian product. */
 export class RowBuffer {
@@ -21,24 +39,28 @@ export class RowBuffer {
   private sorter: ExternalSorter | undefined;
   private readonly onHeap: number;
   private readonly newSorter: () => ExternalSorter;
+  private readonly holdHeap: HoldHeap;
 
   constructor(task: TaskContext, owner: Owner, types: readonly DataType[], limits: BufferLimits) {
     const shape = sorterShape(task.settings, { initialEntries: INITIAL_ENTRIES, maxRecords: limits.forceSpill });
     this.list = new ColumnStore(types);
     this.onHeap = limits.onHeap;
+    this.holdHeap = task.heap.open(LISTED_ROWS);
     this.newSorter = () => new ExternalSorter(task, owner, types, new FieldOrder([], types.length), shape);
   }
 
-  append(batch: Batch, from = 0, to = batch.count): void {
+  /** `describe` says whose rows these are, should they exhaust the heap. */
+  append(batch: Batch, from: number, to: number, describe?: () => string): void {
     this.count += to - from;
     if (this.count <= this.onHeap) {
       this.list.append(batch, from, to);
+      this.holdHeap(listedBytes(this.list), describe);
       return;
     }
     if (!this.sorter) {
       this.sorter = this.newSorter();
       this.sorter.insert(this.list);
-      this.list.clear();
+      this.clearList();
     }
     this.sorter.insert(this.picker.range(batch, from, to));
   }
@@ -52,7 +74,12 @@ export class RowBuffer {
   clear(): void {
     this.sorter?.close();
     this.sorter = undefined;
-    this.list.clear();
+    this.clearList();
     this.count = 0;
+  }
+
+  private clearList(): void {
+    this.list.clear();
+    this.holdHeap(0);
   }
 }

@@ -1,5 +1,5 @@
 import { MiB } from "../common/units.js";
-import type { HeapUse } from "../memory/untracked.js";
+import type { HeapUse, HoldHeap } from "../memory/untracked.js";
 import type { ScratchFile } from "../storage/scratch-files.js";
 import type { TaskContext } from "../task/task-context.js";
 import { RunCursor, RunWriter } from "./runs.js";
@@ -19,7 +19,7 @@ const READ_BUFFERS: HeapUse = {
 export class SpilledRuns {
   private files: ScratchFile[] = [];
   private readonly task: TaskContext;
-  private readonly holdBuffers: (bytes: number, contents?: () => string) => void;
+  private readonly holdBuffers: HoldHeap;
 
   constructor(task: TaskContext) {
     this.task = task;

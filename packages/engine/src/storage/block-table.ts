@@ -24,11 +24,12 @@ export interface BlockEntry extends BlockId {
 /** The most blocks that one executor keeps in memory. Further ones do not fit, however small. */
 export const MAX_BLOCKS = 2 ** 17;
 
-const [DATASET, PARTITION, LEVEL, SIZE, FIRST, LAST, LENGTH, PINS, OLDER, NEWER, NEXT] = Array(11).keys();
+/** A row is: dataset, partition, level, size, the chain's first, last and length, pins, and three links to rows. */
+const [DATASET, PARTITION, PINS, OLDER, NEWER, NEXT] = [0, 1, 7, 8, 9, 10];
 const COLUMNS = 11;
 /** Row 0 is no block. It closes the ring of blocks in order of use, and its other cells hold the table's counters. */
 const HEAD = 0;
-const [FREE_ROW, ROWS_USED, SEQUENCE] = [NEXT, SIZE, LENGTH];
+const [FREE_ROW, ROWS_USED, SEQUENCE] = [0, 1, 2];
 const LEVEL_FLAGS = ["useDisk", "useMemory", "useOffHeap", "deserialized"] as const;
 
 /** The blocks in an executor's memory, in order of use. It is shared by the threads: hold the ledger's lock. */

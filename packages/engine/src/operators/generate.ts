@@ -1,0 +1,69 @@
+import { compileProjection } from "../codegen/index.js";
+import { BATCH_ROWS, type Batches, batchOf, RowPicker, sideBySide, vectorsFor } from "../data/batch.js";
+import { arrayLength, mapKeysStart, mapValuesStart, readElement } from "../data/nested.js";
+import type { Vector } from "../data/vector.js";
+import { typesOf } from "../plan/expressions.js";
+import type { GenerateExec } from "../plan/physical.js";
+
+/** explode and posexplode. However long one row's array is, it leaves in batches of the usual size. */
+export function* generate(node: GenerateExec, input: Batches, partition: number): Batches {
+  const collections = compileProjection(node.generator.args, node.input.output, partition);
+  const kept = compileProjection(node.kept, node.input.output, partition);
+  const exploder = new Exploder(node);
+  const picker = new RowPicker();
+  for (const batch of input) {
+    const source = collections.evaluate(batch).column(0);
+    const rest = kept.evaluate(batch);
+    for (exploder.row = 0; exploder.row < batch.count; ) {
+      const count = exploder.fill(source, batch.count);
+      if (count === 0) continue;
+      yield sideBySide(picker.pick(rest, exploder.parents, count), node.kept.length, batchOf(exploder.columns, count));
+    }
+  }
+}
+
+class Exploder {
+  row = 0;
+  /** For each output row, the input row that it came from. */
+  readonly parents = new Int32Array(BATCH_ROWS);
+  readonly columns: Vector[];
+  private element = 0;
+  private readonly outer: boolean;
+  private readonly isMap: boolean;
+  /** 1 if the first column is the element's position. */
+  private readonly firstValue: number;
+
+  constructor({ generator, generated, outer }: GenerateExec) {
+    this.columns = vectorsFor(typesOf(generated));
+    this.outer = outer;
+    this.isMap = generator.args[0].type.kind === "map";
+    this.firstValue = Number(generator.name.startsWith("posexplode"));
+  }
+
+  /** Carries on from `row` until the output is full or the rows end, and returns the output's size. */
+  fill({ bytes, words, nulls }: Vector, rows: number): number {
+    const { columns, parents, isMap, firstValue } = this;
+    for (const column of columns) column.reset(BATCH_ROWS);
+    let count = 0;
+    while (this.row < rows && count < BATCH_ROWS) {
+      const { row } = this;
+      const start = words[2 * row + 1];
+      const array = isMap ? mapKeysStart(start) : start;
+      const length = nulls[row] === 1 ? 0 : arrayLength(bytes, array);
+      let { element } = this;
+      for (; element < length && count < BATCH_ROWS; element++) {
+        if (firstValue === 1) columns[0].words[2 * count] = element;
+        readElement(bytes, array, element, columns[firstValue], count);
+        if (isMap) readElement(bytes, mapValuesStart(bytes, start), element, columns[firstValue + 1], count);
+        parents[count++] = row;
+      }
+      if (length === 0 && this.outer) {
+        for (const column of columns) column.setNull(count);
+        parents[count++] = row;
+      }
+      this.element = element < length ? element : 0;
+      if (element === length) this.row++;
+    }
+    return count;
+  }
+}

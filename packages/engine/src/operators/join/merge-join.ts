@@ -1,0 +1,179 @@
+import { compileProjection } from "../../codegen/index.js";
+import { memoize } from "../../common/memoize.js";
+import { formatCount } from "../../common/units.js";
+import { type Batch, type Batches, batchOf, ColumnStore, columnsOf } from "../../data/batch.js";
+import { hasNull, sameKey } from "../../data/key-table.js";
+import { NO_INDEXES, type Vector, withRoom } from "../../data/vector.js";
+import { typesOf } from "../../plan/expressions.js";
+import { isPreserved, type JoinExec, streamSideOf } from "../../plan/physical.js";
+import { ascendingFields, ColumnOrder } from "../../sort/column-order.js";
+import { RowBuffer } from "../../sort/row-buffer.js";
+import type { TaskContext } from "../../task/task-context.js";
+import { describeKey } from "../describe-key.js";
+import { type BuildRows, JoinMatcher, NO_ROW } from "./matcher.js";
+import { bufferedRows } from "./nested-loop.js";
+
+const orderOf = memoize((node: JoinExec) => new ColumnOrder(ascendingFields(typesOf(node.leftKeys))));
+
+/**
+ * Walks two sides that are sorted by key. One is streamed; of the other, all rows with the current key are held.
+ * So a hot key on the streamed side only makes its sort spill, while one on the buffered side fills the heap.
+ */
+export function* sortMergeJoin(node: JoinExec, stream: Batches, buffered: Batches, partition: number, task: TaskContext): Batches {
+  const side = streamSideOf(node);
+  const keyExpressions = node[`${side}Keys`];
+  const projection = compileProjection(keyExpressions, node[side].output, partition);
+  const merge = new Merge(node, buffered, partition, task);
+  try {
+    for (const batch of stream) {
+      yield* merge.join(batch, columnsOf(projection.evaluate(batch), keyExpressions.length));
+      if (merge.isExhausted && (node.joinType === "LeftSemi" || !isPreserved(node, side))) return;
+    }
+    yield* merge.finish();
+  } finally {
+    buffered.return();
+    merge.held.clear();
+  }
+}
+
+/**
+ * Most keys are matched against the buffered side's batch as it lies. Only the batch's last key can go on into the
+ * next batch, so only its rows are copied to `held`, and only if a streamed row has that key.
+ */
+class Merge {
+  readonly held: RowBuffer;
+  private readonly heldKey: ColumnStore;
+  /** `held` with flags, in a full outer join. Its lists never move to a sorter. */
+  private heldRows: BuildRows | undefined;
+  private readonly matcher: JoinMatcher;
+  private readonly order: ColumnOrder;
+  private readonly input: Batches;
+  private readonly projection: ReturnType<typeof compileProjection>;
+  private hasEnded = false;
+  private current: BuildRows | undefined;
+  private keys: Vector[] = [];
+  private next = NO_INDEXES;
+  /** Rows of the current batch: the first that was not moved to `held`, the next to look at, and its last key's first. */
+  private start = 0;
+  private at = 0;
+  private lastKeyStart = 0;
+
+  constructor(node: JoinExec, input: Batches, partition: number, task: TaskContext) {
+    const { output } = node[node.buildSide];
+    const { settings } = task;
+    this.matcher = new JoinMatcher(node, partition);
+    this.order = orderOf(node);
+    this.input = input;
+    this.projection = compileProjection(node[`${node.buildSide}Keys`], output, partition);
+    this.heldKey = new ColumnStore(typesOf(node.leftKeys));
+    this.held = new RowBuffer(task, { name: node.kind, nodeId: node.id }, typesOf(output), {
+      onHeap: this.matcher.tracksBuildRows ? Number.POSITIVE_INFINITY : settings["spark.sql.sortMergeJoinExec.buffer.in.memory.threshold"],
+      forceSpill: settings["spark.sql.sortMergeJoinExec.buffer.spill.threshold"],
+    });
+  }
+
+  get isExhausted(): boolean {
+    return this.hasEnded && this.held.count === 0;
+  }
+
+  *join(batch: Batch, keys: readonly Vector[]): Batches {
+    const { matcher, held } = this;
+    const { count } = batch;
+    matcher.begin(batch);
+    for (let row = 0; row < count; ) {
+      const from = row;
+      if (held.count > 0) {
+        row = this.order.firstAbove(keys, from, count, this.heldKey.vectors, 0);
+        if (row > from) yield* matcher.probeAll(from, row, this.heldRows ? [this.heldRows] : bufferedRows(held));
+        if (row < count) yield* this.dropHeld();
+        continue;
+      }
+      row = this.locate(keys, from, count);
+      yield* matcher.probe(from, row, this.current);
+      if (row === count) return;
+      if (this.current && this.at < this.current.rows.count) yield* this.holdLastKey();
+      else yield* this.nextBatch();
+    }
+  }
+
+  /** A full outer join still owes the buffered rows that no streamed row reached. */
+  *finish(): Batches {
+    if (!this.matcher.tracksBuildRows) return;
+    yield* this.dropHeld();
+    while (!this.hasEnded) yield* this.nextBatch();
+  }
+
+  /** Sets each streamed row's first candidate, stopping at a row that needs a later batch or the last key. */
+  private locate(streamKeys: readonly Vector[], from: number, to: number): number {
+    const { order, keys, lastKeyStart, hasEnded } = this;
+    const { first } = this.matcher;
+    const end = this.current?.rows.count ?? 0;
+    const mayBeNull = streamKeys.some((key) => key.hasNulls);
+    let { at } = this;
+    let row = from;
+    for (; row < to; row++) {
+      first[row] = NO_ROW;
+      if (hasEnded || (mayBeNull && hasNull(streamKeys, row))) continue;
+      let comparison = 1;
+      for (; at < end; at++) {
+        comparison = order.compare(streamKeys, row, keys, at);
+        if (comparison <= 0) break;
+      }
+      if (at === end || (comparison === 0 && at >= lastKeyStart)) break;
+      if (comparison === 0) first[row] = at;
+    }
+    this.at = at;
+    return row;
+  }
+
+  private *nextBatch(settledTo?: number): Batches {
+    if (this.current) yield* this.matcher.finish(this.current, this.start, settledTo);
+    const { done, value: batch } = this.input.next();
+    this.start = this.at = 0;
+    this.hasEnded = done === true;
+    this.current = undefined;
+    if (done) return;
+    this.keys = columnsOf(this.projection.evaluate(batch), this.heldKey.vectors.length);
+    this.linkEqualKeys(batch.count);
+    this.current = this.matcher.track(batch, this.next);
+  }
+
+  private linkEqualKeys(count: number): void {
+    this.next = withRoom(this.next, count);
+    const { next, keys } = this;
+    let lastKeyStart = 0;
+    for (let row = 1; row < count; row++) {
+      const isSame = sameKey(keys, row - 1, keys, row);
+      next[row - 1] = isSame ? row : NO_ROW;
+      if (!isSame) lastKeyStart = row;
+    }
+    next[count - 1] = NO_ROW;
+    this.lastKeyStart = lastKeyStart;
+  }
+
+  private *holdLastKey(): Batches {
+    const { held, heldKey, matcher } = this;
+    const describe = (): string => `${formatCount(held.count)} rows with ${describeKey(heldKey.vectors, 0)}`;
+    heldKey.clear();
+    heldKey.append(batchOf(this.keys, this.at + 1), this.at);
+    while (this.current) {
+      const { at } = this;
+      const { rows } = this.current;
+      const end = this.order.firstAbove(this.keys, at, rows.count, heldKey.vectors, 0);
+      const wanted = matcher.needsOneMatch ? Math.min(end, at + 1 - held.count) : end;
+      if (wanted > at) held.append(rows, at, wanted, describe);
+      if (end < rows.count) {
+        this.start = this.at = end;
+        break;
+      }
+      yield* this.nextBatch(at);
+    }
+    if (matcher.tracksBuildRows) for (const rows of held.read()) this.heldRows = matcher.track(rows);
+  }
+
+  private *dropHeld(): Batches {
+    if (this.heldRows) yield* this.matcher.finish(this.heldRows);
+    this.heldRows = undefined;
+    this.held.clear();
+  }
+}

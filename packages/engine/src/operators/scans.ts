@@ -1,0 +1,70 @@
+import { chargeOfBatch, chargeOfList, decodeBatches, encodeBatches } from "../cache/cached-batch.js";
+import { BATCH_ROWS, type Batches, batchOf } from "../data/batch.js";
+import { LONG } from "../data/types.js";
+import { Vector } from "../data/vector.js";
+import { highWord, lowWord } from "../data/whole.js";
+import { formatNamed } from "../formats/index.js";
+import { typesOf } from "../plan/expressions.js";
+import type { FilePiece } from "../plan/files.js";
+import type { FileScanExec, InMemoryTableScanExec, RangeExec } from "../plan/physical.js";
+import type { Elements } from "../storage/block-manager.js";
+import type { TaskContext } from "../task/task-context.js";
+
+export function* scanRange(node: RangeExec, partition: number, task: TaskContext): Batches {
+  const [start, end, step, slices] = [node.start, node.end, node.step, node.slices].map(BigInt);
+  const total = (end - start + step - (step > 0n ? 1n : -1n)) / step;
+  const positionOf = (slice: number): bigint => (total > 0n ? (BigInt(slice) * total) / slices : 0n);
+  const ids = new Vector(LONG);
+  const last = positionOf(partition + 1);
+  for (let position = positionOf(partition); position < last; position += BigInt(BATCH_ROWS)) {
+    const count = Math.min(BATCH_ROWS, Number(last - position));
+    fillSteps(ids.reset(count).words, count, start + position * step, step);
+    task.metrics.recordsRead += count;
+    yield batchOf([ids], count);
+  }
+}
+
+function fillSteps(words: Int32Array, count: number, first: bigint, step: bigint): void {
+  const [stepLow, stepHigh] = [lowWord(step), highWord(step)];
+  let [low, high] = [lowWord(first), highWord(first)];
+  for (let row = 0; row < count; row++) {
+    words[2 * row] = low;
+    words[2 * row + 1] = high;
+    const next = (low + stepLow) | 0;
+    high = (high + stepHigh + (next >>> 0 < low >>> 0 ? 1 : 0)) | 0;
+    low = next;
+  }
+}
+
+export function* scanFiles(node: FileScanExec, pieces: readonly FilePiece[], task: TaskContext): Batches {
+  const { source, output, filters } = node;
+  for (const batch of formatNamed(source.format).read(source, pieces, output, filters, task.settings, task.metrics)) {
+    task.metrics.recordsRead += batch.count;
+    yield batch;
+  }
+}
+
+/** Reads a partition from the cache, or computes it, tries to keep it, and then reads it. */
+export function* scanCache(node: InMemoryTableScanExec, partition: number, compute: () => Batches, task: TaskContext): Batches {
+  const { cacheId, level } = node;
+  const types = typesOf(node.cached.output);
+  let wasComputed = false;
+  function* build(): Elements {
+    const size = { rawBytes: 0, rows: 0 };
+    wasComputed = true;
+    yield* encodeBatches(compute(), types, level, task.settings, size);
+    task.cachedPartitions.push({ cacheId, partition, ...size });
+  }
+  function* counted(elements: Elements): Elements {
+    for (const element of elements) {
+      if (!wasComputed) {
+        task.metrics.bytesRead += chargeOfBatch(element);
+        task.metrics.recordsRead++; // To Spark, a cached batch is one record.
+      }
+      yield element;
+    }
+  }
+  const sizeOfList = (batches: number): number => chargeOfList(batches, types, level);
+  const block = { dataset: cacheId, partition, level, sizeOfElement: chargeOfBatch, sizeOfList };
+  yield* decodeBatches(counted(task.blocks.getOrCompute(block, build)), types, node.ordinals);
+}
