@@ -95,7 +95,8 @@ export function isDeterministic(expression: Expression): boolean {
   if (!("args" in expression)) return true;
   let known = determinism.get(expression);
   if (known === undefined) {
-    const random = expression.kind === "Call" && scalarNamed(expression.name).nondeterministic;
+    const definition = expression.kind === "Call" ? TABLE.get(expression.name) : undefined;
+    const random = definition?.kind !== "aggregate" && definition?.nondeterministic;
     known = !random && argumentsOf(expression).every(isDeterministic);
     determinism.set(expression, known);
   }

@@ -1,5 +1,6 @@
 /** Scratch space for kernels that take nested values apart or put them together. */
 import { type Bytes, Slice } from "../data/bytes.js";
+import { type ValueComparator, valueComparator } from "../data/compare.js";
 import {
   mapKeysStart,
   mapValuesStart,
@@ -18,6 +19,7 @@ import { Values } from "./values.js";
 /** The elements of one array: either loaded from one, or pushed after `clear`. */
 export class Elements extends Values {
   count = 0;
+  private comparator: ValueComparator | undefined;
   private readonly built = new Vector(BINARY);
   private readonly result = new Slice();
 
@@ -28,6 +30,12 @@ export class Elements extends Values {
   loadAt(bytes: Bytes, start: number): number {
     this.count = readElements(bytes, start, this.vector.reset(0), 0);
     return this.count;
+  }
+
+  /** Orders two elements that are not null. */
+  compare(a: number, b: number): number {
+    this.comparator ??= valueComparator(this.vector.type);
+    return this.comparator(this.vector, a, this.vector, b);
   }
 
   /** Reads one element without the others. */

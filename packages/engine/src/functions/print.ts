@@ -30,6 +30,8 @@ export function columnName(expression: Expression): string {
 }
 
 function print(expression: Expression, style: PrintStyle): string {
+  // The analyzer's placeholders for windows and subqueries bring their own text.
+  if ("text" in expression) return expression.text as string;
   const source = style === "name" ? written.get(expression) : undefined;
   if (source) return printCall(expression, source, style);
   const suffix = expression.type.kind === "long" ? "L" : "";

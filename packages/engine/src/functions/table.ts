@@ -1,13 +1,29 @@
 /** Every function, defined once. The DataFrame API, SQL, constant folding and the reference all read this table. */
 import { basicAggregates } from "./aggregate/basic.js";
 import { collectors } from "./aggregate/collect.js";
+import { moments } from "./aggregate/moments.js";
 import { casts } from "./cast/cast.js";
 import type { Definition, Family, ScalarDefinition } from "./definition.js";
+import { constructors } from "./nested/create.js";
+import { lookups } from "./nested/lookup.js";
+import { maps } from "./nested/maps.js";
+import { reshapings } from "./nested/reshape.js";
 import { arithmetic } from "./scalar/arithmetic.js";
+import { bits } from "./scalar/bits.js";
 import { comparisons } from "./scalar/comparison.js";
 import { conditionals } from "./scalar/conditional.js";
+import { hashes } from "./scalar/hashes.js";
+import { math } from "./scalar/math.js";
 import { roundings } from "./scalar/rounding.js";
 import { taskFunctions } from "./scalar/task.js";
+import { stringBuilders } from "./string/build.js";
+import { encodings } from "./string/encode.js";
+import { likes } from "./string/like.js";
+import { regexps } from "./string/regexp.js";
+import { stringSearches } from "./string/search.js";
+import { dates } from "./time/dates.js";
+import { intervals } from "./time/interval.js";
+import { timestamps } from "./time/timestamps.js";
 import { generators, windowFunctions } from "./window.js";
 
 export const FAMILIES: Readonly<Record<string, Family>> = {
@@ -15,9 +31,16 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Comparison: comparisons,
   "Logic and conditions": conditionals,
   Casts: casts,
-  Math: roundings,
+  Math: { ...roundings, ...math },
+  Bits: bits,
+  Strings: { ...stringSearches, ...stringBuilders, ...encodings },
+  Patterns: { ...likes, ...regexps },
+  "Dates and times": { ...dates, ...timestamps, ...intervals },
+  "Arrays and structs": { ...constructors, ...lookups, ...reshapings },
+  Maps: maps,
+  Hashes: hashes,
   "Random numbers and tasks": taskFunctions,
-  Aggregates: { ...basicAggregates, ...collectors },
+  Aggregates: { ...basicAggregates, ...moments, ...collectors },
   Windows: windowFunctions,
   Generators: generators,
 };

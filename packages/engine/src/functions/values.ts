@@ -163,3 +163,12 @@ export function whileUnchanged<Made>(make: (text: string) => Made): (argument: S
     return made;
   };
 }
+
+export function viewOf({ bytes, start, length }: Slice): Uint8Array {
+  return bytes.subarray(start, length);
+}
+
+/** Makes kernels that write their result to an `Output` of their own. */
+export function withOutput<Made>(make: (output: Output) => Made): () => Made {
+  return () => make(new Output());
+}

@@ -12,6 +12,7 @@ import {
   type Operand,
   type ScalarDefinition,
   type Site,
+  shorthand,
   synonym,
   type Value,
 } from "../definition.js";
@@ -182,6 +183,9 @@ export const comparisons: Family = {
     },
     emit: emitIn,
   },
+  between: shorthand("value, low, high", ([value, low, high], { call }) =>
+    call("and", call(">=", value, low), call("<=", value, high)),
+  ),
   greatest: extreme(1),
   least: extreme(-1),
 };

@@ -1,5 +1,4 @@
 /** Functions whose value depends on the task and on the row's place in it. */
-import { randomInt } from "node:crypto";
 import { DOUBLE, INT, LONG } from "../../data/types.js";
 import type { Whole } from "../../data/whole.js";
 import { type Call, literal } from "../../plan/expressions.js";
@@ -17,7 +16,7 @@ function generator(draw: (random: XorShiftRandom) => Kernel): ScalarDefinition {
       const args = coerce(given, [oneOf(INT, LONG)], site);
       const seed =
         args.length === 0
-          ? randomInt(2 ** 47)
+          ? Math.floor(Math.random() * 2 ** 53)
           : given[0].nullable && literalValue(given[0]) === null
             ? 0
             : constant(args, 0, site);

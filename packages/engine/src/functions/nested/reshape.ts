@@ -1,0 +1,249 @@
+/** Functions that make one array from others. */
+import { sparkError } from "../../common/errors.js";
+import type { Slice } from "../../data/bytes.js";
+import { type ArrayType, arrayOf, BOOLEAN, INT } from "../../data/types.js";
+import { type Call, type Expression, TRUE } from "../../plan/expressions.js";
+import { unify } from "../coercion.js";
+import {
+  callOf,
+  type Family,
+  type Kernel,
+  type ScalarDefinition,
+  type Site,
+  shorthand,
+  type Value,
+} from "../definition.js";
+import { Elements } from "../parts.js";
+import { ARRAY, coerce, firstType, requireOrder, typed, unexpectedType } from "../signature.js";
+import { showing } from "../string/search.js";
+import { ValueSet } from "../value-set.js";
+import { comparatorOf } from "../values.js";
+import { elementOf, meetingType, withElement } from "./lookup.js";
+
+export function resolveArrays(given: readonly Expression[], site: Site): Call {
+  const { args, type } = unify(given, site);
+  return callOf(site.name, coerce(args, [ARRAY], site), type);
+}
+
+/** Scratch space for reading arrays of the call's type and building its result. */
+function workspace(call: Call): [source: Elements, result: Elements] {
+  return [new Elements(elementOf(call)), new Elements(elementOf(call))];
+}
+
+function pushAll(result: Elements, source: Elements, array: Slice): void {
+  const count = source.load(array);
+  result.vector.copyRange(result.count, source.vector, 0, count);
+  result.count += count;
+}
+
+export function concatArraysKernel(call: Call): Kernel {
+  const [source, result] = workspace(call);
+  return (...arrays: Slice[]) => {
+    result.clear();
+    for (const array of arrays) pushAll(result, source, array);
+    return result.toArray();
+  };
+}
+
+export function reverseArrayKernel(call: Call): Kernel {
+  const [source, result] = workspace(call);
+  return (array: Slice) => {
+    result.clear();
+    for (let index = source.load(array) - 1; index >= 0; index--) result.push(source.get(index));
+    return result.toArray();
+  };
+}
+
+/** Gives a function that keeps the elements of an array that pass a test. */
+function filterFor(call: Call): (array: Slice, keep: (element: Value | null) => boolean) => Slice {
+  const [source, result] = workspace(call);
+  return (array, keep) => {
+    result.clear();
+    for (let index = 0, count = source.load(array); index < count; index++) {
+      const element = source.get(index);
+      if (keep(element)) result.push(element);
+    }
+    return result.toArray();
+  };
+}
+
+function sorter(nullsLast: boolean): ScalarDefinition["kernel"] {
+  return (call) => {
+    const [source, result] = workspace(call);
+    const order = (a: number, b: number): number => {
+      const { nulls } = source.vector;
+      return (nulls[a] | nulls[b]) === 0 ? source.compare(a, b) : (nulls[b] - nulls[a]) * (nullsLast ? -1 : 1);
+    };
+    return (array: Slice, ascending = true) => {
+      const indexes: number[] = [];
+      for (let index = 0, count = source.load(array); index < count; index++) indexes.push(index);
+      indexes.sort(ascending ? order : (a, b) => order(b, a));
+      result.clear();
+      for (const index of indexes) result.push(source.get(index));
+      return result.toArray();
+    };
+  };
+}
+
+/** A set of elements, of which null may be one. */
+class ElementSet {
+  hasNull = false;
+  private readonly values: ValueSet;
+  private readonly source: Elements;
+
+  constructor(array: Expression) {
+    this.values = new ValueSet(elementOf(array));
+    this.source = new Elements(elementOf(array));
+  }
+
+  reset(array?: Slice): void {
+    this.values.clear();
+    this.hasNull = false;
+    for (let index = 0, count = array ? this.source.load(array) : 0; index < count; index++)
+      this.add(this.source.get(index));
+  }
+
+  has(element: Value | null): boolean {
+    return element === null ? this.hasNull : this.values.has(element);
+  }
+
+  /** Whether it was new. */
+  readonly add = (element: Value | null): boolean => {
+    if (element !== null) return this.values.add(element);
+    const isNew = !this.hasNull;
+    this.hasNull = true;
+    return isNew;
+  };
+}
+
+function resolvePair(given: readonly Expression[], site: Site): Call {
+  const arrays = coerce(given, [ARRAY], site);
+  requireOrder(meetingType(elementOf(arrays[0]), elementOf(arrays[1]), site, "BINARY_ARRAY_DIFF_TYPES"), site);
+  return resolveArrays(arrays, site);
+}
+
+/** The distinct elements of the first array that are, or are not, in the second. */
+function setFilter(wanted: boolean): ScalarDefinition {
+  return {
+    usage: "a, b",
+    resolve: resolvePair,
+    kernel(call) {
+      const [other, seen, filter] = [new ElementSet(call), new ElementSet(call), filterFor(call)];
+      const keep = (element: Value | null): boolean => other.has(element) === wanted && seen.add(element);
+      return (a: Slice, b: Slice) => {
+        other.reset(b);
+        seen.reset();
+        return filter(a, keep);
+      };
+    },
+  };
+}
+
+function overlapKernel({ args }: Call): Kernel {
+  const [other, source] = [new ElementSet(args[0]), new Elements(elementOf(args[0]))];
+  return (a: Slice, b: Slice) => {
+    if (source.load(b) === 0 || source.load(a) === 0) return false;
+    other.reset(b);
+    for (let index = 0; index < source.count; index++) {
+      if (source.vector.nulls[index] === 0 && other.has(source.get(index))) return true;
+    }
+    return other.hasNull || source.vector.hasNulls ? null : false;
+  };
+}
+
+function sliceKernel(call: Call): Kernel {
+  const source = new Elements(elementOf(call));
+  const invalid = (parameter: string, reason: string): Error =>
+    sparkError("SparkRuntimeException", `INVALID_PARAMETER_VALUE.${parameter}`, reason);
+  return (array: Slice, start: number, length: number) => {
+    if (start === 0) throw invalid("START", "The start of `slice` cannot be 0: the first element has index 1.");
+    if (length < 0) throw invalid("LENGTH", `The length of \`slice\` cannot be negative, but it is ${length}.`);
+    const count = source.load(array);
+    const from = start < 0 ? count + start : start - 1;
+    return from < 0 || from >= count ? source.toArray(0, 0) : source.toArray(from, Math.min(count, from + length));
+  };
+}
+
+function extender(append: boolean): ScalarDefinition {
+  return shorthand("array, value", (given, site) => {
+    const [array, value] = withElement(given, site);
+    const parts = [array, site.call("array", value)];
+    return site.call("concat", ...(append ? parts : parts.reverse()));
+  });
+}
+
+const ordered = ([{ type }]: readonly Expression[], site: Site): ArrayType => requireOrder(type, site) as ArrayType;
+
+export const reshapings: Family = {
+  sort_array: {
+    usage: "array, ascending?",
+    resolve: typed([ARRAY, BOOLEAN], ordered, { defaults: [TRUE] }),
+    print: showing("", "true"),
+    kernel: sorter(false),
+  },
+  array_sort: { usage: "array", resolve: typed([ARRAY], ordered), kernel: sorter(true) },
+  array_distinct: {
+    usage: "array",
+    resolve: typed([ARRAY], ordered),
+    kernel(call) {
+      const [seen, filter] = [new ElementSet(call), filterFor(call)];
+      return (array: Slice) => {
+        seen.reset();
+        return filter(array, seen.add);
+      };
+    },
+  },
+  array_union: shorthand("a, b", (args, site) =>
+    site.call("array_distinct", site.call("concat", ...resolvePair(args, site).args)),
+  ),
+  array_intersect: setFilter(true),
+  array_except: setFilter(false),
+  arrays_overlap: {
+    usage: "a, b",
+    resolve: (args, site) => callOf(site.name, resolvePair(args, site).args, BOOLEAN, true),
+    kernel: overlapKernel,
+  },
+  array_remove: {
+    usage: "array, value",
+    resolve(given, site) {
+      const args = withElement(given, site);
+      return callOf(site.name, args, ordered(args, site));
+    },
+    kernel(call) {
+      const [filter, compare] = [filterFor(call), comparatorOf(elementOf(call))];
+      return (array: Slice, unwanted: Value) =>
+        filter(array, (element) => element === null || compare(element, unwanted) !== 0);
+    },
+  },
+  array_compact: {
+    usage: "array",
+    resolve: typed([ARRAY], ([array]) => arrayOf(elementOf(array), false)),
+    kernel(call) {
+      const filter = filterFor(call);
+      return (array: Slice) => filter(array, (element) => element !== null);
+    },
+  },
+  array_append: extender(true),
+  array_prepend: extender(false),
+  slice: { usage: "array, start, length", resolve: typed([ARRAY, INT, INT], firstType), kernel: sliceKernel },
+  flatten: {
+    usage: "arrays",
+    resolve([arrays], site) {
+      const { type } = arrays;
+      if (type.kind !== "array" || type.element.kind !== "array")
+        throw unexpectedType(site, 0, "an array of arrays", type);
+      return callOf("flatten", [arrays], type.element, arrays.nullable || type.containsNull);
+    },
+    kernel(call) {
+      const [source, result] = workspace(call);
+      const arrays = new Elements(call.type);
+      return (nested: Slice) => {
+        const count = arrays.load(nested);
+        if (arrays.vector.hasNulls) return null;
+        result.clear();
+        for (let index = 0; index < count; index++) pushAll(result, source, arrays.get(index) as Slice);
+        return result.toArray();
+      };
+    },
+  },
+};
