@@ -5,6 +5,8 @@ import type { FileFormat } from "./format.js";
 const LOADERS = new Map<string, () => Promise<{ format: FileFormat }>>([
   ["json", () => import("./json/index.js")],
   ["csv", () => import("./csv/index.js")],
+  ["parquet", () => import("./parquet/index.js")],
+  ["arrow", () => import("./arrow/index.js")],
 ]);
 
 const loaded = new Map<string, FileFormat>();

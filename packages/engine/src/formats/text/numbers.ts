@@ -3,12 +3,11 @@
  * the rest of a record. Each function stores the number at `at` and returns its end, or -1 if it is not one.
  */
 import type { Vector } from "../../data/vector.js";
+import { EXACT_POWERS } from "../../functions/exact.js";
 import { DOT, isDigit, MINUS, PLUS, ZERO } from "./ascii.js";
 
 const WORD = 2 ** 32;
 const LOWER_E = 0x65;
-/** The powers of ten that a double holds exactly. */
-const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 export function scanLong(u8: Buffer, at: number, into: Vector, row: number): number {
   const negative = u8[at] === MINUS;
@@ -66,10 +65,10 @@ export function scanDouble(u8: Buffer, at: number, into: Vector, row: number): n
   if ((u8[end] | 0x20) === LOWER_E) {
     end = skipExponent(u8, end);
     if (end < 0) return -1;
-  } else if (scale < POWERS.length) {
+  } else if (scale < EXACT_POWERS.length) {
     // Both operands are exact, so the one rounding of the division is the right one.
-    if (digits < 2 ** 53) value = digits / POWERS[scale];
-    else if (digits < 1e20) value = divide(digits, (low - (digits | 0)) | 0, POWERS[scale]);
+    if (digits < 2 ** 53) value = digits / EXACT_POWERS[scale];
+    else if (digits < 1e20) value = divide(digits, (low - (digits | 0)) | 0, EXACT_POWERS[scale]);
   }
   if (Number.isNaN(value)) value = Number(u8.toString("latin1", first, end));
   into.doubles[row] = first > at ? -value : value;

@@ -1,0 +1,57 @@
+/** Feeds the library the parts of an Arrow IPC file that a task needs, so that the whole file is never in memory. */
+import { CompressionType, compressionRegistry, RecordBatchReader } from "apache-arrow";
+import { Footer } from "apache-arrow/ipc/metadata/file";
+import { decompress as unzstd } from "fzstd";
+import { decompressFrameSync } from "lz4-napi";
+import { MiB } from "../../common/units.js";
+import type { DataFile, FilePiece } from "../../plan/files.js";
+import type { ReadCounts } from "../format.js";
+import { readRange, unreadableFile } from "../text/input.js";
+
+const MAGIC = "ARROW1";
+const MAGIC_BYTES = 8;
+/** Each message of a stream starts with these four bytes. */
+const CONTINUATION = -1;
+
+compressionRegistry.set(CompressionType.ZSTD, { decode: (data) => unzstd(data) });
+compressionRegistry.set(CompressionType.LZ4_FRAME, {
+  decode: (data) => decompressFrameSync(Buffer.from(data.buffer, data.byteOffset, data.length)),
+});
+
+type Range = readonly [start: number, end: number];
+
+/** The record batches that start in the piece. A stream has no index, so all of it belongs to the first piece. */
+export function openBatches({ file, start, length }: FilePiece, counts?: ReadCounts): RecordBatchReader | undefined {
+  const head = readRange(file.path, 0, Math.min(MAGIC_BYTES, file.length));
+  const isFile = head.toString("latin1").startsWith(MAGIC);
+  if (!isFile && (head.length < MAGIC_BYTES || head.readInt32LE() !== CONTINUATION)) {
+    throw unreadableFile(file.path, "it is not an Arrow IPC file or stream");
+  }
+  if (!isFile && start > 0) return undefined;
+  const ranges = isFile ? rangesOfFile(file, start, start + length) : [[0, file.length] as const];
+  function* chunks(): Generator<Uint8Array> {
+    for (const [from, to] of ranges) {
+      for (let at = from; at < to; at += MiB) yield readRange(file.path, at, Math.min(to, at + MiB), counts);
+    }
+  }
+  return RecordBatchReader.from(chunks()).open();
+}
+
+/** A file is a stream with an index at its end. These ranges make a stream of the schema, dictionaries and batches. */
+function rangesOfFile(file: DataFile, from: number, to: number): Range[] {
+  const footerEnd = file.length - MAGIC.length - 4;
+  const tail = readRange(file.path, Math.max(0, footerEnd), file.length);
+  if (tail.toString("latin1", 4) !== MAGIC || tail.readUInt32LE() > footerEnd) {
+    throw unreadableFile(file.path, "it has no Arrow footer, so it may have been cut short");
+  }
+  const footerStart = footerEnd - tail.readUInt32LE();
+  const footer = Footer.decode(readRange(file.path, footerStart, footerEnd));
+  const [dictionaries, batches] = [footer.dictionaryBatches(), footer.recordBatches()].map((blocks) =>
+    Array.from(
+      blocks,
+      ({ offset, metaDataLength, bodyLength }): Range => [offset, offset + metaDataLength + bodyLength],
+    ),
+  );
+  const schemaEnd = Math.min(dictionaries[0]?.[0] ?? footerStart, batches[0]?.[0] ?? footerStart);
+  return [[MAGIC_BYTES, schemaEnd], ...dictionaries, ...batches.filter(([start]) => start >= from && start < to)];
+}

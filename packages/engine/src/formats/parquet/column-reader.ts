@@ -1,0 +1,197 @@
+/** Reads one leaf column of one row group, holding a page of it at a time. */
+import type { ColumnMetaData, PageHeader } from "hyparquet";
+import { parquetHeader } from "hyparquet/src/column.js";
+import { KiB } from "../../common/units.js";
+import { Bytes, NO_BYTES } from "../../data/bytes.js";
+import { NO_INDEXES, Vector, withRoom } from "../../data/vector.js";
+import { decompress } from "./codecs.js";
+import { bitWidth, decodeRuns, decodeValues, PAGE_PADDING, physicalType } from "./encodings.js";
+import { chunkStart } from "./footer.js";
+import { converterFor } from "./logical.js";
+import type { Leaf } from "./schema.js";
+
+/** Gives bytes of the file, which are valid until the next call. */
+export type ReadBytes = (start: number, length: number) => Buffer;
+
+export class ColumnReader {
+  private readonly leaf: Leaf;
+  private readonly codec: string;
+  private readonly read: ReadBytes;
+  private readonly zone: string | undefined;
+  private readonly decode: (encoding: string, start: number, end: number, count: number) => Vector;
+  private position: number;
+  private readonly end: number;
+  private page = NO_BYTES;
+  private dictionary: { values: Vector; count: number } | undefined;
+
+  /** The page has an entry, with its levels, for each value and each null. */
+  private definitions = new Uint8Array(0);
+  private repetitions = new Uint8Array(0);
+  private entries = 0;
+  private entry = 0;
+  private hasNulls = false;
+  /** Its values are `values`, or with a dictionary, those of `values` that `indexes` pick. */
+  private values: Vector;
+  private indexes = NO_INDEXES;
+  private value = 0;
+
+  constructor(leaf: Leaf, chunk: ColumnMetaData, read: ReadBytes, zone: string | undefined) {
+    this.leaf = leaf;
+    this.codec = chunk.codec;
+    this.read = read;
+    this.zone = zone;
+    this.position = chunkStart(chunk);
+    this.end = this.position + Number(chunk.total_compressed_size);
+    this.values = new Vector(physicalType(leaf.element));
+    this.decode = this.newDecoder();
+  }
+
+  /** How many entries can be taken from the current page. 0 is the end of the column. */
+  available(): number {
+    while (this.entry === this.entries && this.position < this.end) this.readPage();
+    return this.entries - this.entry;
+  }
+
+  /** The definition level of the next entry. */
+  definition(): number {
+    if (this.available() === 0) throw new Error("a column ends before its rows do");
+    return this.definitions[this.entry];
+  }
+
+  /** The repetition level of the next entry. The end of the column ends every list. */
+  repetition(): number {
+    return this.available() === 0 ? 0 : this.repetitions[this.entry];
+  }
+
+  /** Passes over an entry that stands for a null or an empty list further up. */
+  skip(): void {
+    this.definition();
+    this.entry++;
+  }
+
+  copyOne(into: Vector, row: number): void {
+    if (this.definition() === this.leaf.defined) into.copyValue(row, this.values, this.indexes[this.value++]);
+    else into.setNull(row);
+    this.entry++;
+  }
+
+  /** Takes `count` entries of a flat column. They must be available, since slices stay in the page. */
+  take(into: Vector, count: number): Vector {
+    into.reset(count);
+    into.bytes = this.values.bytes;
+    const { words, nulls } = into;
+    const { definitions, indexes, entry, hasNulls } = this;
+    const source = this.values.words;
+    let { value } = this;
+    for (let row = 0; row < count; row++) {
+      if (hasNulls && definitions[entry + row] === 0) {
+        words[2 * row] = 0;
+        words[2 * row + 1] = 0;
+        nulls[row] = 1;
+      } else {
+        const index = indexes[value++];
+        words[2 * row] = source[2 * index];
+        words[2 * row + 1] = source[2 * index + 1];
+      }
+    }
+    into.hasNulls = value - this.value < count;
+    this.value = value;
+    this.entry += count;
+    return into;
+  }
+
+  /** The function's result is valid until its next call. */
+  private newDecoder(): ColumnReader["decode"] {
+    const physical = new Vector(physicalType(this.leaf.element));
+    const convert = converterFor(this.leaf, this.zone);
+    return (encoding, start, end, count) => {
+      decodeValues(encoding, { bytes: this.page, start, end, count }, this.leaf.element, physical);
+      return convert(physical, count);
+    };
+  }
+
+  private readPage(): void {
+    const header = this.readHeader();
+    const { data_page_header: first, data_page_header_v2: second, dictionary_page_header: dictionary } = header;
+    const size = header.uncompressed_page_size;
+    const stored = this.read(this.position, header.compressed_page_size);
+    this.position += stored.length;
+    if (this.page.length < size + PAGE_PADDING) this.page = Bytes.allocate(size + PAGE_PADDING);
+    // A page of the second version does not compress its levels.
+    const levelBytes = second ? second.repetition_levels_byte_length + second.definition_levels_byte_length : 0;
+    stored.copy(this.page.u8, 0, 0, levelBytes);
+    const codec = second?.is_compressed === false ? "UNCOMPRESSED" : this.codec;
+    decompress(codec, stored.subarray(levelBytes), this.page.u8.subarray(levelBytes, size));
+    const data = first ?? second;
+    if (data) this.readValues(data.encoding, this.readLevels(header, data.num_values), size);
+    else if (dictionary) {
+      const count = dictionary.num_values;
+      this.dictionary = { values: this.newDecoder()("PLAIN", 0, size, count), count };
+      // The dictionary's slices keep this buffer.
+      this.page = NO_BYTES;
+    }
+  }
+
+  /** A header does not say how long it is, and its statistics can make it long. */
+  private readHeader(): PageHeader {
+    const left = this.end - this.position;
+    for (let length = Math.min(KiB, left); ; length = Math.min(16 * length, left)) {
+      const bytes = this.read(this.position, length);
+      const reader = { view: new DataView(bytes.buffer, bytes.byteOffset, length), offset: 0 };
+      try {
+        const header = parquetHeader(reader);
+        if (reader.offset < length || length === left) {
+          this.position += reader.offset;
+          return header;
+        }
+      } catch (error) {
+        if (length === left) throw error;
+      }
+    }
+  }
+
+  /** Returns where the values start, and how many there are. */
+  private readLevels({ data_page_header_v2: second }: PageHeader, count: number): { start: number; count: number } {
+    const { defined, repeated } = this.leaf;
+    if (this.definitions.length < count) {
+      this.definitions = new Uint8Array(count);
+      this.repetitions = new Uint8Array(repeated > 0 ? count : 0);
+    }
+    let at = 0;
+    const readRuns = (largest: number, givenLength: number | undefined, into: Uint8Array): void => {
+      const start = givenLength === undefined && largest > 0 ? at + 4 : at;
+      at = start + (givenLength ?? (largest > 0 ? this.page.view.getUint32(at, true) : 0));
+      if (largest > 0) decodeRuns({ bytes: this.page, start, end: at, count }, bitWidth(largest), into);
+    };
+    readRuns(repeated, second?.repetition_levels_byte_length, this.repetitions);
+    readRuns(defined, second?.definition_levels_byte_length, this.definitions);
+    const values = countEqual(this.definitions, count, defined);
+    this.hasNulls = values < count;
+    this.entries = count;
+    this.entry = 0;
+    this.value = 0;
+    return { start: at, count: values };
+  }
+
+  private readValues(encoding: string, { start, count }: { start: number; count: number }, end: number): void {
+    const indexes = withRoom(this.indexes, count);
+    this.indexes = indexes;
+    if (!encoding.endsWith("DICTIONARY")) {
+      this.values = this.decode(encoding, start, end, count);
+      for (let index = 0; index < count; index++) indexes[index] = index;
+      return;
+    }
+    const { values = this.values, count: limit = 0 } = this.dictionary ?? {};
+    this.values = values;
+    decodeRuns({ bytes: this.page, start: start + 1, end, count }, this.page.u8[start], indexes);
+    for (let index = 0; index < count; index++) {
+      if (indexes[index] >>> 0 >= limit) throw new Error("a value is not in its column's dictionary");
+    }
+  }
+}
+
+function countEqual(levels: Uint8Array, count: number, level: number): number {
+  let found = 0;
+  for (let index = 0; index < count; index++) found += levels[index] === level ? 1 : 0;
+  return found;
+}

@@ -1,0 +1,115 @@
+/** Reads the row groups of a piece of a Parquet file: only the wanted columns, and only groups that may hold a match. */
+import { closeSync, openSync, readSync } from "node:fs";
+import type { RowGroup } from "hyparquet";
+import { sum } from "../../common/units.js";
+import { BATCH_BYTES, BATCH_ROWS, type Batches, batchOf, vectorsFor } from "../../data/batch.js";
+import type { Field } from "../../data/types.js";
+import type { Vector } from "../../data/vector.js";
+import type { Expression } from "../../plan/expressions.js";
+import type { DataFile, FilePiece } from "../../plan/files.js";
+import { conform, ordinalOf, readingFile } from "../evolution.js";
+import type { ReadCounts, Scan } from "../format.js";
+import { type Bounds, mayMatch } from "../skipping.js";
+import { unreadableFile } from "../text/input.js";
+import { assemblerFor } from "./assemble.js";
+import { READABLE_CODECS } from "./codecs.js";
+import { ColumnReader, type ReadBytes } from "./column-reader.js";
+import { boundsOf, chunkOf, chunkStart, readFooter } from "./footer.js";
+import { type Leaf, leavesOf, type SchemaNode, typeOfNode } from "./schema.js";
+
+export function fieldOf(node: SchemaNode): Field {
+  return { name: node.name, type: typeOfNode(node), nullable: true };
+}
+
+export function readParquet(
+  scan: Scan,
+  piece: FilePiece,
+  columns: readonly Field[],
+  filters: readonly Expression[],
+): Batches {
+  const { file, start, length } = piece;
+  return readingFile(file, () => {
+    const { metadata, nodes: all } = readFooter(file, scan.counts);
+    const nodes = columns.flatMap(({ name }) => all[ordinalOf(all, name)] ?? []);
+    const leaves = all.flatMap(leavesOf);
+    const groups = metadata.row_groups.filter((group) => {
+      const chunks = leaves.map((leaf) => chunkOf(group, leaf));
+      // As on Spark, a row group belongs to the piece that holds its middle.
+      const middle = chunkStart(chunks[0]) + sum(chunks.map((chunk) => Number(chunk.total_compressed_size))) / 2;
+      if (!(middle < file.length)) throw new Error("a row group lies outside the file");
+      const boundsByName = (name: string): Bounds | undefined => {
+        const column = columns.find((field) => field.name === name);
+        const node = nodes[ordinalOf(nodes, name)];
+        return column && node?.kind === "leaf" ? boundsOf(group, node, column.type) : undefined;
+      };
+      return middle >= start && middle < start + length && filters.every((filter) => mayMatch(filter, boundsByName));
+    });
+    return conform(file, readGroups(scan, file, groups, nodes), nodes.map(fieldOf), columns);
+  });
+}
+
+function* readGroups(scan: Scan, file: DataFile, groups: readonly RowGroup[], nodes: readonly SchemaNode[]): Batches {
+  const vectors = vectorsFor(nodes.map(typeOfNode));
+  const zone = scan.settings["spark.sql.session.timeZone"];
+  const descriptor = openSync(file.path, "r");
+  try {
+    const read = byteReader(descriptor, file, scan.counts);
+    for (const group of groups) {
+      const readers = new Map<Leaf, ColumnReader>();
+      for (const leaf of nodes.flatMap(leavesOf)) {
+        const chunk = chunkOf(group, leaf);
+        if (!READABLE_CODECS.includes(chunk.codec)) {
+          throw unreadableFile(
+            file.path,
+            `it is compressed with ${chunk.codec}`,
+            `Use one of ${READABLE_CODECS.join(", ")}.`,
+          );
+        }
+        readers.set(leaf, new ColumnReader(leaf, chunk, read, zone));
+      }
+      yield* readRows(Number(group.num_rows), nodes, vectors, (leaf) => readers.get(leaf) as ColumnReader);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function* readRows(
+  rows: number,
+  nodes: readonly SchemaNode[],
+  vectors: readonly Vector[],
+  readerOf: (leaf: Leaf) => ColumnReader,
+): Batches {
+  const flat = nodes.flatMap((node, ordinal) =>
+    node.kind === "leaf" ? { reader: readerOf(node), vector: vectors[ordinal] } : [],
+  );
+  const nested = nodes.flatMap((node, ordinal) =>
+    node.kind === "leaf" ? [] : { assemble: assemblerFor(node, readerOf), vector: vectors[ordinal] },
+  );
+  for (let left = rows; left > 0; ) {
+    // A batch ends where any flat column's page does, so that its strings can stay in their pages.
+    let count = flat.reduce((most, { reader }) => Math.min(most, reader.available()), Math.min(left, BATCH_ROWS));
+    if (count === 0) throw new Error("a column ends before its rows do");
+    for (const { vector } of nested) vector.reset(count);
+    for (let row = 0; row < count && nested.length > 0; row++) {
+      for (const { assemble, vector } of nested) {
+        assemble(vector, row);
+        if (vector.ownBytes > BATCH_BYTES) count = row + 1;
+      }
+    }
+    for (const { reader, vector } of flat) reader.take(vector, count);
+    left -= count;
+    yield batchOf(vectors, count);
+  }
+}
+
+function byteReader(descriptor: number, file: DataFile, counts: ReadCounts): ReadBytes {
+  let buffer = Buffer.alloc(0);
+  return (start, length) => {
+    if (!(length >= 0 && start + length <= file.length)) throw new Error("a page lies outside the file");
+    if (buffer.length < length) buffer = Buffer.allocUnsafeSlow(length + (length >> 2));
+    if (readSync(descriptor, buffer, 0, length, start) < length) throw new Error("the file has become shorter");
+    counts.bytesRead += length;
+    return buffer.subarray(0, length);
+  };
+}
