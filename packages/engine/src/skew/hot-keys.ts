@@ -45,7 +45,11 @@ export async function hotKeys(
     .limit(Math.min(Math.ceil(1 / minShare), SAMPLE_ROWS))
     .collectArrays();
   return top
-    .map((row) => ({ key: row.slice(0, -1), share: Number(row.at(-1)) / total, rows: Math.round(Number(row.at(-1)) / sampled) }))
+    .map((row) => ({
+      key: row.slice(0, -1),
+      share: Number(row.at(-1)) / total,
+      rows: Math.round(Number(row.at(-1)) / sampled),
+    }))
     .filter(({ share }) => share >= minShare);
 }
 

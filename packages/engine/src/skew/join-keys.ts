@@ -20,7 +20,11 @@ export function keyNames(on: JoinKeys): KeyNames {
 
 export function joinOn(left: DataFrame, right: DataFrame, keys: KeyNames, how: JoinKind): DataFrame {
   if (keys.shared) return left.join(right, keys.left, how);
-  return left.join(right, keys.left.map((name, at) => columnOf(left, name).eq(columnOf(right, keys.right[at]))), how);
+  return left.join(
+    right,
+    keys.left.map((name, at) => columnOf(left, name).eq(columnOf(right, keys.right[at]))),
+    how,
+  );
 }
 
 /** Whether the join keeps the right side's rows that match nothing. */

@@ -20,7 +20,10 @@ const STEPS: Readonly<Record<string, TwoSteps>> = {
   min: { partial: (x) => [F.min(x)], merge: F.min },
   max: { partial: (x) => [F.max(x)], merge: F.max },
   // A mean of means would weigh a small piece as much as a large one.
-  avg: { partial: (x) => [F.sum(x.cast("double")), F.count(x)], merge: (sums, counts) => F.try_divide(F.sum(sums), F.sum(counts)) },
+  avg: {
+    partial: (x) => [F.sum(x.cast("double")), F.count(x)],
+    merge: (sums, counts) => F.try_divide(F.sum(sums), F.sum(counts)),
+  },
   collect_list: { partial: (x) => [F.collect_list(x)], merge: joinLists },
   collect_set: { partial: (x) => [F.collect_set(x)], merge: (sets) => F.array_distinct(joinLists(sets)) },
   // Right only because the salt is then a hash of the value, so that no value is counted in two pieces.
@@ -29,7 +32,8 @@ const STEPS: Readonly<Record<string, TwoSteps>> = {
 
 function whyNot(fn: string): string {
   if (/^(first|last)/.test(fn)) return "it depends on the order of the rows, which the salt destroys";
-  if (/median|percentile|^mode$/.test(fn)) return "it needs all of a key's values at once, and the pieces' results say too little";
+  if (/median|percentile|^mode$/.test(fn))
+    return "it needs all of a key's values at once, and the pieces' results say too little";
   return "there is no rule here to merge its partial results";
 }
 
@@ -70,6 +74,9 @@ export function saltedAggregate(
     return (fn === "sum" ? merge(...columns).cast(typeOf(steps[0])) : merge(...columns)).as(name);
   });
   const keyColumns = [keys].flat().map((name) => columnOf(frame, name));
-  const pieces = frame.withColumn(salt, saltFor(frame, aggregates, options)).groupBy(keyColumns, salt).agg(partials);
+  const pieces = frame
+    .withColumn(salt, saltFor(frame, aggregates, options))
+    .groupBy(keyColumns, salt)
+    .agg(partials);
   return pieces.groupBy(keyColumns).agg(merges);
 }

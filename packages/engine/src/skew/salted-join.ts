@@ -17,7 +17,12 @@ export interface SaltedJoinOptions extends SaltOptions {
  * Each left row gets one random salt, and each right row is copied for every salt. With the salt as one more key, a
  * left row still meets each of its matches exactly once. The price is a right side `salts` times as large.
  */
-export function saltedJoin(left: DataFrame, right: DataFrame, on: JoinKeys, options: SaltedJoinOptions = {}): DataFrame {
+export function saltedJoin(
+  left: DataFrame,
+  right: DataFrame,
+  on: JoinKeys,
+  options: SaltedJoinOptions = {},
+): DataFrame {
   const { how = "inner", hotKeys } = options;
   if (keepsRightRows(how)) {
     const reason = `Salting would get a ${how} join wrong: each copy of a right row that meets no left row would come out as unmatched.`;
