@@ -87,9 +87,24 @@ test("show and printSchema print what Spark prints", async () => {
 
 test("every function of the table has a wrapper", () => {
   // Operators are Column methods, and the others are SQL syntax or the planner's own.
+  const casts = [
+    "boolean",
+    "tinyint",
+    "smallint",
+    "int",
+    "bigint",
+    "float",
+    "double",
+    "string",
+    "binary",
+    "date",
+    "timestamp",
+  ];
   const elsewhere =
     /^(\W+|in|if|between|case_when|cast|try_cast|get_field|get_item|interval|typeof|normalize_nan_and_zero)$/;
-  expect(functionNames().filter((name) => !elsewhere.test(name) && !Object.hasOwn(functions, name))).toEqual([]);
+  expect(
+    functionNames().filter((name) => !elsewhere.test(name) && !casts.includes(name) && !Object.hasOwn(functions, name)),
+  ).toEqual([]);
 });
 
 test("every wrapper names a function of the table", () => {

@@ -8,6 +8,7 @@ import {
   alias,
   type Expression,
   literal,
+  mapArguments,
   type NamedExpression,
   referencesOf,
   TRUE,
@@ -17,9 +18,17 @@ import { type Aggregate, type Join, type LogicalPlan, outputOf } from "../plan/l
 import { childrenOf, nodesOf, withChildren } from "../plan/tree.js";
 import { isAggregate } from "./deferred.js";
 import { idsIn } from "./identity.js";
-import { allOf, conjunctsOf, connect, filtered, replace, substitute, unaliased } from "./trees.js";
+import { allOf, conjunctsOf, connect, extended, filtered, replace, substitute, unaliased } from "./trees.js";
 
-type Ids = ReadonlySet<number>;
+interface Ids {
+  has(id: number): boolean;
+}
+
+/** The enclosing query: which columns are its own, and on demand a plan of their distinct values. */
+export interface Outer extends Ids {
+  readonly columns: readonly Attribute[];
+  domain(): LogicalPlan;
+}
 
 interface Lifted {
   readonly plan: LogicalPlan;
@@ -62,23 +71,27 @@ function unsupported(where: string): Error {
   return analysisError("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE", reason, hint);
 }
 
-export function decorrelate(plan: LogicalPlan, outer: Ids, onlyExistence: boolean): Decorrelated {
-  if (outer.size === 0) return { plan, conditions: [], values: outputOf(plan) };
+export function decorrelate(plan: LogicalPlan, outer: Outer, onlyExistence: boolean): Decorrelated {
+  if (outer.columns.length === 0) return { plan, conditions: [], values: outputOf(plan) };
   const limited = plan.kind === "GlobalLimit" && plan.limit > 0 && plan.input.kind === "LocalLimit" && plan.input.input;
   if (limited && onlyExistence) return decorrelate(limited, outer, true);
-  return (
-    singleRow(plan, outer) ??
-    (onlyExistence && plan.kind === "Project"
-      ? decorrelate(plan.input, outer, true)
-      : { ...lift(plan, outer), values: outputOf(plan) })
-  );
+  const row = singleRow(plan, outer);
+  if (row) return row;
+  if (plan.kind === "Project" && onlyExistence) return decorrelate(plan.input, outer, true);
+  if (plan.kind !== "Project" || !reads(plan.columns, outer)) return { ...lift(plan, outer), values: outputOf(plan) };
+  // A select list that reads the enclosing query is computed after the join, for the rows that found a match.
+  const below = lift(plan.input, outer);
+  const marker = alias(TRUE, "matched");
+  const matched = call("isnotnull", [{ ...toAttribute(marker), nullable: true }]);
+  const values = plan.columns.map((column) => call("if", [matched, unaliased(column), literal(null, column.type)]));
+  return { ...below, plan: extended(below.plan, [marker]), values };
 }
 
 /**
  * An aggregate without keys is grouped by the correlated columns and outer joined. Rows without a match must still
  * see count() as 0, so whatever the subquery computes from its aggregates is computed after the join.
  */
-function singleRow(plan: LogicalPlan, outer: Ids): Decorrelated | undefined {
+function singleRow(plan: LogicalPlan, outer: Outer): Decorrelated | undefined {
   if (plan.kind === "Aggregate" && plan.keys.length === 0) return joinedAggregate(plan, outer);
   if (plan.kind === "Sort" || ((plan.kind === "GlobalLimit" || plan.kind === "LocalLimit") && plan.limit > 0)) {
     return singleRow(plan.input, outer);
@@ -91,7 +104,7 @@ function singleRow(plan: LogicalPlan, outer: Ids): Decorrelated | undefined {
   return { ...row, present: connect("and", [row.present ?? TRUE, substitute(plan.condition, values)]) };
 }
 
-function joinedAggregate(aggregate: Aggregate, outer: Ids): Decorrelated {
+function joinedAggregate(aggregate: Aggregate, outer: Outer): Decorrelated {
   const columns: Alias[] = [];
   const values = aggregate.columns.map((column) =>
     replace(unaliased(column), (node) => {
@@ -106,7 +119,7 @@ function joinedAggregate(aggregate: Aggregate, outer: Ids): Decorrelated {
   return { ...liftAggregate({ ...aggregate, columns }, outer), values, present: TRUE };
 }
 
-function lift(plan: LogicalPlan, outer: Ids): Lifted {
+function lift(plan: LogicalPlan, outer: Outer): Lifted {
   if (plan.kind === "Aggregate" && plan.keys.length > 0) return liftAggregate(plan, outer);
   if (plan.kind === "Join") return liftJoin(plan, outer);
   if (plan.kind === "Filter") {
@@ -135,7 +148,7 @@ function lift(plan: LogicalPlan, outer: Ids): Lifted {
   }
 }
 
-function splitTerms(condition: Expression | undefined, outer: Ids): [correlated: Expression[], own: Expression[]] {
+function splitTerms(condition: Expression | undefined, outer: Outer): [correlated: Expression[], own: Expression[]] {
   const terms = condition ? conjunctsOf(condition) : [];
   return [terms.filter((term) => reads([term], outer)), terms.filter((term) => !reads([term], outer))];
 }
@@ -144,13 +157,13 @@ function splitTerms(condition: Expression | undefined, outer: Ids): [correlated:
 function including<Column extends NamedExpression>(
   columns: readonly Column[],
   conditions: readonly Expression[],
-  outer: Ids,
+  outer: Outer,
 ): (Column | Attribute)[] {
   const needed = [...referencesOf(conditions).values()];
   return [...columns, ...needed.filter(({ id }) => !outer.has(id) && !columns.some((column) => column.id === id))];
 }
 
-function liftJoin(join: Join, outer: Ids): Lifted {
+function liftJoin(join: Join, outer: Outer): Lifted {
   const [left, right] = [lift(join.left, outer), lift(join.right, outer)];
   const [correlated, own] = splitTerms(join.condition, outer);
   const inner = join.joinType === "Inner" || join.joinType === "Cross";
@@ -168,27 +181,37 @@ function liftJoin(join: Join, outer: Ids): Lifted {
 }
 
 /** `inner = outer` below an aggregate is the same as grouping by `inner` too, and comparing above it. */
-function liftAggregate(aggregate: Aggregate, outer: Ids): Lifted {
+function liftAggregate(aggregate: Aggregate, outer: Outer): Lifted {
   if (reads(expressionsOf(aggregate), outer)) throw unsupported("in an aggregate");
-  const below = lift(aggregate.input, outer);
-  const own = idsIn(below.plan);
+  const own: Ids = { has: (id) => !outer.has(id) };
+  const separable = (term: Expression): boolean =>
+    term.kind === "Call" &&
+    (term.name === "=" || term.name === "<=>") &&
+    !term.args.some((side) => reads([side], own) && reads([side], outer));
+  const lifted = lift(aggregate.input, outer);
+  const below = lifted.conditions.every(separable) ? lifted : joinDomain(lifted, outer);
   const added: Alias[] = [];
-  const conditions = below.conditions.map((condition): Expression => {
-    if (!reads([condition], own)) return condition;
-    const equality = condition.kind === "Call" && (condition.name === "=" || condition.name === "<=>");
-    if (!equality || condition.args.some((side) => reads([side], own) && reads([side], outer))) {
-      throw unsupported("by anything but equality, below an aggregate,");
-    }
-    const args = condition.args.map((side) => {
+  const conditions = below.conditions.map((condition) =>
+    mapArguments(condition, (side) => {
       if (!reads([side], own)) return side;
       added.push(alias(side, side.kind === "Attribute" ? side.name : "_key"));
       return toAttribute(added[added.length - 1]);
-    });
-    return { ...condition, args };
-  });
+    }),
+  );
   const keys = [...aggregate.keys, ...added.map(unaliased)];
   return {
     plan: { kind: "Aggregate", keys, columns: [...aggregate.columns, ...added], input: below.plan },
     conditions,
+  };
+}
+
+/** Turns any conditions into equalities, by testing them against each distinct value of the enclosing query's columns. */
+function joinDomain({ plan, conditions }: Lifted, outer: Outer): Lifted {
+  const domain = outer.domain();
+  const copies = new Map(outer.columns.map(({ id }, index) => [id, outputOf(domain)[index]]));
+  const condition = allOf(conditions.map((term) => substitute(term, copies)));
+  return {
+    plan: { kind: "Join", left: plan, right: domain, joinType: "Inner", condition },
+    conditions: outer.columns.map((column, index) => call("<=>", [outputOf(domain)[index], column])),
   };
 }

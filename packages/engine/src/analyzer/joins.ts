@@ -1,15 +1,17 @@
 /** Joins on a condition, or on columns of the same name. */
 import { analysisError } from "../common/errors.js";
 import { call } from "../functions/index.js";
-import { type Attribute, alias, type Expression, type NamedExpression, referencesOf } from "../plan/expressions.js";
-import { type Join, type JoinType, joinOutput, type LogicalPlan, outputOf } from "../plan/logical.js";
-import { ALL_RESTRICTED, forbid } from "./deferred.js";
+import { type Attribute, alias, type Expression, type NamedExpression, someExpression } from "../plan/expressions.js";
+import { type Join, type JoinType, joinOutput, outputOf } from "../plan/logical.js";
+import { withChildren } from "../plan/tree.js";
+import { ALL_RESTRICTED, forbid, isSubquery } from "./deferred.js";
 import { candidatesFor, idsIn, withFreshIds } from "./identity.js";
 import { checkDepth } from "./limits.js";
 import { findColumn, quoted } from "./names.js";
-import { reach } from "./reach.js";
+import { supplyHidden } from "./reach.js";
 import { type Environment, type Relation, relationOf, type ScopeColumn, sameName, withPlan } from "./relation.js";
 import { Resolver } from "./resolver.js";
+import { filterWithSubqueries } from "./subqueries.js";
 import type { Syntax } from "./syntax.js";
 import { allOf } from "./trees.js";
 
@@ -75,17 +77,17 @@ export function joinOn(
   if (!on) return combine(left, right, joinType);
   const resolver = new Resolver(combine(left, right, "Inner"), environment);
   const condition = resolver.condition(takeSides(on, left, right), "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE");
-  forbid([condition], ALL_RESTRICTED, "A join condition");
-  const used = referencesOf([condition]);
-  const widened = (side: Relation): LogicalPlan =>
-    reach(
-      side,
-      side.hidden.map(({ attribute }) => attribute).filter(({ id }) => used.has(id)),
-    ).plan;
-  const joined = combine(left, right, joinType, condition);
-  const [wideLeft, wideRight] = [widened(left), widened(right)];
-  if (wideLeft === left.plan && wideRight === right.plan) return joined;
-  return withPlan(joined, { kind: "Join", left: wideLeft, right: wideRight, joinType, condition });
+  const inner = joinType === "Inner" || joinType === "Cross";
+  forbid(
+    [condition],
+    ALL_RESTRICTED.filter((kind) => !inner || kind !== "subquery"),
+    "This join's condition",
+  );
+  const filters = someExpression(condition, isSubquery);
+  const joined = combine(left, right, joinType, filters ? undefined : condition);
+  const sides = [left, right].map((side) => supplyHidden(side, [condition]));
+  const plan = withChildren(joined.plan, sides);
+  return withPlan(joined, filters ? filterWithSubqueries(plan, condition) : plan);
 }
 
 function usingKey(side: Relation, name: string, which: string): Attribute {

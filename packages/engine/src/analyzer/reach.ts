@@ -65,3 +65,13 @@ export function reach(relation: Relation, wanted: readonly Expression[], outer: 
   }
   return { plan, expressions };
 }
+
+/** The relation's plan, widened by the keys of USING joins that the expressions name. */
+export function supplyHidden(relation: Relation, expressions: readonly Expression[]): LogicalPlan {
+  if (relation.hidden.length === 0) return relation.plan;
+  const used = referencesOf(expressions);
+  return reach(
+    relation,
+    relation.hidden.map(({ attribute }) => attribute).filter(({ id }) => used.has(id)),
+  ).plan;
+}

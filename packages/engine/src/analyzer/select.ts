@@ -17,7 +17,7 @@ import { givenName } from "./calls.js";
 import { forbid, type GeneratorCall, isAggregate, isGenerator, needsOperator } from "./deferred.js";
 import { generate, generatedColumns } from "./generators.js";
 import { columnAt, quoted } from "./names.js";
-import { reach } from "./reach.js";
+import { supplyHidden } from "./reach.js";
 import { type Environment, type Relation, relationOf, sameName } from "./relation.js";
 import { Resolver } from "./resolver.js";
 import { filter } from "./rows.js";
@@ -136,27 +136,17 @@ export function select(input: Relation, selection: Selection, environment: Envir
   const own = resolveList(input, items, environment);
   const list = { ...own, columns: [...keyColumns, ...own.columns] };
   if (!grouping && !having && !list.columns.some((column) => someExpression(column, isAggregate))) {
-    const plan = project(supply(input, list.columns), list);
+    const plan = project(supplyHidden(input, list.columns), list);
     return { ...relationOf(plan, input), below: input };
   }
   const wanted = inlineAliases(list.columns);
   const resolved = selectsKeys
     ? { keys: wanted.slice(0, keyColumns.length).map(unaliased), sets: grouping?.sets }
     : resolveGrouping(grouping ?? { keys: [] }, wanted, input, environment);
-  const { plan, columns } = aggregateColumns(supply(input, [...wanted, ...resolved.keys]), resolved, wanted);
+  const { plan, columns } = aggregateColumns(supplyHidden(input, [...wanted, ...resolved.keys]), resolved, wanted);
   let grouped: Relation = { ...relationOf(plan, input), below: input, aggregated: true };
   if (having) grouped = filter(grouped, having, environment, "HAVING");
   const finished = columns.length === plan.columns.length && columns.every((column) => column.kind === "Attribute");
   if (finished) return grouped;
   return { ...relationOf(project(grouped.plan, { ...list, columns }), input), below: grouped };
-}
-
-/** The input's plan, widened by the keys of USING joins that the expressions name. */
-function supply(input: Relation, expressions: readonly Expression[]): LogicalPlan {
-  if (input.hidden.length === 0) return input.plan;
-  const used = referencesOf(expressions);
-  return reach(
-    input,
-    input.hidden.map(({ attribute }) => attribute).filter(({ id }) => used.has(id)),
-  ).plan;
 }

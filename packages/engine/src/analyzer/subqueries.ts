@@ -3,6 +3,7 @@ import { analysisError } from "../common/errors.js";
 import { BOOLEAN } from "../data/types.js";
 import { call } from "../functions/index.js";
 import {
+  alias,
   type Expression,
   FALSE,
   literal,
@@ -14,6 +15,8 @@ import {
 import { type JoinType, type LogicalPlan, outputOf } from "../plan/logical.js";
 import { type Decorrelated, decorrelate, outerColumnsOf } from "./decorrelate.js";
 import { type DeferredSubquery, isSubquery } from "./deferred.js";
+import { withFreshIds } from "./identity.js";
+import { relationOf } from "./relation.js";
 import type { Resolver } from "./resolver.js";
 import type { SubquerySyntax } from "./syntax.js";
 import { allOf, conjunctsOf, connect, filtered, type Rewritten, substitute } from "./trees.js";
@@ -44,12 +47,17 @@ export function resolveSubquery(syntax: SubquerySyntax, resolver: Resolver, nega
 }
 
 /** The subquery as the right side of a join. `matches` are the comparisons that IN adds to its conditions. */
-function rightSide(subquery: DeferredSubquery): Decorrelated & { matches: Expression[] } {
+function rightSide(left: LogicalPlan, subquery: DeferredSubquery): Decorrelated & { matches: Expression[] } {
   const { args, outer, form } = subquery;
   const width = args.length - outer.length;
   const current = new Map(outer.map(({ id }, index) => [id, args[width + index]]));
   const bind = (expression: Expression): Expression => substitute(expression, current);
-  const side = decorrelate(subquery.plan, new Set(current.keys()), form === "exists");
+  const domain = (): LogicalPlan => {
+    const keys = args.slice(width);
+    const columns = keys.map((key, index) => alias(key, outer[index].name));
+    return withFreshIds(relationOf({ kind: "Aggregate", keys, columns, input: left })).plan;
+  };
+  const side = decorrelate(subquery.plan, { columns: outer, has: (id) => current.has(id), domain }, form === "exists");
   const values = side.values.map(bind);
   const matches = args.slice(0, width).map((value, index) => {
     const equal = call("=", [value, values[index]]);
@@ -66,7 +74,7 @@ function joined(left: LogicalPlan, right: LogicalPlan, joinType: JoinType, on: r
 
 /** The join that brings a subquery's answer to each row, and the expression that reads it there. */
 function joinSubquery(left: LogicalPlan, subquery: DeferredSubquery): { plan: LogicalPlan; value: Expression } {
-  const { plan: right, conditions, values, present, matches } = rightSide(subquery);
+  const { plan: right, conditions, values, present, matches } = rightSide(left, subquery);
   const answer = (found: Expression): Expression => (subquery.form === "not in" ? call("not", [found]) : found);
   if (present) {
     const plan = joined(left, right, "LeftOuter", conditions);
@@ -108,7 +116,7 @@ export function filterWithSubqueries(input: LogicalPlan, condition: Expression):
     const negated = term.kind === "Call" && term.name === "not" && isSubquery(term.args[0]);
     const inner = negated ? term.args[0] : term;
     const direct = isSubquery(inner) && (inner.form === "exists" || (inner.form !== "scalar" && !negated));
-    const side = direct && !inner.args.some((value) => someExpression(value, isSubquery)) && rightSide(inner);
+    const side = direct && !inner.args.some((value) => someExpression(value, isSubquery)) && rightSide(plan, inner);
     if (side && !side.present) {
       const joinType = negated || (inner as DeferredSubquery).form === "not in" ? "LeftAnti" : "LeftSemi";
       plan = joined(plan, side.plan, joinType, [...side.matches, ...side.conditions]);

@@ -4,6 +4,7 @@ import { limit } from "../analyzer/rows.js";
 import { select } from "../analyzer/select.js";
 import { apply, named, STAR } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
+import type { Settings } from "../config/settings.js";
 import { type Datum, dataOfBatch } from "../data/datum.js";
 import { type Field, type StructType, structOf, typeName } from "../data/types.js";
 import type { Query } from "../execution/query-engine.js";
@@ -21,8 +22,7 @@ const EXPLAIN_MODES: readonly string[] = ["simple", "extended", "cost", "formatt
 
 /** The half of a DataFrame that describes, caches and runs its plan. */
 export class DataFrameActions {
-  private prepared: Query | undefined;
-  private preparedUnder: unknown;
+  private prepared: { query: Query; settings: Settings; cacheVersion: number } | undefined;
 
   constructor(
     /** @internal */ readonly session: SessionState,
@@ -175,14 +175,12 @@ export class DataFrameActions {
   /** `cache`, at a level of your choice. */
   persist(level?: StorageLevel | StorageLevelName): this {
     this.session.cache(this.plan, level);
-    this.prepared = undefined;
     return this;
   }
 
   /** Drops the cached rows. */
   async unpersist(): Promise<this> {
-    this.prepared = undefined;
-    await this.session.backend.engine.uncache(this.plan);
+    await this.session.uncache(this.plan);
     return this;
   }
 
@@ -201,13 +199,13 @@ export class DataFrameActions {
     this.session.createView(name, this.relation, true);
   }
 
-  /** Kept, so that `explain` after an action shows the plan that ran, until a setting changes. */
+  /** Kept, so that `explain` after an action shows the plan that ran, until a setting or a cache changes. */
   private get query(): Query {
-    const { settings } = this.session.conf;
-    if (!this.prepared || this.preparedUnder !== settings)
-      this.prepared = this.session.backend.engine.prepare(this.plan);
-    this.preparedUnder = settings;
-    return this.prepared;
+    const { conf, cacheVersion, backend } = this.session;
+    if (this.prepared?.settings !== conf.settings || this.prepared.cacheVersion !== cacheVersion) {
+      this.prepared = { query: backend.engine.prepare(this.plan), settings: conf.settings, cacheVersion };
+    }
+    return this.prepared.query;
   }
 
   private run({ plan }: Relation, name: string, options?: ActionOptions): Promise<Datum[][]> {

@@ -76,13 +76,13 @@ async function run(
       await cacheTable(session, statement, environment, options);
       break;
     case "ClearCache":
-      await backend.engine.clearCache();
+      await session.uncache();
       break;
     case "DropView":
     case "Uncache": {
       if (statement.ifExists && !session.views.has(statement.name.toLowerCase())) break;
       const { plan } = session.view(statement.name);
-      await (statement.kind === "DropView" ? session.dropView(statement.name) : backend.engine.uncache(plan));
+      await (statement.kind === "DropView" ? session.dropView(statement.name) : session.uncache(plan));
     }
   }
   return undefined;

@@ -23,6 +23,8 @@ export class SessionState {
   readonly views = new Map<string, { readonly name: string; readonly relation: Relation }>();
   jobDescription: string | undefined;
   stopped = false;
+  /** Counts the changes to what is cached. A query that was planned before one must be planned again. */
+  cacheVersion = 0;
 
   constructor(
     readonly conf: Configuration,
@@ -79,7 +81,7 @@ export class SessionState {
   async dropView(name: string): Promise<boolean> {
     const view = this.views.get(name.toLowerCase());
     this.views.delete(name.toLowerCase());
-    if (view) await this.backend.engine.uncache(view.relation.plan);
+    if (view) await this.uncache(view.relation.plan);
     return view !== undefined;
   }
 
@@ -99,5 +101,12 @@ export class SessionState {
   cache(plan: LogicalPlan, level?: StorageLevel | string, name?: string): void {
     const chosen = this.storageLevel(level);
     if (chosen.useMemory || chosen.useDisk) this.backend.engine.cache(plan, chosen, name);
+    this.cacheVersion++;
+  }
+
+  /** Without a plan, drops every cache. */
+  uncache(plan?: LogicalPlan): Promise<void> {
+    this.cacheVersion++;
+    return plan ? this.backend.engine.uncache(plan) : this.backend.engine.clearCache();
   }
 }

@@ -13,7 +13,8 @@ import { type ActionOptions, SessionState } from "./session-state.js";
 
 type SettingValues = Readonly<Record<string, SettingValue>>;
 
-let active: SparkSession | undefined;
+/** The sessions that have not been stopped, oldest first. */
+const sessions = new Set<SparkSession>();
 /** Two calls of `getOrCreate` that overlap must get one session. */
 let starting: Promise<SparkSession> | undefined;
 
@@ -48,7 +49,7 @@ export class SparkSessionBuilder {
 
   /** The running session, with those of these settings that can still change; otherwise a new one. */
   async getOrCreate(): Promise<SparkSession> {
-    const running = active ?? (starting && (await starting));
+    const running = SparkSession.getActiveSession() ?? (starting && (await starting));
     if (!running) {
       starting = this.create().finally(() => {
         starting = undefined;
@@ -66,8 +67,9 @@ export class SparkSessionBuilder {
   async create(): Promise<SparkSession> {
     const submitted: SettingValues = JSON.parse(process.env[SUBMITTED_SETTINGS] ?? "{}");
     const conf = new Configuration({ ...this.fallbacks, ...submitted, ...this.chosen });
-    active = new SparkSession(new SessionState(conf, await startLocalBackend(conf)));
-    return active;
+    const session = new SparkSession(new SessionState(conf, await startLocalBackend(conf)));
+    sessions.add(session);
+    return session;
   }
 }
 
@@ -90,9 +92,9 @@ export class SparkSession {
     return new SparkSessionBuilder();
   }
 
-  /** The session that was started last, unless it has been stopped. */
+  /** The newest session that has not been stopped. */
   static getActiveSession(): SparkSession | undefined {
-    return active;
+    return [...sessions].at(-1);
   }
 
   /** The application's id in the event log. */
@@ -152,7 +154,7 @@ export class SparkSession {
 
   /** Stops the executors, deletes the temporary files and closes the event log. */
   stop(): Promise<void> {
-    if (active === this) active = undefined;
+    sessions.delete(this);
     this.state.stopped = true;
     this.stopping ??= this.state.backend.stop();
     return this.stopping;

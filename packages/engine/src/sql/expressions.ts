@@ -4,7 +4,7 @@ import { STRING } from "../data/types.js";
 import { literal } from "../plan/expressions.js";
 import { numberLiteral } from "./literals.js";
 import { operand } from "./operands.js";
-import { query, seesQuery } from "./queries.js";
+import { query, queryFrom, seesQuery } from "./queries.js";
 import type { Tokens } from "./tokens.js";
 import { dataType } from "./types.js";
 
@@ -123,9 +123,12 @@ function isPredicate(tokens: Tokens, value: Syntax): Syntax {
 
 function inPredicate(tokens: Tokens, value: Syntax): Syntax {
   return tokens.parenthesized((): Syntax => {
-    if (!seesQuery(tokens)) return { kind: "Apply", name: "in", args: [value, ...expressions(tokens)] };
+    const list = seesQuery(tokens) ? [] : expressions(tokens);
+    // In `IN ((SELECT ...) UNION ...)`, the first operand has been read as a scalar subquery.
+    const begun = list.length === 1 && list[0].kind === "Subquery" && list[0].form === "scalar" && list[0].query;
+    if (list.length > 0 && !begun) return { kind: "Apply", name: "in", args: [value, ...list] };
     const values = value.kind === "Apply" && value.name === "struct" ? value.args : [value];
-    return { kind: "Subquery", form: "in", values, query: query(tokens) };
+    return { kind: "Subquery", form: "in", values, query: begun ? queryFrom(tokens, begun) : query(tokens) };
   });
 }
 

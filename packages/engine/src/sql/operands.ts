@@ -4,7 +4,7 @@ import { NULL, STRING } from "../data/types.js";
 import { FALSE, literal, TRUE } from "../plan/expressions.js";
 import { CLAUSE_WORDS, expression, expressions, namedExpression, PREDICATE } from "./expressions.js";
 import { intervalLiteral, numberLiteral, seesAmount, typedLiteral } from "./literals.js";
-import { query, seesQuery } from "./queries.js";
+import { query, queryFrom, seesQuery } from "./queries.js";
 import type { Tokens } from "./tokens.js";
 import { dataType } from "./types.js";
 import { windowOrName } from "./windows.js";
@@ -55,7 +55,11 @@ function parenthesized(tokens: Tokens): Syntax {
   return tokens.parenthesized((): Syntax => {
     if (seesQuery(tokens)) return { kind: "Subquery", form: "scalar", values: [], query: query(tokens) };
     const args = tokens.list(() => namedExpression(tokens));
-    return args.length === 1 && args[0].kind !== "Named" ? args[0] : { kind: "Apply", name: "struct", args };
+    const [first] = args;
+    if (args.length > 1 || first.kind === "Named") return { kind: "Apply", name: "struct", args };
+    return first.kind === "Subquery" && first.form === "scalar"
+      ? { ...first, query: queryFrom(tokens, first.query) }
+      : first;
   });
 }
 

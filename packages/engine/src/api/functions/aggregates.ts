@@ -6,8 +6,6 @@ import { type Constant, fixed, type Input, type Inputs, variadic } from "./defin
 export const count: (...columns: Inputs) => Column = variadic("count");
 /** The rows for which the condition is true. */
 export const count_if: (condition: Input) => Column = fixed("count_if");
-/** An estimate of the number of different values. */
-export const approx_count_distinct: (x: Input, relativeError?: Input) => Column = fixed("approx_count_distinct");
 /** The sum, or null if there are no values. */
 export const sum: (x: Input) => Column = fixed("sum");
 /** `sum`, with null for an overflow. */
@@ -50,10 +48,6 @@ export const variance: (x: Input) => Column = fixed("variance");
 export const var_samp: typeof variance = fixed("var_samp");
 /** The population variance. */
 export const var_pop: (x: Input) => Column = fixed("var_pop");
-/** The skewness. */
-export const skewness: (x: Input) => Column = fixed("skewness");
-/** The excess kurtosis. */
-export const kurtosis: (x: Input) => Column = fixed("kurtosis");
 /** Pearson's correlation. */
 export const corr: (x: Input, y: Input) => Column = fixed("corr");
 /** The sample covariance. */
@@ -70,28 +64,12 @@ export const bool_or: (condition: Input) => Column = fixed("bool_or");
 export const some: typeof bool_or = fixed("some");
 /** The same as `bool_or`. */
 export const any: typeof bool_or = fixed("any");
-/** The bits that every value has. */
-export const bit_and: (x: Input) => Column = fixed("bit_and");
-/** The bits that some value has. */
-export const bit_or: (x: Input) => Column = fixed("bit_or");
-/** The exclusive or of all values. */
-export const bit_xor: (x: Input) => Column = fixed("bit_xor");
 /** A group's values as an array. They are held on the heap, and one group's cannot spill. */
 export const collect_list: (x: Input) => Column = fixed("collect_list");
 /** The same as `collect_list`. */
 export const array_agg: typeof collect_list = fixed("array_agg");
 /** A group's different values as an array. They are held on the heap, and one group's cannot spill. */
 export const collect_set: (x: Input) => Column = fixed("collect_set");
-/** The exact median. */
-export const median: (x: Input) => Column = fixed("median");
-/** The most frequent value. */
-export const mode: (x: Input) => Column = fixed("mode");
-/** The exact percentile, for a fraction from 0 to 1. */
-export const percentile: (x: Input, fraction: Input) => Column = fixed("percentile");
-/** A value near the percentile, for a fraction from 0 to 1. */
-export const percentile_approx: (x: Input, fraction: Input, accuracy?: Input) => Column = fixed("percentile_approx");
-/** The same as `percentile_approx`. */
-export const approx_percentile: typeof percentile_approx = fixed("approx_percentile");
 /** In a rollup or cube: 1 if this row is a total over the key, else 0. */
 export const grouping: (key: Input) => Column = fixed("grouping");
 /** In a rollup or cube: the bits of `grouping` for all keys. */

@@ -54,8 +54,6 @@ export const array_remove: (array: Input, value: Constant) => Column = fixed("ar
 export const array_append: (array: Input, value: Constant) => Column = fixed("array_append", 1);
 /** With one more element at the start. */
 export const array_prepend: (array: Input, value: Constant) => Column = fixed("array_prepend", 1);
-/** With one more element at a position, from 1. */
-export const array_insert: (array: Input, position: Input, value: Constant) => Column = fixed("array_insert", 2);
 /** The different elements of both. */
 export const array_union: (a: Input, b: Input) => Column = fixed("array_union");
 /** The different elements that are in both. */
@@ -90,5 +88,3 @@ export const map_from_arrays: (keys: Input, values: Input) => Column = fixed("ma
 export const map_from_entries: (entries: Input) => Column = fixed("map_from_entries");
 /** The entries of all the maps. */
 export const map_concat: (...maps: Inputs) => Column = variadic("map_concat");
-/** A map from text such as `a:1,b:2`. */
-export const str_to_map: (text: Input, between?: Constant, within?: Constant) => Column = fixed("str_to_map", 1, 2);

@@ -40,8 +40,6 @@ export const least: (...values: Inputs) => Column = variadic("least");
 export const assert_true: (condition: Input, message?: Constant) => Column = fixed("assert_true", 1);
 /** Fails the query. */
 export const raise_error: (message: Constant) => Column = fixed("raise_error", 0);
-/** The name of the value's type. */
-export const typeOf: (x: Input) => Column = fixed("typeof");
 /** Murmur3, as Spark uses it to choose a row's partition. */
 export const hash: (...values: Inputs) => Column = variadic("hash");
 /** A 64-bit hash. */
@@ -60,7 +58,3 @@ export const crc32: (x: Input) => Column = fixed("crc32");
 export const spark_partition_id: () => Column = fixed("spark_partition_id");
 /** A unique long: the partition's number times 2^33, plus the row's position. */
 export const monotonically_increasing_id: () => Column = fixed("monotonically_increasing_id");
-/** A random UUID. */
-export const uuid: () => Column = fixed("uuid");
-/** The file that the row was read from. */
-export const input_file_name: () => Column = fixed("input_file_name");

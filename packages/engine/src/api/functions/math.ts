@@ -72,12 +72,6 @@ export const sin: (x: Input) => Column = fixed("sin");
 export const cos: (x: Input) => Column = fixed("cos");
 /** The tangent. */
 export const tan: (x: Input) => Column = fixed("tan");
-/** The cotangent. */
-export const cot: (x: Input) => Column = fixed("cot");
-/** The secant. */
-export const sec: (x: Input) => Column = fixed("sec");
-/** The cosecant. */
-export const csc: (x: Input) => Column = fixed("csc");
 /** The inverse sine. */
 export const asin: (x: Input) => Column = fixed("asin");
 /** The inverse cosine. */
@@ -92,12 +86,6 @@ export const sinh: (x: Input) => Column = fixed("sinh");
 export const cosh: (x: Input) => Column = fixed("cosh");
 /** The hyperbolic tangent. */
 export const tanh: (x: Input) => Column = fixed("tanh");
-/** The inverse hyperbolic sine. */
-export const asinh: (x: Input) => Column = fixed("asinh");
-/** The inverse hyperbolic cosine. */
-export const acosh: (x: Input) => Column = fixed("acosh");
-/** The inverse hyperbolic tangent. */
-export const atanh: (x: Input) => Column = fixed("atanh");
 /** Radians as degrees. */
 export const degrees: (x: Input) => Column = fixed("degrees");
 /** Degrees as radians. */
@@ -108,8 +96,6 @@ export const pi: () => Column = fixed("pi");
 export const e: () => Column = fixed("e");
 /** The factorial, or null outside 0 to 20. */
 export const factorial: (x: Input) => Column = fixed("factorial");
-/** Which of that many even buckets `x` is in, from 1. */
-export const width_bucket: (x: Input, min: Input, max: Input, buckets: Input) => Column = fixed("width_bucket");
 /** `~x` */
 export const bitwise_not: (x: Input) => Column = fixed("~");
 /** `x << bits` */
@@ -120,10 +106,6 @@ export const shiftright: (x: Input, bits: Input) => Column = fixed("shiftright")
 export const shiftrightunsigned: (x: Input, bits: Input) => Column = fixed("shiftrightunsigned");
 /** The number of bits that are set. */
 export const bit_count: (x: Input) => Column = fixed("bit_count");
-/** One bit, counted from the lowest. */
-export const bit_get: (x: Input, position: Input) => Column = fixed("bit_get");
-/** The same as `bit_get`. */
-export const getbit: typeof bit_get = fixed("getbit");
 /** A uniform double from 0 up to 1. A seed gives the numbers that it gives on Spark. */
 export const rand: (seed?: Input) => Column = fixed("rand");
 /** The same as `rand`. */

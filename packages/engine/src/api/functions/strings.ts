@@ -62,8 +62,6 @@ export const instr: (text: Input, search: Constant) => Column = fixed("instr", 1
 export const locate: (search: Constant, text: Input, from?: Input) => Column = fixed("locate", 0);
 /** `locate`, with a column to search for. */
 export const position: (search: Input, text: Input, from?: Input) => Column = fixed("position");
-/** The item's position in a comma-separated list, or 0. */
-export const find_in_set: (item: Input, list: Input) => Column = fixed("find_in_set");
 /** Whether the text contains the other. */
 export const contains: (text: Input, search: Input) => Column = fixed("contains");
 /** Whether the text starts with the other. */
@@ -97,14 +95,10 @@ export const regexp_replace: (text: Input, pattern: Constant, replacement: Const
 export const regexp_count: (text: Input, pattern: Constant) => Column = fixed("regexp_count", 1);
 /** The first match, or null. */
 export const regexp_substr: (text: Input, pattern: Constant) => Column = fixed("regexp_substr", 1);
-/** The position of the first match, or 0. */
-export const regexp_instr: (text: Input, pattern: Constant) => Column = fixed("regexp_instr", 1);
 /** The parts between the matches of a regular expression. */
 export const split: (text: Input, pattern: Constant, limit?: Input) => Column = fixed("split", 1);
 /** One of the parts between separators. */
 export const split_part: (text: Input, separator: Constant, part: Input) => Column = fixed("split_part", 1);
-/** The value at a position, from 1. */
-export const elt: (...positionThenValues: Inputs) => Column = variadic("elt");
 /** The code point of the first character. */
 export const ascii: (text: Input) => Column = fixed("ascii");
 /** The character with this code, from 0 to 255. */
@@ -113,8 +107,6 @@ export const chr: (code: Input) => Column = fixed("chr");
 export const char: typeof chr = fixed("char");
 /** The edit distance. */
 export const levenshtein: (a: Input, b: Input) => Column = fixed("levenshtein");
-/** The Soundex code. */
-export const soundex: (text: Input) => Column = fixed("soundex");
 /** A number with thousands separators and that many decimal places. */
 export const format_number: (x: Input, digits: Constant) => Column = fixed("format_number", 1);
 /** Formats like `printf`. */
@@ -127,20 +119,10 @@ export const hex: (x: Input) => Column = fixed("hex");
 export const unhex: (text: Input) => Column = fixed("unhex");
 /** A long in binary digits. */
 export const bin: (x: Input) => Column = fixed("bin");
-/** A number's digits in another base. */
-export const conv: (text: Input, fromBase: Input, toBase: Input) => Column = fixed("conv");
 /** Bytes in Base64. */
 export const base64: (x: Input) => Column = fixed("base64");
 /** The bytes that Base64 spells. */
 export const unbase64: (text: Input) => Column = fixed("unbase64");
-/** Text as bytes. */
-export const encode: (text: Input, charset: Constant) => Column = fixed("encode", 1);
-/** Bytes as text. */
-export const decode: (bytes: Input, charset: Constant) => Column = fixed("decode", 1);
-/** The part of a JSON text at a path such as `$.a[0]`. */
-export const get_json_object: (json: Input, path: Constant) => Column = fixed("get_json_object", 1);
-/** A struct, array or map as JSON. */
-export const to_json: (x: Input) => Column = fixed("to_json");
 
 function trimming(name: string): (text: Input, characters?: Constant) => Column {
   return (text, characters) => (characters === undefined ? fixed(name)(text) : fixed(name, 0)(characters, text));

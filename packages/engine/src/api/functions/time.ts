@@ -4,8 +4,6 @@ import { type Constant, fixed, type Input } from "./define.js";
 
 /** Today. */
 export const current_date: () => Column = fixed("current_date");
-/** The same as `current_date`. */
-export const curdate: typeof current_date = fixed("curdate");
 /** The time now. */
 export const current_timestamp: () => Column = fixed("current_timestamp");
 /** The same as `current_timestamp`. */
@@ -32,7 +30,6 @@ export const make_timestamp: (
   hour: Input,
   minute: Input,
   second: Input,
-  zone?: Input,
 ) => Column = fixed("make_timestamp");
 /** The year. */
 export const year: (time: Input) => Column = fixed("year");
@@ -66,12 +63,8 @@ export const second: (time: Input) => Column = fixed("second");
 export const extract: (field: Constant, time: Input) => Column = fixed("extract", 0);
 /** The same as `extract`. */
 export const date_part: typeof extract = fixed("date_part", 0);
-/** The same as `extract`. */
-export const datepart: typeof extract = fixed("datepart", 0);
 /** That many days later. */
 export const date_add: (date: Input, days: Input) => Column = fixed("date_add");
-/** The same as `date_add`. */
-export const dateadd: typeof date_add = fixed("dateadd");
 /** That many days earlier. */
 export const date_sub: (date: Input, days: Input) => Column = fixed("date_sub");
 /** That many months later. */
