@@ -3,7 +3,7 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { UsageError } from "../errors.js";
-import { withSubmitFlags } from "./submit-flags.js";
+import { repeated, withSettingFlags, withSubmitFlags } from "./submit-flags.js";
 
 /** An action that imports its command, runs it, and takes its result as the exit code. */
 function lazily<Args extends unknown[]>(
@@ -43,6 +43,42 @@ withSubmitFlags(program.command("sql"))
   .option("--json", "print the last result as an array of objects")
   .option("--noop", "compute the last result and discard it")
   .action(lazily(() => import("./sql.js")));
+
+withSettingFlags(program.command("memory"))
+  .description("draw how those settings divide an executor")
+  .option("--data-size <size>", "the size of a stage's rows in memory, such as 100g")
+  .option("--partitions <count>", "its partitions (default: spark.sql.shuffle.partitions)")
+  .option("--json", "print the sizes as JSON")
+  .action(lazily(() => import("./memory.js")));
+
+program
+  .command("ui")
+  .description("browse runs, Spillway's or Spark's")
+  .argument("[logs...]", "event logs, or folders of them (default: .spillway/events)")
+  .option("--port <port>", "the port on 127.0.0.1 (default: the first free one from 4040)")
+  .action(lazily(() => import("./ui.js")));
+
+program
+  .command("report")
+  .description("write the UI's views as one HTML file")
+  .argument("<logs...>", "event logs")
+  .option("-o, --output <file>", "the file to write (default: one in .spillway/reports)")
+  .action(lazily(() => import("./report.js")));
+
+program
+  .command("doctor")
+  .description("say what slowed or broke a run, and what to try")
+  .argument("<log>", "an event log, or a folder of them for its newest")
+  .option("--json", "print the findings as JSON")
+  .option("--fail-on <kind>", "exit with 2 if there is such a finding; repeat it for more", repeated)
+  .action(lazily(() => import("./doctor.js")));
+
+program
+  .command("compare")
+  .description("show the metrics, settings and plans that differ between runs")
+  .argument("<logs...>", "two or three event logs")
+  .option("--json", "print the comparison as JSON")
+  .action(lazily(() => import("./compare.js")));
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
