@@ -35,3 +35,8 @@ export function shorten(text: string, length: number): string {
 export function firstLine(text: string): string {
   return text.trimStart().split("\n", 1)[0];
 }
+
+/** Ready to paste: a shell would take a master's brackets for a pattern. */
+export function confFlag(key: string, value: string): string {
+  return value.includes("[") ? `--conf '${key}=${value}'` : `--conf ${key}=${value}`;
+}

@@ -1,7 +1,12 @@
 /** `spillway/lab`: run applications, read event logs (Spillway's or Spark's), and compare and diagnose them. */
+
+export { diagnose } from "./doctor/diagnose.js";
+export type { Diagnosis, Finding, Kind, Suggestion } from "./doctor/finding.js";
 export { type Application, type Finished, runApplication } from "./launch/application.js";
 export { readRun } from "./log/reader.js";
+export { type Comparison, compare, type Profile, profileOf } from "./model/comparison.js";
 export type * from "./model/run.js";
 export { type Skew, skewOf } from "./model/skew.js";
 export { type RunSummary, summarize } from "./model/summary.js";
 export { type NamedSummary, sideBySide } from "./terminal/side-by-side.js";
+export { writeReport } from "./ui/report.js";

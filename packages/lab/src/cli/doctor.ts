@@ -15,7 +15,9 @@ export function run(log: string, flags: { json?: boolean; failOn?: string[] }): 
   const gates = (flags.failOn ?? []).flatMap((kinds) => kinds.split(",")).map((kind) => kind.trim());
   const unknown = gates.find((gate) => !KINDS.some((kind) => kind === gate));
   if (unknown !== undefined) {
-    throw new UsageError(`There is no kind "${unknown}". Did you mean ${nearestNames(unknown, KINDS, 1)}? The kinds are ${KINDS.join(", ")}.`);
+    throw new UsageError(
+      `There is no kind "${unknown}". Did you mean ${nearestNames(unknown, KINDS, 1)}? The kinds are ${KINDS.join(", ")}.`,
+    );
   }
   const examined = readRun(log);
   const diagnosis = diagnose(examined);
@@ -25,8 +27,11 @@ export function run(log: string, flags: { json?: boolean; failOn?: string[] }): 
     console.log(JSON.stringify({ application: { id, name, engine, outcome, error, durationMs }, ...diagnosis }));
   } else {
     const facts = `${outcome}, ${formatDuration(durationMs)}, ${counted(stages, "stage")}, ${counted(tasks, "task")}`;
-    const unexplained = error && !diagnosis.findings.some(({ failure }) => failure) ? `\n${wrap("Error: ", error)}` : "";
-    console.log(`${wrap("", `${name} (${id}) on ${engine}: ${facts}`)}${unexplained}\n\n${describeDiagnosis(diagnosis)}`);
+    const unexplained =
+      error && !diagnosis.findings.some(({ failure }) => failure) ? `\n${wrap("Error: ", error)}` : "";
+    console.log(
+      `${wrap("", `${name} (${id}) on ${engine}: ${facts}`)}${unexplained}\n\n${describeDiagnosis(diagnosis)}`,
+    );
   }
   const blind = gates.filter((gate) => diagnosis.unchecked.some(({ kinds }) => kinds.some((kind) => kind === gate)));
   if (blind.length > 0) note(`Warning: this log cannot fully support --fail-on ${blind.join(",")}.`);

@@ -2,12 +2,13 @@ import { sum } from "../../../engine/src/common/units.js";
 import { UsageError } from "../errors.js";
 import { type DataFlags, dataFromFlags, ensureData, flightsProgram, hasFlights } from "../flights/data.js";
 import { formatCount } from "../format.js";
-import { type Finished, runApplication } from "../launch/application.js";
+import { type Application, type Finished, runApplication } from "../launch/application.js";
 import { type DefaultCluster, settingsFromFlags } from "../launch/settings.js";
 import { note } from "../terminal/text.js";
+import { LiveUi } from "./live-ui.js";
 import type { SubmitFlags } from "./submit-flags.js";
 
-type Row = [city: string, flights: number, averageFare: number];
+type Row = [city: string, flights: number, averageFare: number | null];
 
 export interface FlightsResult {
   readonly name: string;
@@ -25,6 +26,17 @@ const CLUSTER: DefaultCluster = {
   settings: { "spark.driver.memory": "2g", "spark.executor.memory": "1g" },
 };
 
+/** One after another, so that no job's time includes another's. A failure does not stop the rest, but Ctrl-C does. */
+async function runJobs(names: readonly string[], common: Omit<Application, "program">): Promise<FlightsResult[]> {
+  const results: FlightsResult[] = [];
+  for (const name of names) {
+    const finished = await runApplication({ ...common, program: flightsProgram(name), title: name, capture: true });
+    results.push({ name, finished, rows: finished.exitCode === 0 ? JSON.parse(finished.stdout) : undefined });
+    if (finished.interrupted) break;
+  }
+  return results;
+}
+
 export async function run(named: string[], flags: DataFlags & SubmitFlags & { json?: boolean }): Promise<number> {
   const unknown = named.find((name) => !JOBS.includes(name));
   if (unknown !== undefined) throw new UsageError(`There is no job "${unknown}". The jobs are ${JOBS.join(", ")}.`);
@@ -36,33 +48,25 @@ export async function run(named: string[], flags: DataFlags & SubmitFlags & { js
   const generated = await ensureData(data, settings);
   if (generated !== 0) return generated;
 
-  const results: FlightsResult[] = [];
-  const presenter = loadPresenter();
-  for (const name of named.length > 0 ? named : JOBS.slice(0, 3)) {
-    const finished = await runApplication({
-      program: flightsProgram(name),
-      args: [data.folder],
-      settings,
-      title: name,
-      capture: true,
-    });
-    results.push({ name, finished, rows: finished.exitCode === 0 ? JSON.parse(finished.stdout) : undefined });
-    if (finished.interrupted) break;
+  const ui = new LiveUi(settings, flags.ui);
+  let keepOpen = false;
+  try {
+    // What shows the results loads while the first job runs.
+    const [results, { present }] = await Promise.all([
+      runJobs(named.length > 0 ? named : JOBS.slice(0, 3), { args: [data.folder], settings, onEventLog: ui.add }),
+      import("../flights/present.js"),
+    ]);
+    const answer = results.find(({ rows }) => rows)?.rows;
+    const found = answer && sum(answer.map(([, flights]) => flights));
+    if (flags.rows !== undefined && found !== undefined && found !== data.rows) {
+      note(
+        `Warning: ${data.folder} holds ${formatCount(found)} flights, not the ${formatCount(data.rows)} of --rows. It was used as it is.`,
+      );
+    }
+    present(results, data.folder, flags.json === true);
+    keepOpen = !results.some(({ finished }) => finished.interrupted);
+    return results.findLast(({ finished }) => finished.exitCode !== 0)?.finished.exitCode ?? 0;
+  } finally {
+    await ui.finish(keepOpen);
   }
-
-  const answer = results.find((result) => result.rows)?.rows;
-  const found = answer && sum(answer.map(([, flights]) => flights));
-  if (flags.rows !== undefined && found !== undefined && found !== data.rows) {
-    note(
-      `Warning: ${data.folder} holds ${formatCount(found)} flights, not the ${formatCount(data.rows)} of --rows. It was used as it is.`,
-    );
-  }
-  (await presenter).present(results, data.folder, flags.json === true);
-  return results.findLast(({ finished }) => finished.exitCode !== 0)?.finished.exitCode ?? 0;
-}
-
-/** Loads what shows the results while the first job runs. */
-async function loadPresenter(): Promise<typeof import("../flights/present.js")> {
-  await new Promise(setImmediate);
-  return import("../flights/present.js");
 }

@@ -1,6 +1,20 @@
 import { type Application, runApplication } from "../launch/application.js";
+import { note, shortPath } from "../terminal/text.js";
+import { LiveUi } from "./live-ui.js";
 import type { SubmitFlags } from "./submit-flags.js";
 
-export async function runInForeground(application: Application, _flags: SubmitFlags): Promise<number> {
-  return (await runApplication(application)).exitCode;
+/** Runs one application with its live UI. If it fails or is stopped after doing some work, it leaves a report. */
+export async function runInForeground(application: Application, flags: SubmitFlags): Promise<number> {
+  const ui = new LiveUi(application.settings ?? {}, flags.ui);
+  let keepOpen = false;
+  try {
+    const { exitCode, interrupted, logs } = await runApplication({ ...application, onEventLog: ui.add });
+    const worked = logs.map(({ run }) => run).filter((run) => run.jobs.length > 0);
+    if (exitCode !== 0 && worked.length > 0) note(`Report: ${(await import("../ui/report.js")).writeReport(worked)}`);
+    for (const { path } of logs) note(`Event log: ${shortPath(path)}`);
+    keepOpen = !interrupted && logs.length > 0;
+    return exitCode;
+  } finally {
+    await ui.finish(keepOpen);
+  }
 }

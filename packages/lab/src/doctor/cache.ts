@@ -10,7 +10,9 @@ import type { Examined, Patient } from "./patient.js";
 /** A growing block reserves half as much again as its size. */
 const UNROLL_HEADROOM = 1.5;
 
-const CACHE_LESS: Suggestion = { text: "Cache less: select the columns and filter the rows that later queries need, before cache()." };
+const CACHE_LESS: Suggestion = {
+  text: "Cache less: select the columns and filter the rows that later queries need, before cache().",
+};
 
 interface Cached {
   readonly dataset: Dataset;
@@ -28,7 +30,9 @@ function partitionsOf(blocks: readonly Block[]): number {
 function roomForAll(patient: Patient, all: readonly Cached[], purpose: string): Suggestion {
   const cached = sum(all.map(({ fullSize }) => fullSize)) / patient.executorCount;
   const unrolling = UNROLL_HEADROOM * maxOf(all, ({ blocks }) => maxOf(blocks, (block) => block.size));
-  const working = maxOf(patient.stages, ({ stage }) => maxOf(stage.tasks, (task) => task.peakMemory + task.memorySpill));
+  const working = maxOf(patient.stages, ({ stage }) =>
+    maxOf(stage.tasks, (task) => task.peakMemory + task.memorySpill),
+  );
   return patient.moreHeap(cached + (unrolling + 1.5 * working) * patient.slotsPerExecutor, purpose);
 }
 
@@ -39,7 +43,8 @@ function evicted(patient: Patient, { dataset, name, blocks, users }: Cached, all
     .flatMap((executor) => executor.incidents)
     .find((one) => /Evict/.test(one.Event) && "blockId" in one && one.blockId?.startsWith(`rdd_${dataset.id}_`));
   const during = patient.stages.findLast(({ stage }) => incident && (stage.start ?? 0) <= incident.time);
-  const forCache = incident && "evictedFor" in incident ? incident.evictedFor !== "execution" : during?.stage.totals.peakMemory === 0;
+  const forCache =
+    incident && "evictedFor" in incident ? incident.evictedFor !== "execution" : during?.stage.totals.peakMemory === 0;
   const region = formatBytes(patient.layout?.storageRegion ?? 0);
   const toDisk = dataset.level.includes("DISK");
   return [
@@ -55,16 +60,25 @@ function evicted(patient: Patient, { dataset, name, blocks, users }: Cached, all
         roomForAll(patient, all, "so that the cache and the running tasks both fit"),
         { text: "Call unpersist() on datasets that are no longer needed." },
         CACHE_LESS,
-        { text: "Or protect more of the cache, and let execution spill sooner.", settings: { "spark.memory.storageFraction": "0.8" } },
+        {
+          text: "Protect more of the cache, and let execution spill sooner.",
+          settings: { "spark.memory.storageFraction": "0.8" },
+        },
       ],
       savedMs: ((users[0]?.costMs ?? 0) * lost.length * (toDisk ? 0.2 : 1)) / (dataset.partitions || 1),
     },
   ];
 }
 
-function overflow(patient: Patient, { dataset, name, blocks, users, fullSize }: Cached, all: readonly Cached[]): Finding[] {
+function overflow(
+  patient: Patient,
+  { dataset, name, blocks, users, fullSize }: Cached,
+  all: readonly Cached[],
+): Finding[] {
   // Only a stage with a task for each partition shows how many were computed. A limit computes a few.
-  const computed = maxOf(users, ({ stage }) => (stage.taskCount === dataset.partitions && stage.status === "succeeded" ? stage.taskCount : 0));
+  const computed = maxOf(users, ({ stage }) =>
+    stage.taskCount === dataset.partitions && stage.status === "succeeded" ? stage.taskCount : 0,
+  );
   const missed = Math.max(computed, partitionsOf(blocks)) - partitionsOf(blocks.filter((block) => block.wasInMemory));
   if (!patient.run.hasBlockUpdates || dataset.level === "DISK_ONLY" || missed <= 0 || users.length === 0) return [];
   const toDisk = !dataset.level.startsWith("MEMORY_ONLY");
@@ -75,9 +89,12 @@ function overflow(patient: Patient, { dataset, name, blocks, users, fullSize }: 
       ...users[0].ids,
       title: `rdd_${dataset.id} does not fit in memory`,
       evidence: `${formatCount(missed)} of the ${counted(dataset.partitions, "partition")} of ${name} ${toDisk ? "went to disk" : "were not cached, and are computed again at each use"}. ${whole} executors have ${formatBytes((patient.layout?.unified ?? 0) * patient.executorCount)} of unified memory.`,
-      cause: "A block is stored whole or not at all. It cannot take memory from running tasks, nor evict a block of its own dataset.",
+      cause:
+        "A block is stored whole or not at all. It cannot take memory from running tasks, nor evict a block of its own dataset.",
       suggestions: [
-        ...(fullSize > 0 ? [roomForAll(patient, all, "so that every block fits")] : [{ text: "Repartition before cache(), so that each block is small enough to fit." }]),
+        ...(fullSize > 0
+          ? [roomForAll(patient, all, "so that every block fits")]
+          : [{ text: "Repartition before cache(), so that each block is small enough to fit." }]),
         CACHE_LESS,
         ...(toDisk ? [] : [{ text: "Use MEMORY_AND_DISK, if reading a block back is cheaper than computing it." }]),
       ],
@@ -100,7 +117,8 @@ function unused(patient: Patient, { dataset, name, users, fullSize }: Cached): F
       ...builder.ids,
       title: `rdd_${dataset.id} was cached and never read again`,
       evidence: `${name}${fullSize > 0 ? `, ${formatBytes(fullSize)},` : ""} was used only by ${[...actions][0]}, which built it.`,
-      cause: "A cache pays only from its second use. Until then it costs the time to encode every column, and the memory to hold them.",
+      cause:
+        "A cache pays only from its second use. Until then it costs the time to encode every column, and the memory to hold them.",
       suggestions: [{ text: "Remove the cache() or persist(), or the CACHE TABLE." }],
       savedMs: builder.costMs * 0.3,
     },
@@ -118,5 +136,9 @@ export function caches(patient: Patient): Finding[] {
       fullSize: (sum(blocks.map((block) => block.size)) / (blocks.length || 1)) * dataset.partitions,
     };
   });
-  return all.flatMap((cached) => [...evicted(patient, cached, all), ...overflow(patient, cached, all), ...unused(patient, cached)]);
+  return all.flatMap((cached) => [
+    ...evicted(patient, cached, all),
+    ...overflow(patient, cached, all),
+    ...unused(patient, cached),
+  ]);
 }

@@ -43,7 +43,18 @@ function uncheckedIn(run: Run): Diagnosis["unchecked"] {
       ["driver-oom", "cache-unused", "oversized-executor"],
       "The log stops before the application's end: it is still running, was cut off, or its driver died without a word.",
     ],
-    [run.unreadable > 0, [], `${counted(run.unreadable, "damaged part")} of the log could not be read, so figures may be low.`],
+    [
+      !run.ended &&
+        run.executors.length === 1 &&
+        run.jobs.some((job) => job.error?.includes("SparkContext was shut down")),
+      ["executor-oom"],
+      "The process shut down in the middle of a job. Under a local master a task's OutOfMemoryError does that before it is logged, so look for one in the console output.",
+    ],
+    [
+      run.unreadable > 0,
+      [],
+      `${counted(run.unreadable, "damaged part")} of the log could not be read, so figures may be low.`,
+    ],
   ];
   return gaps.filter(([applies]) => applies).map(([, kinds, reason]) => ({ kinds, reason }));
 }
@@ -51,7 +62,10 @@ function uncheckedIn(run: Run): Diagnosis["unchecked"] {
 /** Failures come first, and then the findings that would save the most time. */
 export function diagnose(run: Run): Diagnosis {
   const patient = new Patient(run);
-  const findings = CHECKS.flatMap((check) => check(patient)).map((finding) => ({ ...finding, savedMs: Math.round(finding.savedMs) }));
+  const findings = CHECKS.flatMap((check) => check(patient)).map((finding) => ({
+    ...finding,
+    savedMs: Math.round(finding.savedMs),
+  }));
   findings.sort((a, b) => Number(b.failure ?? false) - Number(a.failure ?? false) || b.savedMs - a.savedMs);
   return { findings, unchecked: uncheckedIn(run) };
 }

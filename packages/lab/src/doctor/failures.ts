@@ -1,5 +1,5 @@
 /** Checks for failures of memory, by the phrases that Spark uses for them: executor-oom, driver-oom and container-killed. */
-import { MiB } from "../../../engine/src/common/units.js";
+import { GiB, MiB } from "../../../engine/src/common/units.js";
 import { counted, firstLine, formatBytes, shorten, sizeSetting } from "../format.js";
 import { isShuffledJoin, nodesOf } from "../model/plans.js";
 import type { Finding, Kind, Suggestion } from "./finding.js";
@@ -28,7 +28,7 @@ function doubled(key: string, bytes: number, text: string): Suggestion {
 }
 
 function doubleHeap(patient: Patient): Suggestion {
-  return doubled(patient.heapKey, patient.layout?.heap ?? patient.settings["spark.executor.memory"], "Double the executors' heap.");
+  return { text: "Double the executors' heap.", settings: patient.heapSettings(2 * (patient.layout?.heap ?? GiB)) };
 }
 
 function doubleDriver(patient: Patient): Suggestion {
@@ -39,23 +39,39 @@ function smallerTasks(patient: Patient, examined?: Examined): Suggestion[] {
   const skew = examined && harmfulSkew(patient, examined);
   if (examined && skew) return skewCures(patient, examined, skew);
   if (!examined?.stage.parents.length) return [];
-  return [{ text: "Use more partitions, so that each task holds less.", settings: { "spark.sql.shuffle.partitions": String(8 * examined.stage.taskCount) } }];
+  return [
+    {
+      text: "Use more partitions, so that each task holds less.",
+      settings: { "spark.sql.shuffle.partitions": String(8 * examined.stage.taskCount) },
+    },
+  ];
 }
 
-const COLLECT_LESS: Suggestion = { text: "Do not collect it all: write the result out, aggregate or limit it first, or read it with toLocalIterator()." };
+const COLLECT_LESS: Suggestion = {
+  text: "Do not collect it all: write the result out, aggregate or limit it first, or read it with toLocalIterator().",
+};
 
 function explainHeap(patient: Patient, examined?: Examined): Pick<Finding, "cause" | "suggestions"> {
   const known = examined?.work.operators ?? [];
   const operators = known.length > 0 || !examined?.query ? known : nodesOf(examined.query.plan);
   if (operators.some((node) => /\b(partial_)?(collect_list|collect_set|percentile|listagg)\(/.test(node.text))) {
     return {
-      cause: "An aggregate such as collect_list keeps all of a group's values on the heap, untracked. One group cannot spill, and more partitions do not divide it.",
-      suggestions: [{ text: "Make the groups smaller: add a column or a bucket number to the key, or use an aggregate that does not keep every value." }, doubleHeap(patient)],
+      cause:
+        "An aggregate such as collect_list keeps all of a group's values on the heap, untracked. One group cannot spill, and more partitions do not divide it.",
+      suggestions: [
+        {
+          text: "Make the groups smaller: add a column or a bucket number to the key, or use an aggregate that does not keep every value.",
+        },
+        doubleHeap(patient),
+      ],
     };
   }
-  const buffered = operators.some(isShuffledJoin) ? [{ text: "A sort-merge join holds all right-side rows of one key. Put the side with the hot key on the left." }] : [];
+  const buffered = operators.some(isShuffledJoin)
+    ? [{ text: "A sort-merge join holds all right-side rows of one key. Put the side with the hot key on the left." }]
+    : [];
   return {
-    cause: "Something that Spark does not track, and so cannot spill, outgrew the heap: one key's rows in a join, the readers of very many spill files, a large result, or user code.",
+    cause:
+      "Something that Spark does not track, and so cannot spill, outgrew the heap: one key's rows in a join, the readers of very many spill files, a large result, or user code.",
     suggestions: [...buffered, ...smallerTasks(patient, examined), doubleHeap(patient)],
   };
 }
@@ -66,11 +82,19 @@ const HEAP_PHRASE = /Java heap space|GC overhead limit|java\.lang\.OutOfMemoryEr
 const FAILURES: readonly Failure[] = [
   {
     kind: "container-killed",
-    phrase: /Container killed.*(memory|137)|exceeding (physical )?memory limits|OOMKilled|container OOM|exit(ed with)? (code|status)( is)?:? 137\b/i,
+    phrase:
+      /Container killed.*(memory|137)|exceeding (physical )?memory limits|OOMKilled|container OOM|exit(ed with)? (code|status)( is)?:? 137\b/i,
     title: "An executor was killed for outgrowing its container",
     explain: (patient) => ({
       cause: `The whole process passed its limit of ${formatBytes(patient.layout?.container ?? 0)}. The heap cannot do that alone: it is memory beside the heap, such as buffers, native code or Python workers.`,
-      suggestions: [doubled("spark.executor.memoryOverhead", patient.layout?.overhead ?? 384 * MiB, "Double the overhead. A larger heap does not help."), { text: "Or run fewer cores on each executor." }],
+      suggestions: [
+        doubled(
+          "spark.executor.memoryOverhead",
+          patient.layout?.overhead ?? 384 * MiB,
+          "Double the overhead. A larger heap does not help.",
+        ),
+        { text: "Run fewer cores on each executor." },
+      ],
     }),
   },
   {
@@ -78,8 +102,16 @@ const FAILURES: readonly Failure[] = [
     phrase: /bigger than spark\.driver\.maxResultSize/,
     title: "The result was too large for the driver",
     explain: (patient) => ({
-      cause: "collect() and a broadcast bring every row to the driver. spark.driver.maxResultSize stops them before they exhaust its heap.",
-      suggestions: [COLLECT_LESS, { text: "If the driver's heap has room for all of it, lift the limit.", settings: { "spark.driver.maxResultSize": "0" } }, doubleDriver(patient)],
+      cause:
+        "collect() and a broadcast bring every row to the driver. spark.driver.maxResultSize stops them before they exhaust its heap.",
+      suggestions: [
+        COLLECT_LESS,
+        {
+          text: "If the driver's heap has room for all of it, lift the limit.",
+          settings: { "spark.driver.maxResultSize": "0" },
+        },
+        doubleDriver(patient),
+      ],
     }),
   },
   {
@@ -87,10 +119,14 @@ const FAILURES: readonly Failure[] = [
     phrase: /Not enough memory to build and broadcast|Cannot broadcast the table/i,
     title: "A broadcast was too large for the driver",
     explain: (patient) => ({
-      cause: "A broadcast table is collected and built whole on the driver's heap. A hint forces that whatever the table's size.",
+      cause:
+        "A broadcast table is collected and built whole on the driver's heap. A hint forces that whatever the table's size.",
       suggestions: [
         { text: "Remove the broadcast hint from that table, or put it on the smaller side." },
-        { text: "If there is no hint, the planner's estimate was too low: stop it broadcasting.", settings: { "spark.sql.autoBroadcastJoinThreshold": "-1" } },
+        {
+          text: "If there is no hint, the planner's estimate was too low: stop it broadcasting.",
+          settings: { "spark.sql.autoBroadcastJoinThreshold": "-1" },
+        },
         doubleDriver(patient),
       ],
     }),
@@ -102,7 +138,9 @@ const FAILURES: readonly Failure[] = [
     explain: (patient, examined) => ({
       cause: "A shuffled hash join holds one side of each partition in execution memory, and cannot spill it.",
       suggestions: [
-        { text: "Use a sort-merge join, which can spill: remove the SHUFFLE_HASH hint, and leave spark.sql.join.preferSortMergeJoin on." },
+        {
+          text: "Use a sort-merge join, which can spill: remove the SHUFFLE_HASH hint, and leave spark.sql.join.preferSortMergeJoin on.",
+        },
         ...smallerTasks(patient, examined),
         doubleHeap(patient),
       ],
@@ -113,8 +151,13 @@ const FAILURES: readonly Failure[] = [
     phrase: /UNABLE_TO_ACQUIRE_MEMORY|Unable to acquire \d+ bytes|_OUT_OF_MEMORY|SparkOutOfMemoryError/,
     title: "A task was refused memory that it could not do without",
     explain: (patient, examined) => ({
-      cause: "The task had spilled all that it could, and its share of the pool was still too small for one record or for an operator's first array.",
-      suggestions: [doubleHeap(patient), { text: "Or run fewer cores on each executor." }, ...smallerTasks(patient, examined)],
+      cause:
+        "The task had spilled all that it could, and its share of the pool was still too small for one record or for an operator's first array.",
+      suggestions: [
+        doubleHeap(patient),
+        { text: "Run fewer cores on each executor." },
+        ...smallerTasks(patient, examined),
+      ],
     }),
   },
   { kind: "executor-oom", phrase: HEAP_PHRASE, title: "An executor ran out of heap", explain: explainHeap },
@@ -125,29 +168,42 @@ const DRIVER_HEAP: Failure = {
   phrase: HEAP_PHRASE,
   title: "The driver ran out of heap",
   explain: (patient) => ({
-    cause: "No task failed, so it was the driver's own heap. It holds every collected row, decoded, and every broadcast.",
+    cause:
+      "No task failed, so it was the driver's own heap. It holds every collected row, decoded, and every broadcast.",
     suggestions: [COLLECT_LESS, doubleDriver(patient)],
   }),
 };
 
 function reportsIn({ run, stages }: Patient): Report[] {
-  const lastBefore = (time: number | undefined): Examined | undefined => stages.findLast(({ stage }) => (stage.start ?? 0) <= (time ?? run.latest));
+  const lastBefore = (time: number | undefined): Examined | undefined =>
+    stages.findLast(({ stage }) => (stage.start ?? 0) <= (time ?? run.latest));
   const reports: Report[] = stages.flatMap((examined) =>
-    examined.stage.tasks.filter((task) => task.status === "failed").map((task) => ({ text: task.error, onExecutor: true, examined })),
+    examined.stage.tasks
+      .filter((task) => task.status === "failed")
+      .map((task) => ({ text: task.error, onExecutor: true, examined })),
   );
   for (const { lossReason, end, incidents } of run.executors) {
     if (lossReason) reports.push({ text: lossReason, onExecutor: true, examined: lastBefore(end) });
     for (const incident of incidents) {
       if (incident.Event !== "spillway.MemoryFailure") continue;
-      reports.push({ text: incident.message, onExecutor: incident.taskId !== undefined, examined: lastBefore(incident.time) });
+      reports.push({
+        text: incident.message,
+        onExecutor: incident.taskId !== undefined,
+        examined: lastBefore(incident.time),
+      });
     }
   }
   for (const { error, end } of [...run.jobs, ...run.queries]) {
-    if (error) reports.push({ text: error, onExecutor: /Lost task|ExecutorLostFailure/.test(error), examined: lastBefore(end) });
+    if (error)
+      reports.push({ text: error, onExecutor: /Lost task|ExecutorLostFailure/.test(error), examined: lastBefore(end) });
   }
   // Under local[N] a task's OutOfMemoryError ends the whole process, often before the task's failure is logged.
   if (run.exitCode === OUT_OF_MEMORY_EXIT) {
-    reports.push({ text: "The process exited with code 52, Spark's code for an OutOfMemoryError.", onExecutor: true, examined: stages.at(-1) });
+    reports.push({
+      text: "The process exited with code 52, Spark's code for an OutOfMemoryError.",
+      onExecutor: true,
+      examined: stages.at(-1),
+    });
   }
   return reports;
 }
@@ -155,7 +211,9 @@ function reportsIn({ run, stages }: Patient): Report[] {
 export function failures(patient: Patient): Finding[] {
   const found = new Map<Failure, Report[]>();
   for (const report of reportsIn(patient)) {
-    const failure = FAILURES.find(({ phrase }) => phrase.test(firstLine(report.text))) ?? FAILURES.find(({ phrase }) => phrase.test(report.text));
+    const failure =
+      FAILURES.find(({ phrase }) => phrase.test(firstLine(report.text))) ??
+      FAILURES.find(({ phrase }) => phrase.test(report.text));
     if (!failure) continue;
     // A query repeats the error of its task.
     const blamed = failure.phrase === HEAP_PHRASE && !report.onExecutor && !found.has(failure) ? DRIVER_HEAP : failure;

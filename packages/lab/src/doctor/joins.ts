@@ -11,13 +11,19 @@ const THRESHOLD = "spark.sql.autoBroadcastJoinThreshold";
 const DEFAULT_THRESHOLD = 10 * MiB;
 
 export function joinType(join: PlanNode): string {
-  return /\], (Inner|Cross|LeftOuter|RightOuter|FullOuter|LeftSemi|LeftAnti|LeftSingle|ExistenceJoin)/.exec(join.text)?.[1] ?? "Inner";
+  return (
+    /\], (Inner|Cross|LeftOuter|RightOuter|FullOuter|LeftSemi|LeftAnti|LeftSingle|ExistenceJoin)/.exec(
+      join.text,
+    )?.[1] ?? "Inner"
+  );
 }
 
 /** The shuffle that feeds one side of a join. */
 export function shuffleUnder(node: PlanNode): PlanNode | undefined {
   if (/^(Reused)?Exchange$/.test(node.name)) return node;
-  return node.children.length === 1 && /^Sort$|ShuffleRead/.test(node.name) ? shuffleUnder(node.children[0]) : undefined;
+  return node.children.length === 1 && /^Sort$|ShuffleRead/.test(node.name)
+    ? shuffleUnder(node.children[0])
+    : undefined;
 }
 
 export interface SmallSide {
@@ -40,13 +46,19 @@ export function smallSideOf(patient: Patient, query: Query, join: PlanNode): Sma
   const settings = settingsIn(patient.run, query);
   const affordable = Math.min(settings["spark.driver.memory"], patient.layout?.heap ?? 0) / 100;
   const otherShuffle = shuffles[side === "left" ? 1 : 0];
-  if (!buildable || !otherShuffle || bytes > Math.max(DEFAULT_THRESHOLD, affordable) || otherBytes < 10 * bytes) return undefined;
+  if (!buildable || !otherShuffle || bytes > Math.max(DEFAULT_THRESHOLD, affordable) || otherBytes < 10 * bytes)
+    return undefined;
 
-  const hint = { text: `Mark the ${side} side with broadcast(), or /*+ BROADCAST(t) */ in SQL. The large side is then not shuffled.` };
+  const hint = {
+    text: `Mark the ${side} side with broadcast(), or /*+ BROADCAST(t) */ in SQL. The large side is then not shuffled.`,
+  };
   // If the threshold was already high enough, the planner's estimate was at fault, and only a hint is sure to work.
   if (settings[THRESHOLD] >= bytes) return { side, bytes, otherBytes, otherShuffle, suggestions: [hint] };
   const threshold = sizeSetting(bytes <= DEFAULT_THRESHOLD / 2 ? DEFAULT_THRESHOLD : powerOfTwo(2 * bytes));
-  const allow = { text: `Let the planner broadcast the ${side} side, which is only ${formatBytes(bytes)}.`, settings: { [THRESHOLD]: threshold } };
+  const allow = {
+    text: `Let the planner broadcast the ${side} side, which is only ${formatBytes(bytes)}.`,
+    settings: { [THRESHOLD]: threshold },
+  };
   return { side, bytes, otherBytes, otherShuffle, suggestions: [allow, hint] };
 }
 
@@ -98,11 +110,12 @@ export function largeBroadcasts(patient: Patient): Finding[] {
           queryId: query.id,
           title: `Query ${query.id} broadcast ${formatBytes(bytes)}`,
           evidence: `The broadcast${rows ? ` of ${counted(rows, "row")}` : ""} is ${formatShare(bytes / unified)} of each executor's unified memory and ${formatShare(bytes / driver)} of the driver's heap.`,
-          cause: "A broadcast is built whole on the driver, and every executor keeps a copy in storage memory. Neither can spill.",
+          cause:
+            "A broadcast is built whole on the driver, and every executor keeps a copy in storage memory. Neither can spill.",
           suggestions: [
             { text: "Remove the broadcast hint, so that the join is shuffled." },
             { text: "If the planner chose it, stop it broadcasting.", settings: { [THRESHOLD]: "-1" } },
-            { text: "Or select fewer columns and rows of that side before the join." },
+            { text: "Select fewer columns and rows of that side before the join." },
           ],
           savedMs: builder?.costMs ?? 0,
         },

@@ -25,9 +25,15 @@ export interface Examined {
 }
 
 function coresAtOnce(executors: readonly Executor[]): number {
-  const changes = executors.flatMap(({ start, end, cores }) => [[start, cores], [end ?? Number.MAX_VALUE, -cores]]);
+  const changes = executors.flatMap(({ start, end, cores }) => [
+    [start, cores],
+    [end ?? Number.MAX_VALUE, -cores],
+  ]);
   let [now, most] = [0, 1];
-  for (const [, change] of changes.sort((a, b) => a[0] - b[0] || a[1] - b[1])) most = Math.max(most, (now += change));
+  for (const [, change] of changes.sort((a, b) => a[0] - b[0] || a[1] - b[1])) {
+    now += change;
+    most = Math.max(most, now);
+  }
   return most;
 }
 
@@ -41,7 +47,7 @@ export class Patient {
   readonly executorCount: number;
   /** A typical executor's. Absent if the log names none. */
   readonly layout?: Layout;
-  readonly heapKey: string;
+  private readonly heapKey: string;
   /** The time for which stages ran. An idle notebook does not dilute it. */
   readonly busyMs: number;
 
@@ -62,7 +68,10 @@ export class Patient {
       skew: skewOf(stage),
       name: `stage ${stage.id} (${stageLabel(run, stage)})`,
       ids: { stageId: stage.id, queryId: stage.queryId },
-      costMs: Math.max(stage.totals.duration / this.slots, maxOf(stage.tasks, (task) => task.duration)),
+      costMs: Math.max(
+        stage.totals.duration / this.slots,
+        maxOf(stage.tasks, (task) => task.duration),
+      ),
     }));
     this.busyMs = sum(this.stages.map(({ costMs }) => costMs));
   }
@@ -87,14 +96,24 @@ export class Patient {
 
   /** The heap whose unified region is at least `unified`, in round figures. */
   heapFor(unified: number): number {
-    const heap = this.settings["spark.testing.reservedMemory"] + unified / (this.settings["spark.memory.fraction"] || 0.6);
+    const heap =
+      this.settings["spark.testing.reservedMemory"] + unified / (this.settings["spark.memory.fraction"] || 0.6);
     const step = heap > 4 * GiB ? GiB : 128 * MiB;
     return Math.ceil(heap / step) * step;
   }
 
   /** Advises a heap whose unified region is at least `unified`, and a real step up from the present one. */
   moreHeap(unified: number, purpose: string): Suggestion {
-    const heap = sizeSetting(this.heapFor(Math.max(unified, 1.25 * (this.layout?.unified ?? 0))));
-    return { text: `Give each executor a ${heap} heap, ${purpose}.`, settings: { [this.heapKey]: heap } };
+    const heap = this.heapFor(Math.max(unified, 1.25 * (this.layout?.unified ?? 0)));
+    return { text: `Give each executor a ${sizeSetting(heap)} heap, ${purpose}.`, settings: this.heapSettings(heap) };
+  }
+
+  /** A local cluster's master names the heap too. */
+  heapSettings(heap: number): Record<string, string> {
+    const cluster = /^(local-cluster\[.*,)\s*\d+\s*\]$/.exec(this.settings["spark.master"] ?? "");
+    return {
+      [this.heapKey]: sizeSetting(heap),
+      ...(cluster && { "spark.master": `${cluster[1]}${Math.ceil(heap / MiB)}]` }),
+    };
   }
 }

@@ -24,11 +24,18 @@ function isTiny(task: Task): boolean {
 export function tinyTasks(patient: Patient): Finding[] {
   const tinyIn = ({ stage }: Examined): Task[] => stage.tasks.filter(isTiny);
   const crowded = patient.stages.filter(
-    (examined) => examined.stage.taskCount >= Math.max(100, 8 * patient.slots) && tinyIn(examined).length >= 0.75 * examined.stage.taskCount,
+    (examined) =>
+      examined.stage.taskCount >= Math.max(100, 8 * patient.slots) &&
+      tinyIn(examined).length >= 0.75 * examined.stage.taskCount,
   );
   const tasks = crowded.flatMap(tinyIn);
   // The time of a task that does next to nothing is the price of having a task at all.
-  const savedMs = sum(crowded.map(tinyIn).map((tiny) => (tiny.length * Math.max(0.1, median(tiny.map((task) => task.duration)))) / patient.slots)) * 0.7;
+  const savedMs =
+    sum(
+      crowded
+        .map(tinyIn)
+        .map((tiny) => (tiny.length * Math.max(0.1, median(tiny.map((task) => task.duration)))) / patient.slots),
+    ) * 0.7;
   const worst = largest(crowded, (examined) => tinyIn(examined).length);
   if (!worst || !patient.matters(savedMs, 0.05)) return [];
   const shuffled = crowded.some(({ stage }) => stage.parents.length > 0);
@@ -44,8 +51,11 @@ export function tinyTasks(patient: Patient): Finding[] {
       cause: `There are far more ${shuffled ? "shuffle" : "input"} partitions than this data or these ${patient.slots} cores need, and each costs a task to schedule.`,
       suggestions: shuffled
         ? [
-            { text: `Use about ${wanted} shuffle partitions, here and in any repartition(n).`, settings: { "spark.sql.shuffle.partitions": String(wanted) } },
-            { text: "Or let AQE merge small partitions.", settings: coalesce },
+            {
+              text: `Use about ${wanted} shuffle partitions, here and in any repartition(n).`,
+              settings: { "spark.sql.shuffle.partitions": String(wanted) },
+            },
+            { text: "Let AQE merge small partitions.", settings: coalesce },
           ]
         : [{ text: `Start from about ${wanted} partitions: coalesce() after reading, or compact the small files.` }],
       savedMs,
@@ -80,10 +90,14 @@ export function oversizedExecutors(patient: Patient): Finding[] {
   const { layout, run } = patient;
   const totals = totalOf(run.stages);
   if (!layout || layout.heap < 2 * GiB || patient.stages.length === 0) return [];
-  if (totals.memorySpill > 0 || totals.gcTime > 0.1 * totals.duration || outcomeOf(run).outcome !== "succeeded") return [];
+  if (totals.memorySpill > 0 || totals.gcTime > 0.1 * totals.duration || outcomeOf(run).outcome !== "succeeded")
+    return [];
   if (run.datasets.length > 0 && !run.hasBlockUpdates) return [];
   const sampled = maxOf(run.executors, (executor) => maxOf(executor.samples, heldIn));
-  const used = Math.max(sampled, totals.peakMemory * patient.slotsPerExecutor + run.peakCacheBytes / patient.executorCount);
+  const used = Math.max(
+    sampled,
+    totals.peakMemory * patient.slotsPerExecutor + run.peakCacheBytes / patient.executorCount,
+  );
   const heap = Math.max(GiB, layout.heap / 4, patient.heapFor(3 * used));
   if (heap > layout.heap / 2) return [];
   return [
@@ -92,8 +106,9 @@ export function oversizedExecutors(patient: Patient): Finding[] {
       stageId: null,
       title: "The executors have far more memory than this run used",
       evidence: `Execution and storage used at most about ${formatBytes(used)} of each executor's ${formatBytes(layout.unified)}, and nothing spilled.`,
-      cause: "That costs no time, but on a shared cluster others could use the memory. What user code holds is not counted, so reduce it in steps.",
-      suggestions: [{ text: `Try a ${sizeSetting(heap)} heap.`, settings: { [patient.heapKey]: sizeSetting(heap) } }],
+      cause:
+        "That costs no time, but on a shared cluster others could use the memory. What user code holds is not counted, so reduce it in steps.",
+      suggestions: [{ text: `Try a ${sizeSetting(heap)} heap.`, settings: patient.heapSettings(heap) }],
       savedMs: 0,
     },
   ];

@@ -25,9 +25,11 @@ function waitMs(patient: Patient, { task, share }: Skew): number {
 export function harmfulSkew(patient: Patient, { stage, skew }: Examined): Skew | undefined {
   if (!skew || (skew.ratio ?? SKEWED_RATIO) < SKEWED_RATIO) return undefined;
   // An uneven cache only repeats the skew of the stage that built it.
-  const large = skew.unit === "rows" ? skew.largest >= FEW_ROWS : skew.largest >= SMALL_INPUT && stage.datasetIds.length === 0;
+  const large =
+    skew.unit === "rows" ? skew.largest >= FEW_ROWS : skew.largest >= SMALL_INPUT && stage.datasetIds.length === 0;
   // Until other tasks have finished there is nothing to compare with.
-  if (!large || stage.succeeded === 0 || (skew.ratio === undefined && stage.succeeded < stage.taskCount - 1)) return undefined;
+  if (!large || stage.succeeded === 0 || (skew.ratio === undefined && stage.succeeded < stage.taskCount - 1))
+    return undefined;
   const strained = skew.task.memorySpill > 0 || skew.task.status === "failed";
   const straggles = skew.share * Math.max(4, patient.slots) >= 1.5 && patient.matters(waitMs(patient, skew));
   return strained || straggles ? skew : undefined;
@@ -36,7 +38,8 @@ export function harmfulSkew(patient: Patient, { stage, skew }: Examined): Skew |
 /** Whether an operator later in the stage relies on the join's partitioning, which a split would destroy. */
 function reliedOnBy({ work }: Examined, join: PlanNode): PlanNode | undefined {
   const above = work.operators.slice(work.operators.indexOf(join) + 1);
-  const finalAggregate = (node: PlanNode): boolean => /Aggregate$/.test(node.name) && /functions=\[(?!partial_|\])/.test(node.text);
+  const finalAggregate = (node: PlanNode): boolean =>
+    /Aggregate$/.test(node.name) && /functions=\[(?!partial_|\])/.test(node.text);
   return above.find((node) => node.name === "Window" || isShuffledJoin(node) || finalAggregate(node));
 }
 
@@ -45,69 +48,112 @@ function splitByAqe(patient: Patient, examined: Examined, query: Query, join: Pl
   const settings = settingsIn(patient.run, query);
   const bytes = skew.task.shuffleReadBytes;
   const slice = Math.max(MiB, powerOfTwo(bytes / Math.max(16, 2 * patient.slots)));
-  const force = reliedOnBy(examined, join) !== undefined || query.decisions.some(({ refusal, rule }) => rule === "skew-split" && refusal === "extra-shuffle");
+  const force =
+    reliedOnBy(examined, join) !== undefined ||
+    query.decisions.some(({ refusal, rule }) => rule === "skew-split" && refusal === "extra-shuffle");
   const changes = {
     ...(!query.adaptive && { [`${ADAPTIVE}.enabled`]: "true" }),
     ...(!settings["spark.sql.adaptive.skewJoin.enabled"] && { [`${ADAPTIVE}.skewJoin.enabled`]: "true" }),
     ...(settings[SKEW_THRESHOLD] > bytes / 1.2 && { [SKEW_THRESHOLD]: sizeSetting(slice) }),
-    ...(settings["spark.sql.adaptive.advisoryPartitionSizeInBytes"] > bytes / 3 && { [`${ADAPTIVE}.advisoryPartitionSizeInBytes`]: sizeSetting(slice) }),
-    ...(force && !settings["spark.sql.adaptive.forceOptimizeSkewedJoin"] && { [`${ADAPTIVE}.forceOptimizeSkewedJoin`]: "true" }),
+    ...(settings["spark.sql.adaptive.advisoryPartitionSizeInBytes"] > bytes / 3 && {
+      [`${ADAPTIVE}.advisoryPartitionSizeInBytes`]: sizeSetting(slice),
+    }),
+    ...(force &&
+      !settings["spark.sql.adaptive.forceOptimizeSkewedJoin"] && { [`${ADAPTIVE}.forceOptimizeSkewedJoin`]: "true" }),
   };
   if (joinType(join) === "FullOuter" || Object.keys(changes).length === 0) return [];
-  return [{ text: `Let AQE split the ${formatBytes(bytes)} partition among several tasks${force ? ", at the cost of one more shuffle" : ""}.`, settings: changes }];
+  return [
+    {
+      text: `Let AQE split the ${formatBytes(bytes)} partition among several tasks${force ? ", at the cost of one more shuffle" : ""}.`,
+      settings: changes,
+    },
+  ];
 }
 
-const SALT_JOIN = { text: "Salt the key: add a random 0 to 15 to the large side, and repeat the other side once for each value." };
+const SALT_JOIN = {
+  text: "Salt the key: add a random 0 to 15 to the large side, and repeat the other side once for each value.",
+};
 
 export function skewCures(patient: Patient, examined: Examined, skew: Skew): Suggestion[] {
   const { query, work } = examined;
   const join = work.operators.find(isShuffledJoin);
   if (skew.unit === "bytes") {
-    return [{ text: "Store the largest file in a form that can be split, or as several files. Or repartition() straight after reading it." }];
+    return [
+      {
+        text: "Store the largest file in a form that can be split, or as several files. Or repartition() straight after reading it.",
+      },
+    ];
   }
   if (query && join) {
-    return [...(smallSideOf(patient, query, join)?.suggestions.slice(0, 1) ?? []), ...splitByAqe(patient, examined, query, join, skew), SALT_JOIN];
+    return [
+      ...(smallSideOf(patient, query, join)?.suggestions.slice(0, 1) ?? []),
+      ...splitByAqe(patient, examined, query, join, skew),
+      SALT_JOIN,
+    ];
   }
   if (work.reads.some((exchange) => exchange.text.includes("REPARTITION_BY"))) {
     return [
-      { text: "Drop the repartition. An aggregate needs none: it combines each task's rows first, and a hot key then costs nothing." },
-      { text: "If it is there to shape the output, use the REBALANCE hint, whose large partitions AQE splits, or add a second column to it." },
+      {
+        text: "Drop the repartition. An aggregate needs none: it combines each task's rows first, and a hot key then costs nothing.",
+      },
+      {
+        text: "If it is there to shape the output, use the REBALANCE hint, whose large partitions AQE splits, or add a second column to it.",
+      },
     ];
   }
   if (work.operators.some((node) => node.name === "Window")) {
-    return [{ text: "Add a column to the window's PARTITION BY, or handle the hot key on its own. A window over one key cannot be split." }];
+    return [
+      {
+        text: "Add a column to the window's PARTITION BY, or handle the hot key on its own. A window over one key cannot be split.",
+      },
+    ];
   }
-  return [{ text: "Aggregate in two steps: first by the key and a random salt, then by the key alone." }, { text: "Filter out the hot key, if it is a placeholder such as null or an empty string." }];
+  return [
+    { text: "Aggregate in two steps: first by the key and a random salt, then by the key alone." },
+    { text: "Filter out the hot key, if it is a placeholder such as null or an empty string." },
+  ];
 }
 
 function causeOf({ work, stage, query }: Examined, skew: Skew): string {
-  if (skew.unit === "bytes") return "One input split is far larger than the rest, as happens with a gzip file, which one task must read whole.";
+  if (skew.unit === "bytes")
+    return "One input split is far larger than the rest, as happens with a gzip file, which one task must read whole.";
   const partitioning = /hashpartitioning\((.*), (\d+)\)/.exec(withoutIds(work.reads[0]?.text ?? ""));
-  const nulls = partitioning && Number(partitioning[2]) === stage.taskCount && skew.task.partition === NULL_HASH % stage.taskCount;
+  const nulls =
+    partitioning && Number(partitioning[2]) === stage.taskCount && skew.task.partition === NULL_HASH % stage.taskCount;
   const refusal = query?.decisions.find(({ rule, refusal }) => rule === "skew-split" && refusal === "not-a-join");
   return [
     `All rows with the same ${partitioning?.[1] ?? "key"} go to one task, so more partitions will not help.`,
     nulls && `Partition ${skew.task.partition} is where null keys go.`,
-    !work.operators.some(isShuffledJoin) && query?.adaptive && (refusal?.sentence ?? "AQE splits only the partitions of a join or a REBALANCE."),
-  ].filter(Boolean).join(" ");
+    !work.operators.some(isShuffledJoin) &&
+      query?.adaptive &&
+      (refusal?.sentence ?? "AQE splits only the partitions of a join or a REBALANCE."),
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function evidenceOf({ name }: Examined, { task, unit, largest, median, ratio, share, nonEmpty }: Skew): string {
   const amount = (size: number): string => (unit === "rows" ? counted(size, "row") : formatBytes(size));
-  const against = ratio === undefined ? "The other tasks were empty." : `That is ${formatRatio(ratio)} times the median (${amount(median)}) of the other ${counted(nonEmpty - 1, "non-empty task")}.`;
+  const against =
+    ratio === undefined
+      ? "The other tasks were empty."
+      : `That is ${formatRatio(ratio)} times the median (${amount(median)}) of the ${counted(nonEmpty - 1, "other non-empty task")}.`;
   const spill = task.memorySpill > 0 ? ` and spilled ${formatBytes(task.memorySpill)}` : "";
   return `In ${name}, the task for partition ${task.partition} read ${amount(largest)}, ${formatShare(share)} of the stage. ${against} It took ${formatDuration(task.duration)}${spill}.`;
 }
 
 /** Spillway logs why AQE left a partition whole. For Spark, which does not, the reason follows from the same rules. */
 function whyDeclined(patient: Patient, examined: Examined, query: Query, join: PlanNode, skew: Skew): string {
-  const logged = query.decisions.findLast(({ rule, refusal }) => rule === "skew-split" && refusal && refusal !== "not-a-join");
+  const logged = query.decisions.findLast(
+    ({ rule, refusal }) => rule === "skew-split" && refusal && refusal !== "not-a-join",
+  );
   if (logged) return logged.sentence;
   const settings = settingsIn(patient.run, query);
   const bytes = skew.task.shuffleReadBytes;
   const above = reliedOnBy(examined, join);
   if (!settings["spark.sql.adaptive.skewJoin.enabled"]) return `${ADAPTIVE}.skewJoin.enabled is false.`;
-  if (bytes <= settings[SKEW_THRESHOLD]) return `The partition is ${formatBytes(bytes)} compressed, under the threshold of ${formatBytes(settings[SKEW_THRESHOLD])}.`;
+  if (bytes <= settings[SKEW_THRESHOLD])
+    return `The partition is ${formatBytes(bytes)} compressed, under the threshold of ${formatBytes(settings[SKEW_THRESHOLD])}.`;
   if (joinType(join) === "FullOuter") return "Neither side of a full outer join can be split.";
   if (above) return `The ${above.name} after the join needs its partitioning, so a split would add a shuffle.`;
   return "AQE splits only a side that the join type allows, that comes straight from the join's own shuffle, and that several map tasks wrote.";
@@ -126,8 +172,16 @@ export function skews(patient: Patient): Finding[] {
     const { query, work, ids } = examined;
     const join = work.operators.find(isShuffledJoin);
     // Curing the skew cures the hot task's spill too.
-    const savedMs = sum(group.map((one) => Math.max(waitMs(patient, one.skew), one.skew.task.memorySpill > 0 ? one.skew.task.duration / 2 : 0)));
-    const place = join ? `the ${joinStrategy(join)}` : work.reads[0]?.text.includes("REPARTITION_BY") ? "the rows after the repartition" : "the rows";
+    const savedMs = sum(
+      group.map(
+        (one) => waitMs(patient, one.skew) + (one.skew.task.memorySpill > 0 ? 0.4 * one.skew.task.duration : 0),
+      ),
+    );
+    const place = join
+      ? `the ${joinStrategy(join)}`
+      : work.reads[0]?.text.includes("REPARTITION_BY")
+        ? "the rows after the repartition"
+        : "the rows";
     const found: Finding = {
       kind: "skew",
       ...ids,

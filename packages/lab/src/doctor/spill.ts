@@ -32,9 +32,10 @@ function partitionCount(exchangeText: string | undefined): number | undefined {
 function morePartitions(patient: Patient, { stage, work, query }: Examined, factor: number): Suggestion {
   const wanted = Math.ceil((stage.taskCount * factor) / patient.slots) * patient.slots;
   const text = `Use ${formatCount(wanted)} partitions in place of ${formatCount(stage.taskCount)}`;
-  if (!query || work.reads.some((exchange) => exchange.text.includes("REPARTITION_BY_NUM"))) return { text: `${text}, where the code gives their number.` };
+  if (!query || work.reads.some((exchange) => exchange.text.includes("REPARTITION_BY_NUM")))
+    return { text: `${text}, where the code gives their number.` };
   const planned = partitionCount(work.reads[0]?.text) ?? stage.taskCount;
-  const slice = sizeSetting(Math.max(MiB, Math.floor((stage.totals.shuffleReadBytes / wanted) / MiB) * MiB));
+  const slice = sizeSetting(Math.max(MiB, Math.floor(stage.totals.shuffleReadBytes / wanted / MiB) * MiB));
   const settings = {
     ...(wanted > planned && { "spark.sql.shuffle.partitions": String(wanted) }),
     ...(query.adaptive && { "spark.sql.adaptive.advisoryPartitionSizeInBytes": slice }),
@@ -58,22 +59,42 @@ function memoryCures(patient: Patient, examined: Examined, { need, sharing }: Sp
   const settings = settingsIn(patient.run, query);
   const cures: Suggestion[] = [];
   const written = partitionCount(work.writes?.text) ?? Number.POSITIVE_INFINITY;
-  if (spillers(examined).length === 0 && written > settings["spark.shuffle.sort.bypassMergeThreshold"] && written <= MOST_BYPASS_PARTITIONS) {
+  if (
+    spillers(examined).length === 0 &&
+    written > settings["spark.shuffle.sort.bypassMergeThreshold"] &&
+    written <= MOST_BYPASS_PARTITIONS
+  ) {
     const text = `Let the shuffle writer keep a file open for each of the ${written} partitions, in place of buffering and sorting rows.`;
     cures.push({ text, settings: { "spark.shuffle.sort.bypassMergeThreshold": String(written) } });
   }
   const overBy = (HEADROOM * need * sharing) / patient.executionPool;
   const split = maxOf(stage.tasks, (task) => task.inputBytes) / Math.max(2, overBy);
   if (work.operators.some((node) => /^Scan (json|csv|parquet|orc|text)/.test(node.name)) && split >= 4 * MiB) {
-    cures.push({ text: "Read the files in smaller splits, so that each task has fewer rows.", settings: { "spark.sql.files.maxPartitionBytes": sizeSetting(split) } });
+    cures.push({
+      text: "Read the files in smaller splits, so that each task has fewer rows.",
+      settings: { "spark.sql.files.maxPartitionBytes": sizeSetting(split) },
+    });
   }
   const wanted = HEADROOM * need * sharing;
-  const offHeap = { text: "Enlarge the off-heap pool, which is the only one that execution uses.", settings: { "spark.memory.offHeap.size": sizeSetting(wanted) } };
+  const offHeap = {
+    text: "Enlarge the off-heap pool, which is the only one that execution uses.",
+    settings: { "spark.memory.offHeap.size": sizeSetting(wanted) },
+  };
   const cached = patient.run.peakCacheBytes / patient.executorCount;
-  cures.push(patient.layout?.offHeap ? offHeap : patient.moreHeap(wanted + cached, `so that ${sharing > 1 ? `${sharing} such tasks fit at once` : "the task fits"}`));
+  cures.push(
+    patient.layout?.offHeap
+      ? offHeap
+      : patient.moreHeap(
+          wanted + cached,
+          `so that ${sharing > 1 ? `${sharing} such tasks fit at once` : "the task fits"}`,
+        ),
+  );
   if (sharing > 1) {
     const cpus = String(2 * settings["spark.task.cpus"]);
-    cures.push({ text: "Run half as many tasks at once, so that each has twice the memory.", settings: { "spark.task.cpus": cpus } });
+    cures.push({
+      text: "Run half as many tasks at once, so that each has twice the memory.",
+      settings: { "spark.task.cpus": cpus },
+    });
   }
   cures.push({ text: "Give each task less: select only the columns that are needed, or start from more partitions." });
   return cures;
@@ -97,14 +118,34 @@ function spillFindings(patient: Patient, examined: Examined, tasks: readonly Tas
   const skew = harmfulSkew(patient, examined);
   const moreMemory = memoryCures(patient, examined, spill);
   if (skew && tasks.length <= Math.max(1, skew.nonEmpty / 2)) {
-    return [{ ...found, cause: "Skew. The typical task fits, and the one with the hot key does not.", suggestions: skewCures(patient, examined, skew) }];
+    return [
+      {
+        ...found,
+        cause: "Skew. The typical task fits, and the one with the hot key does not.",
+        suggestions: skewCures(patient, examined, skew),
+      },
+    ];
   }
   if (singlePartitionWindow(examined)) {
-    return [{ ...found, cause: "A window without PARTITION BY gives one task every row.", suggestions: [ADD_PARTITION_BY, ...moreMemory] }];
+    return [
+      {
+        ...found,
+        cause: "A window without PARTITION BY gives one task every row.",
+        suggestions: [ADD_PARTITION_BY, ...moreMemory],
+      },
+    ];
   }
   if (!canRepartition(examined) || (spread && spread.nonEmpty < stage.taskCount / 2)) {
-    const fixed = canRepartition(examined) ? "It has too few keys to fill the partitions that it has" : "Its tasks are sized by its input";
-    return [{ ...found, cause: `Too little memory for each task. ${fixed}, so more shuffle partitions will not help.`, suggestions: moreMemory }];
+    const fixed = canRepartition(examined)
+      ? "It has too few keys to fill the partitions that it has"
+      : "Its tasks are sized by its input";
+    return [
+      {
+        ...found,
+        cause: `Too little memory for each task. ${fixed}, so more shuffle partitions will not help.`,
+        suggestions: moreMemory,
+      },
+    ];
   }
   const factor = Math.max(2, (HEADROOM * spill.need * patient.slotsPerExecutor) / patient.executionPool);
   const suggestions = [morePartitions(patient, examined, Math.ceil(factor)), ...moreMemory];
@@ -127,7 +168,8 @@ function idleCores(patient: Patient, examined: Examined): Finding[] {
   const { stage, name, ids, costMs } = examined;
   const savedMs = costMs * (1 - stage.taskCount / patient.slots);
   const few = 2 * stage.taskCount <= patient.slots && stage.totals.shuffleReadRows >= 10 * FEW_ROWS * stage.taskCount;
-  if (!few || !canRepartition(examined) || !patient.matters(savedMs, 0.1) || (examined.skew?.ratio ?? 1) >= 2) return [];
+  if (!few || !canRepartition(examined) || !patient.matters(savedMs, 0.1) || (examined.skew?.ratio ?? 1) >= 2)
+    return [];
   return [
     {
       kind: "too-few-partitions",

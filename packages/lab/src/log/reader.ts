@@ -96,9 +96,9 @@ function notALog(path: string): UsageError {
 }
 
 /** Reads a whole log: Spillway's or Spark's, a file or a rolling folder, finished or cut off. */
-export function readRun(path: string): Run {
+export function readRun(path: string, enough?: (run: Run) => boolean): Run {
   const log = newestLogAt(path);
-  const run = new LogReader(log).read();
+  const run = new LogReader(log).read(enough);
   if (run.events === 0) throw notALog(log);
   return run;
 }

@@ -65,14 +65,16 @@ export class RunBuilder {
   private acceptOurs(event: Json): void {
     this.run.engine = "Spillway";
     if (event.Event === "spillway.AdaptiveDecision") {
-      this.queries.get(event.executionId)?.decisions.push(event as AdaptiveDecisionEvent);
+      this.queries
+        .get(event.executionId)
+        ?.decisions.push({ ...event, node: text(event.node), sentence: text(event.sentence) } as AdaptiveDecisionEvent);
     } else if (event.Event === "spillway.MemoryLayout") {
       this.memory.executor(event.executorId).layout = event as MemoryLayoutEvent;
     } else if (event.Event === "spillway.MemorySample") {
       const { time, execution = {}, storage = {}, untracked } = event;
       this.memory.addSample(event.executorId, { time, execution, storage, untracked: number(untracked) });
     } else if (/\.(ShortGrant|Wait|Spill|Eviction|BlockDidNotFit|MemoryFailure)$/.test(event.Event)) {
-      this.memory.addIncident(event as Incident);
+      this.memory.addIncident({ ...event, ...(event.message && { message: text(event.message) }) } as Incident);
     }
   }
 

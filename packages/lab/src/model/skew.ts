@@ -35,7 +35,10 @@ export function tasksByPartition(stage: Stage): Task[] {
 export function skewOf(stage: Stage): Skew | undefined {
   const unit = stage.totals.shuffleReadRows > 0 ? "rows" : "bytes";
   const size = (task: Task): number => (unit === "rows" ? task.shuffleReadRows : task.inputBytes);
-  const tasks = tasksByPartition(stage).filter((task) => size(task) > 0);
+  // A cached block has a few bytes even with no rows.
+  const empty = (task: Task): boolean =>
+    size(task) === 0 || (unit === "bytes" && stage.totals.inputRows > 0 && task.inputRows === 0);
+  const tasks = tasksByPartition(stage).filter((task) => !empty(task));
   const task = largest(tasks, size);
   if (!task || stage.taskCount < 2) return undefined;
   const middle = median(tasks.filter((other) => other !== task).map(size));

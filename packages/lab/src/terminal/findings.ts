@@ -1,12 +1,13 @@
 import type { Diagnosis, Finding } from "../doctor/finding.js";
-import { formatDuration } from "../format.js";
+import { confFlag, formatDuration } from "../format.js";
 import { paint, plain, wrap } from "./text.js";
 
 function describeFinding(finding: Finding, rank: number): string {
-  const saving = finding.failure || finding.savedMs === 0 ? "" : `, could save about ${formatDuration(finding.savedMs)}`;
+  const saving =
+    finding.failure || finding.savedMs === 0 ? "" : `, could save about ${formatDuration(finding.savedMs)}`;
   const tries = finding.suggestions.flatMap(({ text, settings = {} }, index) => [
-    wrap(index === 0 ? "   Try       " : "   Or        ", index === 0 ? text : text.replace(/^Or (.)/, (_, first) => first.toUpperCase())),
-    ...Object.entries(settings).map(([key, value]) => paint("cyan", plain(`               --conf ${key}=${value}`))),
+    wrap(index === 0 ? "   Try       " : "   Or        ", text),
+    ...Object.entries(settings).map(([key, value]) => paint("cyan", plain(`               ${confFlag(key, value)}`))),
   ]);
   return [
     `${paint("bold", plain(`${rank}. ${finding.title}`))} ${paint(finding.failure ? "red" : "yellow", `[${finding.kind}${saving}]`)}`,
@@ -17,7 +18,9 @@ function describeFinding(finding: Finding, rank: number): string {
 }
 
 export function describeDiagnosis({ findings, unchecked }: Diagnosis): string {
-  const gaps = unchecked.map(({ kinds, reason }) => paint("dim", wrap("", kinds.length > 0 ? `Not checked: ${kinds.join(", ")}. ${reason}` : reason)));
+  const gaps = unchecked.map(({ kinds, reason }) =>
+    paint("dim", wrap("", kinds.length > 0 ? `Not checked: ${kinds.join(", ")}. ${reason}` : reason)),
+  );
   const found = findings.map((finding, index) => describeFinding(finding, index + 1));
   return [...(found.length > 0 ? found : ["No findings."]), ...gaps].join("\n\n");
 }

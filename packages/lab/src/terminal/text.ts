@@ -1,4 +1,5 @@
 /** Writing for a terminal. */
+import { relative } from "node:path";
 import { styleText } from "node:util";
 
 type Style = "bold" | "dim" | "red" | "green" | "yellow" | "blue" | "cyan" | "magenta";
@@ -36,4 +37,10 @@ export function table(rows: readonly (readonly string[])[], right: readonly numb
   return [paint("bold", heading), paint("dim", widths.map((width) => "─".repeat(width)).join("   ")), ...body].join(
     "\n",
   );
+}
+
+/** A path from the current folder, if it is inside it. */
+export function shortPath(path: string): string {
+  const near = relative(".", path);
+  return near.startsWith("..") ? path : near;
 }

@@ -1,0 +1,131 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { shorten } from "../../src/format.js";
+import { compare, type Profile } from "../../src/model/comparison.js";
+import { useViews } from "../data.js";
+import { Section } from "../parts/bits.js";
+import type { PageProps } from "../place.js";
+
+const MOST_PLANS = 30;
+
+function Heading({ first, names }: { first: string; names: readonly string[] }): JSX.Element {
+  return (
+    <thead>
+      <tr>
+        <th>{first}</th>
+        {names.map((name) => (
+          <th key={name}>{name}</th>
+        ))}
+      </tr>
+    </thead>
+  );
+}
+
+function Differences({ profiles }: { profiles: readonly Profile[] }): JSX.Element {
+  const { names, metrics, settings, operators } = compare(profiles);
+  const differing = new Set(operators.map(({ text }) => text));
+  return (
+    <>
+      <table class="even" aria-label="Metrics">
+        <Heading first="Metric" names={names} />
+        <tbody>
+          {metrics.map(({ label, meaning, values, changes }) => (
+            <tr key={label}>
+              <th scope="row" title={meaning}>
+                {label}
+              </th>
+              {values.map((value, index) => (
+                <td key={names[index]} class="wide">
+                  {value}{" "}
+                  {changes[index].text && (
+                    <span class={changes[index].better ? "change better" : "change worse"}>
+                      {changes[index].better ? "▼" : "▲"} {changes[index].text}
+                    </span>
+                  )}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <Section title="Settings that differ" about={settings.length === 0 && "None."}>
+        {settings.length > 0 && (
+          <table class="even" aria-label="Settings that differ">
+            <Heading first="Setting" names={names} />
+            <tbody>
+              {settings.map(({ key, values }) => (
+                <tr key={key}>
+                  <th scope="row" class="wide">
+                    {key}
+                  </th>
+                  {values.map((value, index) => (
+                    <td key={names[index]} class="wide">
+                      {value === null ? <span class="quiet">default</span> : <code>{shorten(value, 160)}</code>}
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        )}
+      </Section>
+      <Section title="Plans" about="A marked line is one that another of these runs does not have.">
+        <div class="plans">
+          {profiles.map(({ plans }, index) => (
+            <div key={names[index]}>
+              <h3>{names[index]}</h3>
+              {plans.slice(0, MOST_PLANS).map(({ lines }, number) => (
+                <div key={number} class="outline">
+                  {lines.map(({ depth, text }, line) => (
+                    <div key={line} title={text} style={{ paddingLeft: `${depth * 0.5}em` }}>
+                      {differing.has(text) ? <mark>{text}</mark> : text}
+                    </div>
+                  ))}
+                </div>
+              ))}
+              {plans.length > MOST_PLANS && <p class="quiet">And {plans.length - MOST_PLANS} more queries.</p>}
+            </div>
+          ))}
+        </div>
+      </Section>
+    </>
+  );
+}
+
+export function ComparePage({ runs, runKey }: PageProps): JSX.Element {
+  const others = runs.map(({ key }) => key).filter((key) => key !== runKey);
+  const [keys, setKeys] = useState([runKey, others[0] ?? "", others[1] ?? ""]);
+  const loaded = useViews<Profile>(keys.filter(Boolean).map((key) => `${key}/profile`));
+  const profiles = loaded.flatMap(({ view }) => view ?? []);
+  if (runs.length < 2)
+    return (
+      <Section
+        title="Compare"
+        about="There is only one run here. Name two or three logs after spillway ui or spillway report."
+      >
+        {null}
+      </Section>
+    );
+  return (
+    <Section title="Compare" about="Each change is from the first run.">
+      <p class="controls">
+        {["First run", "Second run", "Third run"].map((label, slot) => (
+          <select
+            key={label}
+            aria-label={label}
+            value={keys[slot]}
+            onChange={(event) => setKeys(keys.with(slot, event.currentTarget.value))}
+          >
+            {slot === 2 && <option value="">No third run</option>}
+            {runs.map(({ key, name, id }) => (
+              <option key={key} value={key}>
+                {name} · {id}
+              </option>
+            ))}
+          </select>
+        ))}
+      </p>
+      {profiles.length === loaded.length && <Differences profiles={profiles} />}
+    </Section>
+  );
+}

@@ -1,0 +1,39 @@
+import { UsageError } from "../errors.js";
+import { shorten } from "../format.js";
+import { readRun } from "../log/reader.js";
+import { compare, profileOf } from "../model/comparison.js";
+import { table } from "../terminal/text.js";
+
+export function run(logs: string[], flags: { json?: boolean }): number {
+  if (logs.length < 2 || logs.length > 3)
+    throw new UsageError(`compare takes two or three logs, and got ${logs.length}.`);
+  const profiles = logs.map((log) => profileOf(readRun(log)));
+  const { names, metrics, settings, operators } = compare(profiles);
+  if (flags.json) {
+    const runs = profiles.map(({ summary }, index) => ({ name: names[index], eventLog: logs[index], ...summary }));
+    console.log(JSON.stringify({ runs, settings, operators }));
+    return 0;
+  }
+  const section = (title: string, rows: string[][], same: string): string =>
+    rows.length > 0 ? table([[title, ...names], ...rows]) : same;
+  const moved = metrics.map(({ label, values, changes }) => [
+    label,
+    ...values.map((value, index) => (changes[index].text ? `${value}  [${changes[index].text}]` : value)),
+  ]);
+  const changed = settings.map(({ key, values }) => [
+    key,
+    ...values.map((value) => shorten(value?.replace(/^org\.apache\.spark\.\w+\./, "") ?? "(default)", 40)),
+  ]);
+  const planned = operators.map(({ text, present }) => [
+    shorten(text, 80),
+    ...present.map((has) => (has ? "yes" : "-")),
+  ]);
+  console.log(
+    [
+      section("Metrics", moved, ""),
+      section("Settings that differ", changed, "The settings are the same."),
+      section("Plan lines that differ", planned, "The plans have the same operators."),
+    ].join("\n\n"),
+  );
+  return 0;
+}
