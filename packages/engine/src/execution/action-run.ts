@@ -1,0 +1,112 @@
+/** One action, from its first event to its last: a row of the SQL tab. */
+import type { Settings } from "../config/settings.js";
+import type { AdaptiveDecisionEvent, Decision } from "../events/adaptive-events.js";
+import {
+  type DriverMetricsEvent,
+  type PlanFields,
+  SQL_EVENT_PREFIX,
+  type SqlExecutionEndEvent,
+  type SqlExecutionStartEvent,
+  type SqlPlanUpdateEvent,
+} from "../events/sql-events.js";
+import { formattedText } from "../explain/formatted.js";
+import { type PlanView, planInfoOf } from "../explain/plan-view.js";
+import { type Metric, metricId } from "../plan/metrics.js";
+import type { Cluster } from "../scheduler/cluster.js";
+import { QueryRunner } from "../scheduler/query-runner.js";
+
+export interface Action {
+  readonly name: string;
+  readonly description?: string;
+  readonly signal?: AbortSignal;
+}
+
+export class ActionRun {
+  private readonly cancellation = new AbortController();
+  private readonly runners = new Map<Settings, QueryRunner>();
+  private readonly jobs: Promise<unknown>[] = [];
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly executionId: number,
+    private readonly action: Action,
+    private readonly view: () => PlanView,
+  ) {}
+
+  start(modifiedConfigs: Record<string, string>): void {
+    if (!this.cluster.log.enabled) return;
+    const { executionId, action } = this;
+    this.cluster.log.post<SqlExecutionStartEvent>({
+      Event: `${SQL_EVENT_PREFIX}SQLExecutionStart`,
+      executionId,
+      rootExecutionId: executionId,
+      description: action.description ?? action.name,
+      details: action.name,
+      ...this.planFields(),
+      time: Date.now(),
+      modifiedConfigs,
+      jobTags: [],
+    });
+  }
+
+  /** A cached plan runs under the settings that it was planned with, whichever action first needs it. */
+  runner(settings: Settings): QueryRunner {
+    const { executionId, action, cancellation } = this;
+    const runner =
+      this.runners.get(settings) ??
+      new QueryRunner(this.cluster, settings, {
+        description: action.description ?? action.name,
+        executionId,
+        signal: action.signal ? AbortSignal.any([action.signal, cancellation.signal]) : cancellation.signal,
+      });
+    this.runners.set(settings, runner);
+    return runner;
+  }
+
+  /** Notes work that runs beside other work, so that the action does not end before it does. */
+  track<Result>(job: Promise<Result>): Promise<Result> {
+    this.jobs.push(job);
+    return job;
+  }
+
+  planChanged(): void {
+    if (!this.cluster.log.enabled) return;
+    const Event = `${SQL_EVENT_PREFIX}SQLAdaptiveExecutionUpdate` as const;
+    this.cluster.log.post<SqlPlanUpdateEvent>({ Event, executionId: this.executionId, ...this.planFields() });
+  }
+
+  decided(decision: Decision): void {
+    const { executionId } = this;
+    this.cluster.log.post<AdaptiveDecisionEvent>({
+      Event: "spillway.AdaptiveDecision",
+      executionId,
+      time: Date.now(),
+      ...decision,
+    });
+  }
+
+  measured(nodeId: number, values: Partial<Record<Metric, number>>): void {
+    const accumUpdates = Object.entries(values).map(
+      ([metric, value]) => [metricId(nodeId, metric as Metric), value] as const,
+    );
+    const Event = `${SQL_EVENT_PREFIX}DriverAccumUpdates` as const;
+    this.cluster.log.post<DriverMetricsEvent>({ Event, executionId: this.executionId, accumUpdates });
+  }
+
+  /** After a failure, cancels the stages that still run. Either way it waits for them, since they use the shuffle files. */
+  async end(failure?: unknown): Promise<void> {
+    if (failure !== undefined) this.cancellation.abort(failure);
+    while (this.jobs.length > 0) await Promise.allSettled(this.jobs.splice(0));
+    this.cluster.log.post<SqlExecutionEndEvent>({
+      Event: `${SQL_EVENT_PREFIX}SQLExecutionEnd`,
+      executionId: this.executionId,
+      time: Date.now(),
+      errorMessage: failure === undefined ? "" : failure instanceof Error ? failure.message : String(failure),
+    });
+  }
+
+  private planFields(): PlanFields {
+    const view = this.view();
+    return { physicalPlanDescription: formattedText(view), sparkPlanInfo: planInfoOf(view) };
+  }
+}

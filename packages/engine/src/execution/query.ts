@@ -1,0 +1,150 @@
+/** A DataFrame's plan, and the actions that run it. Each action plans afresh, so that any number can run at once. */
+import type { Configuration } from "../config/configuration.js";
+import type { Batch } from "../data/batch.js";
+import type { Datum } from "../data/datum.js";
+import { type ExplainMode, explainQuery } from "../explain/explain.js";
+import { labelView, type PlanView, viewOf } from "../explain/plan-view.js";
+import { ascending } from "../plan/expressions.js";
+import type { FileSource, FileTarget } from "../plan/files.js";
+import { type LogicalPlan, outputOf } from "../plan/logical.js";
+import { subqueriesOf } from "../plan/node-expressions.js";
+import { newNodeId, type PhysicalPlan } from "../plan/physical.js";
+import { nodesOf } from "../plan/tree.js";
+import { isSorted } from "../planner/requirements.js";
+import type { Cluster } from "../scheduler/cluster.js";
+import type { QueryRunner } from "../scheduler/query-runner.js";
+import { type Action, ActionRun } from "./action-run.js";
+import type { CacheManager } from "./cache-manager.js";
+import { Execution } from "./execution.js";
+
+export interface Session {
+  readonly cluster: Cluster;
+  readonly conf: Configuration;
+  readonly caches: CacheManager;
+  nextExecutionId(): number;
+}
+
+/** How a write appears at the top of its plan. */
+interface Sink {
+  readonly name: string;
+  readonly details: string;
+}
+
+function sourcesOf(plan: LogicalPlan): FileSource[] {
+  return nodesOf(plan).flatMap((node) =>
+    node.kind === "FileRelation" ? [node.source] : subqueriesOf(node).flatMap((subquery) => sourcesOf(subquery.plan)),
+  );
+}
+
+/** A writer keeps one folder's file open at a time, so each task's rows must come grouped by folder. */
+function sortedByFolder(input: PhysicalPlan, { partitionBy = [] }: FileTarget): PhysicalPlan {
+  const columns = partitionBy.flatMap((name) =>
+    input.output.filter((column) => column.name.toLowerCase() === name.toLowerCase()),
+  );
+  const order = columns.map(ascending);
+  return isSorted(input, order)
+    ? input
+    : { kind: "Sort", id: newNodeId(), output: input.output, input, order, global: false };
+}
+
+export class Query {
+  /** The latest execution that returned rows, while the session's caches are as it saw them. */
+  private latest: { readonly execution: Execution; readonly cacheVersion: number } | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly analyzed: LogicalPlan,
+  ) {}
+
+  collect(action: Action): Promise<Datum[][]> {
+    return this.perform(action, undefined, (execution, run) => execution.collect(run));
+  }
+
+  /** Runs one job for each partition, when its rows are asked for. */
+  async *batches(action: Action): AsyncIterable<Batch> {
+    const [execution, run] = this.begin(action);
+    let failure: unknown;
+    try {
+      yield* run.runner(execution.scope.settings).stream(await execution.prepare(run));
+    } catch (error) {
+      failure = error;
+      throw error;
+    } finally {
+      await run.end(failure);
+      await execution.release();
+    }
+  }
+
+  drain(action: Action): Promise<void> {
+    const sink = { name: "OverwriteByExpression", details: "NoopWrite" };
+    return this.finish(action, sink, (runner, plan) => runner.drain(plan));
+  }
+
+  write(target: FileTarget, action: Action): Promise<void> {
+    const columns = outputOf(this.analyzed).map((column) => column.name);
+    const details = `file:${target.path}, ${target.format}, ${target.mode}, [${columns.join(", ")}]`;
+    return this.finish(action, { name: "Execute InsertIntoHadoopFsRelationCommand", details }, (runner, plan) =>
+      runner.write(sortedByFolder(plan, target), target, sourcesOf(this.analyzed)),
+    );
+  }
+
+  partitionCount(action: Action): Promise<number> {
+    return this.finish(action, undefined, (runner, plan) => runner.partitionCount(plan));
+  }
+
+  /** After an action, and until a setting or a cache changes, this shows the plan that ran. */
+  explain(mode: ExplainMode): string {
+    const { latest, session } = this;
+    const isCurrent =
+      latest?.cacheVersion === session.caches.version && latest.execution.scope.settings === session.conf.settings;
+    const execution = isCurrent ? latest.execution : this.plan(undefined);
+    // It never runs, so this only lets go of its caches, which the cache manager still holds.
+    if (!isCurrent) void execution.release();
+    return explainQuery(mode, this.analyzed, execution.optimized, viewOf(execution), execution.scope.settings);
+  }
+
+  private plan(sink: Sink | undefined): Execution {
+    const { caches, conf } = this.session;
+    return new Execution(this.analyzed, caches.scope(conf.settings), sink ? "writer" : "driver");
+  }
+
+  private begin(action: Action, sink?: Sink): [Execution, ActionRun] {
+    const { cluster, conf, caches } = this.session;
+    const execution = this.plan(sink);
+    if (!sink) this.latest = { execution, cacheVersion: caches.version };
+    const view = (): PlanView =>
+      sink ? labelView(sink.name, sink.details, { children: [viewOf(execution)] }) : viewOf(execution);
+    const run = new ActionRun(cluster, this.session.nextExecutionId(), action, view);
+    run.start(Object.fromEntries(Object.entries(conf.getAll()).filter(([key]) => key.startsWith("spark.sql."))));
+    return [execution, run];
+  }
+
+  private async perform<Result>(
+    action: Action,
+    sink: Sink | undefined,
+    work: (execution: Execution, run: ActionRun) => Promise<Result>,
+  ): Promise<Result> {
+    const [execution, run] = this.begin(action, sink);
+    let failure: unknown;
+    try {
+      return await work(execution, run);
+    } catch (error) {
+      failure = error;
+      throw error;
+    } finally {
+      await run.end(failure);
+      await execution.release();
+    }
+  }
+
+  /** Prepares the plan, and hands its last stage to `work`. */
+  private finish<Result>(
+    action: Action,
+    sink: Sink | undefined,
+    work: (runner: QueryRunner, plan: PhysicalPlan) => Promise<Result>,
+  ): Promise<Result> {
+    return this.perform(action, sink, async (execution, run) =>
+      work(run.runner(execution.scope.settings), await execution.prepare(run)),
+    );
+  }
+}

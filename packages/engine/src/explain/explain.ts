@@ -1,0 +1,30 @@
+import type { Settings } from "../config/settings.js";
+import { typeName } from "../data/types.js";
+import { Estimates } from "../optimizer/estimates.js";
+import { type LogicalPlan, outputOf } from "../plan/logical.js";
+import { formattedText } from "./formatted.js";
+import { logicalText } from "./logical-text.js";
+import { type PlanView, physicalText } from "./plan-view.js";
+
+export type ExplainMode = "simple" | "extended" | "cost" | "formatted";
+
+/** There is no parsed plan to show: a DataFrame's plan is resolved as it is built. */
+export function explainQuery(
+  mode: ExplainMode,
+  analyzed: LogicalPlan,
+  optimized: LogicalPlan,
+  physical: PlanView,
+  settings: Settings,
+): string {
+  if (mode === "formatted") return formattedText(physical);
+  const sections = [`== Physical Plan ==\n${physicalText(physical)}`];
+  if (mode !== "simple") {
+    const estimates = mode === "cost" ? new Estimates(settings) : undefined;
+    sections.unshift(`== Optimized Logical Plan ==\n${logicalText(optimized, estimates)}`);
+  }
+  if (mode === "extended") {
+    const schema = outputOf(analyzed).map(({ name, type }) => `${name}: ${typeName(type)}`);
+    sections.unshift(`== Analyzed Logical Plan ==\n${schema.join(", ")}\n${logicalText(analyzed)}`);
+  }
+  return sections.join("\n");
+}

@@ -1,0 +1,120 @@
+/** Pieces of Spark's plan notation that logical and physical plans share. */
+import { explainText } from "../functions/print.js";
+import type { Expression, SortOrder, WindowFrame } from "../plan/expressions.js";
+import type { Generate, Join, Sample, Window, WindowGroupLimit } from "../plan/logical.js";
+import type { StorageLevel } from "../plan/storage-level.js";
+
+/** `spark.sql.debug.maxToStringFields`. */
+const MOST_FIELDS = 25;
+
+export function listText<Item>(items: readonly Item[], textOf: (item: Item) => string, separator = ", "): string {
+  const shown = items.length > MOST_FIELDS ? items.slice(0, MOST_FIELDS) : items;
+  const rest = items.length > shown.length ? [`... ${items.length - shown.length} more fields`] : [];
+  return `[${[...shown.map((item) => textOf(item)), ...rest].join(separator)}]`;
+}
+
+export function expressionsText(expressions: readonly Expression[], separator?: string): string {
+  return listText(expressions, explainText, separator);
+}
+
+export function sortOrderText({ key, descending, nullsFirst }: SortOrder): string {
+  return `${explainText(key)} ${descending ? "DESC" : "ASC"} NULLS ${nullsFirst ? "FIRST" : "LAST"}`;
+}
+
+export function orderText(order: readonly SortOrder[], separator?: string): string {
+  return listText(order, sortOrderText, separator);
+}
+
+/** Spark leaves out what is absent, and lists that are empty. */
+export function argumentsText(...parts: (string | number | boolean | undefined)[]): string {
+  return parts.filter((part) => part !== undefined && part !== "[]").join(", ");
+}
+
+export function joinTypeText({ joinType, exists }: Pick<Join, "joinType" | "exists">): string {
+  return exists ? `ExistenceJoin(${explainText(exists)})` : joinType;
+}
+
+export function levelText({ useDisk, useMemory, useOffHeap, deserialized }: StorageLevel): string {
+  const traits = [useDisk && "disk", useMemory && "memory", useOffHeap && "offheap", deserialized && "deserialized"];
+  return `StorageLevel(${[...traits.filter(Boolean), "1 replicas"].join(", ")})`;
+}
+
+function frameText({ unit, from, to }: WindowFrame): string {
+  const boundText = (bound: WindowFrame["from"], unbounded: string): string => {
+    if (bound === null) return `unbounded${unbounded}$()`;
+    if (bound === "current" || bound === 0) return "currentrow$()";
+    return typeof bound === "number" ? String(bound) : explainText(bound);
+  };
+  return `specifiedwindowframe(${unit === "rows" ? "Row" : "Range"}Frame, ${boundText(from, "preceding")}, ${boundText(to, "following")})`;
+}
+
+/** Spark shows a rank with the keys that it ranks by. */
+function rankingText(name: string, order: readonly SortOrder[]): string {
+  return `${name}(${name === "row_number" ? "" : order.map(({ key }) => explainText(key)).join(", ")})`;
+}
+
+type Own<Node> = Omit<Node, "input">;
+
+export function windowText({ functions, partitionBy, order }: Own<Window>): string {
+  const keys = [...partitionBy.map(explainText), ...order.map(sortOrderText)];
+  const functionsText = listText(functions, ({ args: [over], ...column }) => {
+    const name = explainText({ ...column, kind: "Attribute" });
+    if (over.kind !== "WindowCall") return name;
+    const [call] = over.args;
+    const text = call.name.endsWith("rank") ? rankingText(call.name, order) : explainText(call);
+    return `${text} windowspecdefinition(${[...keys, frameText(over.frame)].join(", ")}) AS ${name}`;
+  });
+  return argumentsText(functionsText, expressionsText(partitionBy), orderText(order));
+}
+
+export function groupLimitText({ partitionBy, order, ranking, limit }: Own<WindowGroupLimit>): string {
+  return argumentsText(expressionsText(partitionBy), orderText(order), rankingText(ranking, order), limit);
+}
+
+export function generateText({ generator, kept, outer, generated }: Own<Generate>): string {
+  return argumentsText(explainText(generator), expressionsText(kept), outer, expressionsText(generated));
+}
+
+export function expandText(projections: readonly (readonly Expression[])[], output: readonly Expression[]): string {
+  return argumentsText(listText(projections, expressionsText), expressionsText(output));
+}
+
+export function sampleText({ fraction, withReplacement, seed }: Own<Sample>): string {
+  return argumentsText(
+    "0.0",
+    Number.isInteger(fraction) ? fraction.toFixed(1) : fraction,
+    withReplacement,
+    String(seed),
+  );
+}
+
+/** One node of a plan as it is drawn. */
+export interface TextTree {
+  readonly line: string;
+  readonly children: readonly TextTree[];
+  /** Plans that the node refers to: subqueries, and what a cache holds. They are drawn further in. */
+  readonly inner?: readonly TextTree[];
+  /** For an adaptive plan, each child has a heading in place of a branch of its own. */
+  readonly headings?: readonly string[];
+}
+
+export function drawTree(root: TextTree): string {
+  const lines: string[] = [];
+  const drawAll = (nodes: readonly TextTree[], indent: string): void => {
+    for (const [index, node] of nodes.entries()) {
+      const isLast = index === nodes.length - 1;
+      draw(node, indent + (isLast ? "+- " : ":- "), indent + (isLast ? "   " : ":  "));
+    }
+  };
+  const draw = ({ line, children, inner = [], headings }: TextTree, branch: string, indent: string): void => {
+    lines.push(branch + line);
+    drawAll(inner, indent + (children.length > 0 ? ":  " : "   "));
+    if (!headings) drawAll(children, indent);
+    for (const [index, heading] of headings?.entries() ?? []) {
+      lines.push(`${indent}+- == ${heading} ==`);
+      draw(children[index], `${indent}   `, `${indent}   `);
+    }
+  };
+  draw(root, "", "");
+  return `${lines.join("\n")}\n`;
+}

@@ -1,0 +1,32 @@
+import type { LogicalPlan } from "../../plan/logical.js";
+import { mapChildren, withChildren } from "../../plan/tree.js";
+import type { Estimates } from "../estimates.js";
+import { isInnerLike } from "../join-keys.js";
+import type { Rule } from "../rule.js";
+import { isDeterministicNode } from "../shapes.js";
+
+function limitInputs(node: LogicalPlan, limit: number, estimates: Estimates): LogicalPlan {
+  const cap = (input: LogicalPlan, rows = limit): LogicalPlan =>
+    estimates.maxRowsPerPartition(input) > rows ? { kind: "LocalLimit", limit: rows, input } : input;
+  if (node.kind === "Union") return mapChildren<LogicalPlan>(node, cap);
+  if (node.kind === "Project" && node.input.kind === "Join" && isDeterministicNode(node)) {
+    return mapChildren<LogicalPlan>(node, (join) => limitInputs(join, limit, estimates));
+  }
+  if (node.kind !== "Join") return node;
+  const { left, right, joinType, condition } = node;
+  const sides = (...children: LogicalPlan[]): LogicalPlan => withChildren<LogicalPlan>(node, children);
+  if (!condition && (isInnerLike(joinType) || joinType.endsWith("Outer"))) return sides(cap(left), cap(right));
+  if (!condition && (joinType === "LeftSemi" || joinType === "LeftAnti")) return sides(cap(left), cap(right, 1));
+  if (joinType === "LeftOuter") return sides(cap(left), right);
+  return joinType === "RightOuter" ? sides(left, cap(right)) : node;
+}
+
+/** Copies a local limit to wherever each row is sure to give a row: union branches and a join's preserved sides. */
+export const limitPushDown: Rule = {
+  name: "LimitPushDown",
+  walk: "top-down",
+  rewrite(node, { estimates }) {
+    if (node.kind !== "LocalLimit") return node;
+    return mapChildren<LogicalPlan>(node, (input) => limitInputs(input, node.limit, estimates));
+  },
+};

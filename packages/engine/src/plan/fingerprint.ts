@@ -1,0 +1,61 @@
+/** Plans that compute the same rows in the same way share a fingerprint, whatever their names and ids. */
+import { hash } from "node:crypto";
+import type { Datum } from "../data/datum.js";
+import { typeName } from "../data/types.js";
+import { memoized } from "./collections.js";
+import { composeKey, datumKey } from "./equivalence.js";
+import type { Attribute, Expression } from "./expressions.js";
+import type { FileSource } from "./files.js";
+import { type LogicalPlan, outputOf } from "./logical.js";
+import type { PhysicalPlan } from "./physical.js";
+import { childrenOf } from "./tree.js";
+
+type Plan = LogicalPlan | PhysicalPlan;
+
+const IGNORED = new Set(["id", "input", "inputs", "left", "right", "output", "cached", "cacheName", "origin"]);
+const EXPRESSIONS = new Set(["Attribute", "Literal", "Call", "Alias", "AggregateCall", "WindowCall", "ScalarSubquery"]);
+
+/** More local rows than this are told apart by identity, as reading them all would cost more than a match saves. */
+const MOST_ROWS_COMPARED = 1000;
+let tables = 0;
+
+const rowsKey = memoized((rows: readonly (readonly Datum[])[]): string =>
+  rows.length > MOST_ROWS_COMPARED ? `table ${tables++}` : hash("sha1", datumKey(rows)),
+);
+const sourceKey = memoized((source: FileSource): string => hash("sha1", JSON.stringify(source)));
+
+function columnsOf(plan: Plan): readonly Attribute[] {
+  return "output" in plan ? plan.output : outputOf(plan);
+}
+
+function describe(plan: Plan, children: readonly Plan[]): string {
+  // A column is known by where it first appears: among the inputs, or else in the node itself.
+  const own = children.length === 0 ? columnsOf(plan) : [];
+  const visible = [...own, ...children.flatMap(columnsOf)];
+  const positions = new Map(visible.map((column, position) => [column.id, position]));
+  const keyOf = (expression: Expression): string => {
+    if (expression.kind === "ScalarSubquery") return fingerprintOf(expression.plan);
+    if (expression.kind !== "Attribute" && expression.kind !== "Alias") return composeKey(expression, keyOf);
+    const definition = expression.kind === "Alias" ? keyOf(expression.args[0]) : undefined;
+    if (!positions.has(expression.id)) positions.set(expression.id, visible.length + positions.size);
+    return definition ?? `#${positions.get(expression.id)}`;
+  };
+  const plain = (field: string, value: unknown): unknown => {
+    if (typeof value === "bigint") return String(value);
+    if (field === "rows") return rowsKey(value as Datum[][]);
+    if (field === "source") return sourceKey(value as FileSource);
+    return EXPRESSIONS.has((value as Expression | undefined)?.kind ?? "") ? keyOf(value as Expression) : value;
+  };
+  const fields = Object.keys(plan).filter((field) => !IGNORED.has(field) && plan[field as keyof Plan] !== undefined);
+  return [
+    own.map((column) => ("source" in plan ? JSON.stringify(column.name) : typeName(column.type))),
+    JSON.stringify(Object.fromEntries(fields.sort().map((field) => [field, plan[field as keyof Plan]])), plain),
+  ].join();
+}
+
+export const fingerprintOf: (plan: Plan) => string = memoized((plan) => {
+  if (plan.kind === "ReusedExchange") return fingerprintOf(plan.exchange);
+  if (plan.kind === "Hint" || "stage" in plan) return fingerprintOf(plan.input);
+  const children = childrenOf<Plan>(plan);
+  return hash("sha1", `${children.map(fingerprintOf)} ${describe(plan, children)}`);
+});

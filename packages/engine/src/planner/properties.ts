@@ -1,0 +1,150 @@
+/** What is known of how a physical plan's rows are partitioned and ordered. It decides which shuffles and sorts are needed. */
+
+import { rangeLength } from "../optimizer/estimates.js";
+import { isInnerLike } from "../optimizer/join-keys.js";
+import { memoized } from "../plan/collections.js";
+import { ascending, type Expression, type SortOrder, toAttribute } from "../plan/expressions.js";
+import type {
+  InMemoryTableScanExec,
+  JoinExec,
+  PhysicalPlan,
+  ShufflePartitioning,
+  ShuffleReadExec,
+} from "../plan/physical.js";
+import { type Key, keyFrom, projection, relabelling, type Translation, unify } from "./keys.js";
+
+export interface Partitioning {
+  readonly kind: "unknown" | "single" | "hash" | "range";
+  /** 0 if it is not known. */
+  readonly partitions: number;
+  readonly keys: readonly Key[];
+  /** Set once neighbouring partitions were merged. Two sides then line up only if they were merged alike. */
+  readonly boundaries?: string;
+}
+
+export interface Properties {
+  readonly partitioning: Partitioning;
+  readonly ordering: readonly Key[];
+}
+
+const UNKNOWN: Partitioning = { kind: "unknown", partitions: 0, keys: [] };
+const SINGLE: Partitioning = { kind: "single", partitions: 1, keys: [] };
+
+function unordered(partitioning: Partitioning): Properties {
+  return { partitioning, ordering: [] };
+}
+
+function keysOf(expressions: readonly Expression[]): Key[] {
+  return expressions.map(ascending).map(keyFrom);
+}
+
+function ofShuffle(shuffle: ShufflePartitioning): Partitioning {
+  const { kind, partitions } = shuffle;
+  if (kind === "hash") return { kind, partitions, keys: keysOf(shuffle.keys) };
+  if (kind === "range") return { kind, partitions, keys: shuffle.order.map(keyFrom) };
+  return kind === "single" ? SINGLE : { ...UNKNOWN, partitions };
+}
+
+/** A partitioning needs all its keys to survive. An ordering survives as far as its keys do. */
+function translated({ partitioning, ordering }: Properties, translation: Translation): Properties {
+  const translate = (keys: readonly Key[]): Key[] => {
+    const all = keys.map((key) => ({ ...key, equals: translation(key.equals) }));
+    const lost = all.findIndex((key) => key.equals.length === 0);
+    return lost < 0 ? all : all.slice(0, lost);
+  };
+  const keys = translate(partitioning.keys);
+  const isWhole = keys.length === partitioning.keys.length;
+  return {
+    partitioning: isWhole ? { ...partitioning, keys } : { ...UNKNOWN, partitions: partitioning.partitions },
+    ordering: translate(ordering),
+  };
+}
+
+function ofCache({ cached, output, ordinals }: InMemoryTableScanExec): Properties {
+  if (cached.kind === "AdaptiveSparkPlan" && !cached.isFinal) return unordered(UNKNOWN);
+  const stored = ordinals.map((ordinal) => cached.output[ordinal]);
+  return translated(propertiesOf(cached), relabelling(stored, output));
+}
+
+function ofRead({ slices, description, input }: ShuffleReadExec): Partitioning {
+  const inSequence = slices.every(
+    (slice, index) => index === 0 || slice.partitions[0] >= slices[index - 1].partitions[1],
+  );
+  if (description === "local" || !inSequence) return { ...UNKNOWN, partitions: slices.length };
+  const boundaries = slices.map((slice) => slice.partitions).join();
+  return { ...propertiesOf(input).partitioning, partitions: slices.length, boundaries };
+}
+
+/** The side whose rows a join gives in the order in which they came, if any. */
+function streamedSide({ kind, joinType, buildSide }: JoinExec): "left" | "right" | undefined {
+  if (kind === "CartesianProduct" || joinType === "FullOuter") return undefined;
+  const side = buildSide === "left" ? "right" : "left";
+  return isInnerLike(joinType) || side === (joinType === "RightOuter" ? "right" : "left") ? side : undefined;
+}
+
+function ofJoin(join: JoinExec): Properties {
+  const { kind, joinType, leftKeys, rightKeys } = join;
+  const streamed = streamedSide(join);
+  const isShuffled = kind === "SortMergeJoin" || kind === "ShuffledHashJoin";
+  const preserved = joinType === "RightOuter" ? "right" : "left";
+  const source = isShuffled && joinType !== "FullOuter" ? preserved : streamed;
+  const { partitioning } = source ? propertiesOf(join[source]) : unordered(UNKNOWN);
+  const order = streamed ? propertiesOf(join[streamed]).ordering : [];
+  const ordering = kind === "SortMergeJoin" ? order.slice(0, leftKeys.length) : order;
+  if (!isInnerLike(joinType)) return { partitioning, ordering };
+  // In every row of an inner join, each key equals its partner.
+  const widen = (keys: readonly Key[]): Key[] => keys.map((key) => unify(key, leftKeys, rightKeys));
+  return {
+    partitioning:
+      isShuffled || partitioning.kind === "hash" ? { ...partitioning, keys: widen(partitioning.keys) } : partitioning,
+    ordering: kind === "SortMergeJoin" ? widen(ordering) : ordering,
+  };
+}
+
+export const propertiesOf: (plan: PhysicalPlan) => Properties = memoized((plan) => {
+  switch (plan.kind) {
+    case "Range": {
+      const order: SortOrder = { key: plan.output[0], descending: plan.step < 0, nullsFirst: plan.step > 0 };
+      const ordering = [keyFrom(order)];
+      if (rangeLength(plan) === 0n) return { partitioning: UNKNOWN, ordering };
+      return {
+        partitioning: plan.slices === 1 ? SINGLE : { kind: "range", partitions: plan.slices, keys: ordering },
+        ordering,
+      };
+    }
+    case "InMemoryTableScan":
+      return ofCache(plan);
+    case "Project":
+      return translated(propertiesOf(plan.input), projection(plan.columns));
+    case "Sort":
+      return { ...propertiesOf(plan.input), ordering: plan.order.map(keyFrom) };
+    case "Generate":
+    case "Sample":
+      return unordered(propertiesOf(plan.input).partitioning);
+    case "HashAggregate":
+    case "ObjectHashAggregate":
+    case "SortAggregate": {
+      const { partitioning } = translated(propertiesOf(plan.input), projection(plan.keys));
+      const ordering = plan.kind === "SortAggregate" ? keysOf(plan.keys.map(toAttribute)) : [];
+      return translated({ partitioning, ordering }, projection(plan.columns));
+    }
+    case "TakeOrderedAndProject":
+      return translated({ partitioning: SINGLE, ordering: plan.order.map(keyFrom) }, projection(plan.columns));
+    case "CollectLimit":
+      return unordered(SINGLE);
+    case "Coalesce":
+      return unordered(plan.partitions === 1 ? SINGLE : UNKNOWN);
+    case "Exchange":
+      return unordered(ofShuffle(plan.partitioning));
+    case "ReusedExchange":
+      return translated(propertiesOf(plan.exchange), relabelling(plan.exchange.output, plan.output));
+    case "AQEShuffleRead":
+      return unordered(ofRead(plan));
+    case "Expand":
+    case "BroadcastExchange":
+      return unordered(UNKNOWN);
+    default:
+      if ("joinType" in plan) return ofJoin(plan);
+      return "input" in plan ? propertiesOf(plan.input) : unordered(UNKNOWN);
+  }
+});
