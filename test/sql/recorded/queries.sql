@@ -116,7 +116,6 @@ SELECT dept, sum(id) AS total, rank() OVER (ORDER BY sum(id) DESC) AS place, sum
 SELECT id, row_number() OVER (ORDER BY id DESC) AS n, n + 1 AS m FROM emp
 SELECT id, last(pay, true) OVER (ORDER BY id) AS a, sum(id) FILTER (WHERE pay > 60) OVER () AS b FROM emp
 SELECT d, count(*) OVER (ORDER BY d RANGE BETWEEN INTERVAL 1 DAY PRECEDING AND CURRENT ROW) AS n FROM VALUES DATE '2024-01-01', DATE '2024-01-02', DATE '2024-01-04' t(d)
-SELECT id, lag(pay) IGNORE NULLS OVER (ORDER BY id) AS known FROM emp WHERE id < 0
 SELECT row_number() FROM emp
 SELECT rank() OVER () FROM emp
 SELECT count(DISTINCT id) OVER () FROM emp

@@ -1,7 +1,9 @@
 """Records Spark's answers to queries.sql: spark-submit --master 'local[1]' record.py"""
 import json
+import re
 from pathlib import Path
 
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
@@ -17,6 +19,8 @@ def answer(sql):
         return {"types": [kind for _, kind in frame.dtypes], "table": frame._show_string(1000, False)}
     except PySparkException as error:
         return {"error": error.getCondition() or "unclassified"}
+    except Py4JJavaError as error:
+        return {"error": (re.findall(r"\[([A-Z_.]+)\]", str(error)) or ["unclassified"])[0]}
 
 
 statements = [line for line in (here / "queries.sql").read_text().splitlines() if not line.startswith("--")]
