@@ -102,3 +102,13 @@ export function* inBatches(batch: Batch, from = 0, to = batch.count): Batches {
     yield picker.range(batch, start, Math.min(to, start + BATCH_ROWS));
   }
 }
+
+export function* firstRows(most: number, input: Batches): Batches {
+  let left = most;
+  if (left === 0) return;
+  for (const batch of input) {
+    yield new RowPicker().range(batch, 0, Math.min(left, batch.count));
+    left -= batch.count;
+    if (left <= 0) return;
+  }
+}

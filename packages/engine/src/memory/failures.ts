@@ -20,9 +20,10 @@ export function memoryFailure(
   errorClass: string,
   sentences: readonly string[],
   advice: readonly string[],
+  side: "executor" | "driver" = "executor",
 ): SparkError {
   const hint = `What would help:\n${advice.map((change) => `  - ${change}`).join("\n")}`;
-  return new SparkError({ type, errorClass, reason: sentences.join("\n"), hint, details: { outOfMemory: true } });
+  return new SparkError({ type, errorClass, reason: sentences.join("\n"), hint, details: { outOfMemory: side } });
 }
 
 export function listHolders(holders: readonly Holder[]): string {
@@ -103,11 +104,13 @@ export function heapExhausted(
   holders: readonly Holder[],
   cause: string,
   advice: readonly string[],
+  side: "executor" | "driver" = "executor",
 ): SparkError {
   return memoryFailure(
     "java.lang.OutOfMemoryError",
     "HEAP_EXHAUSTED",
     ["Java heap space", `${cause} The ${formatBytes(heap)} heap held: ${listHolders(holders)}.`],
     advice,
+    side,
   );
 }

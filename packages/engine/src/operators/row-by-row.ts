@@ -27,16 +27,6 @@ export function* expand(node: ExpandExec, input: Batches, partition: number): Ba
   for (const batch of input) for (const projection of projections) yield* projection.evaluateInPieces(batch);
 }
 
-export function* limit(most: number, input: Batches): Batches {
-  let left = most;
-  if (left === 0) return;
-  for (const batch of input) {
-    yield new RowPicker().range(batch, 0, Math.min(left, batch.count));
-    left -= batch.count;
-    if (left <= 0) return;
-  }
-}
-
 export function* sample({ fraction, withReplacement, seed }: SampleExec, input: Batches, partition: number): Batches {
   const random = new XorShiftRandom(whole(BigInt.asIntN(64, BigInt(seed) + BigInt(partition))));
   const picker = new RowPicker();

@@ -1,4 +1,4 @@
-import type { Batches } from "../data/batch.js";
+import { type Batches, firstRows } from "../data/batch.js";
 import { batchesOfData } from "../data/datum.js";
 import { typesOf } from "../plan/expressions.js";
 import { metricsOf } from "../plan/metrics.js";
@@ -13,7 +13,7 @@ import { broadcastJoin, shuffledHashJoin } from "./join/hash-join.js";
 import { sortMergeJoin } from "./join/merge-join.js";
 import { cartesianProduct } from "./join/nested-loop.js";
 import type { BroadcastImage } from "./join/relation-image.js";
-import { expand, filter, limit, project, sample } from "./row-by-row.js";
+import { expand, filter, project, sample } from "./row-by-row.js";
 import { scanCache, scanFiles, scanRange } from "./scans.js";
 import { sort } from "./sort.js";
 import { topK } from "./top-k.js";
@@ -31,7 +31,11 @@ export interface StageInputs {
  * Counting rows and noticing a cancellation happen here, so that no operator has to.
  */
 export function runPlan(node: PhysicalPlan, split: Split, inputs: StageInputs, task: TaskContext): Batches {
-  return watched(operator(node, split, inputs, task), metricsOf(node.kind).includes("outputRows") ? node.id : undefined, task);
+  return watched(
+    operator(node, split, inputs, task),
+    metricsOf(node.kind).includes("outputRows") ? node.id : undefined,
+    task,
+  );
 }
 
 function* watched(batches: Batches, nodeId: number | undefined, task: TaskContext): Batches {
@@ -75,7 +79,7 @@ function operator(node: PhysicalPlan, split: Split, inputs: StageInputs, task: T
     case "LocalLimit":
     case "GlobalLimit":
     case "CollectLimit":
-      return limit(node.limit, run(node.input));
+      return firstRows(node.limit, run(node.input));
     case "TakeOrderedAndProject":
       return project(node, topK(node, run(node.input), index, task), index);
     case "Sort":
@@ -96,7 +100,11 @@ function operator(node: PhysicalPlan, split: Split, inputs: StageInputs, task: T
     case "ShuffledHashJoin":
     case "CartesianProduct": {
       const sides = { left: run(node.left, parts[0]), right: run(node.right, parts[1]) };
-      const join = { SortMergeJoin: sortMergeJoin, ShuffledHashJoin: shuffledHashJoin, CartesianProduct: cartesianProduct };
+      const join = {
+        SortMergeJoin: sortMergeJoin,
+        ShuffledHashJoin: shuffledHashJoin,
+        CartesianProduct: cartesianProduct,
+      };
       return join[node.kind](node, sides[streamSideOf(node)], sides[node.buildSide], index, task);
     }
     case "BroadcastHashJoin":

@@ -45,7 +45,12 @@ export function* scanFiles(node: FileScanExec, pieces: readonly FilePiece[], tas
 }
 
 /** Reads a partition from the cache, or computes it, tries to keep it, and then reads it. */
-export function* scanCache(node: InMemoryTableScanExec, partition: number, compute: () => Batches, task: TaskContext): Batches {
+export function* scanCache(
+  node: InMemoryTableScanExec,
+  partition: number,
+  compute: () => Batches,
+  task: TaskContext,
+): Batches {
   const { cacheId, level } = node;
   const types = typesOf(node.cached.output);
   let wasComputed = false;

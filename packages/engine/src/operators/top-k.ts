@@ -1,5 +1,14 @@
 import { compileProjection } from "../codegen/index.js";
-import { BATCH_ROWS, type Batch, type Batches, ColumnStore, columnsOf, inBatches, RowPicker, sideBySide } from "../data/batch.js";
+import {
+  BATCH_ROWS,
+  type Batch,
+  type Batches,
+  ColumnStore,
+  columnsOf,
+  inBatches,
+  RowPicker,
+  sideBySide,
+} from "../data/batch.js";
 import { NO_INDEXES, rowNumbers, type Vector, withRoom } from "../data/vector.js";
 import type { HeapUse } from "../memory/untracked.js";
 import { typesOf } from "../plan/expressions.js";
@@ -14,8 +23,16 @@ const BEST_ROWS: HeapUse = {
 };
 
 /** The first `limit` rows in order. Candidates pile up to twice that, and are then sorted and cut back. */
-export function* topK(node: TakeOrderedAndProjectExec, input: Iterable<Batch>, partition: number, task?: TaskContext): Batches {
-  const { limit, input: { output } } = node;
+export function* topK(
+  node: TakeOrderedAndProjectExec,
+  input: Iterable<Batch>,
+  partition: number,
+  task?: TaskContext,
+): Batches {
+  const {
+    limit,
+    input: { output },
+  } = node;
   const keyExpressions = keysOf(node.order);
   const projection = compileProjection(keyExpressions, output, partition);
   const order = new ColumnOrder(leadingFields(node.order));
@@ -53,6 +70,10 @@ export function* topK(node: TakeOrderedAndProjectExec, input: Iterable<Batch>, p
     if (best.count >= limit + Math.max(limit, BATCH_ROWS / 2)) cutBack();
   }
   cutBack();
-  yield* inBatches({ count: best.count, column: (ordinal) => best.column(keyExpressions.length + ordinal), rows: undefined });
+  yield* inBatches({
+    count: best.count,
+    column: (ordinal) => best.column(keyExpressions.length + ordinal),
+    rows: undefined,
+  });
   holdHeap?.(0);
 }

@@ -2,17 +2,15 @@ import { compileProjection } from "../codegen/index.js";
 import { memoize } from "../common/memoize.js";
 import { type Batch, ColumnStore, columnsOf } from "../data/batch.js";
 import { batchesOfData, type Datum } from "../data/datum.js";
+import type { Vector } from "../data/vector.js";
 import { hashColumn } from "../functions/murmur3.js";
 import { XorShiftRandom } from "../functions/random.js";
 import { type Attribute, type Expression, type SortOrder, typesOf } from "../plan/expressions.js";
 import type { ShufflePartitioning } from "../plan/physical.js";
 import { ColumnOrder, keysOf, leadingFields, writeColumnPrefix } from "../sort/column-order.js";
-import type { Vector } from "../data/vector.js";
 
 /** A partitioning that is ready to run: a range has its bounds, and one partition more than it has of those. */
-export type ResolvedPartitioning =
-  | Exclude<ShufflePartitioning, { kind: "range" }>
-  | RangeBounds;
+export type ResolvedPartitioning = Exclude<ShufflePartitioning, { kind: "range" }> | RangeBounds;
 
 interface RangeBounds {
   readonly kind: "range";
@@ -24,13 +22,22 @@ interface RangeBounds {
 /** Writes each row's partition into `ids`. */
 export type Partitioner = (batch: Batch, ids: Int32Array) => void;
 
-export function partitionerFor(partitioning: ResolvedPartitioning, input: readonly Attribute[], map: number): Partitioner {
+export function partitionerFor(
+  partitioning: ResolvedPartitioning,
+  input: readonly Attribute[],
+  map: number,
+): Partitioner {
   if (partitioning.kind === "single" || partitioning.partitions === 1) return (_, ids) => void ids.fill(0);
   if (partitioning.kind === "hash") return byHash(partitioning.keys, partitioning.partitions, input, map);
   return partitioning.kind === "range" ? byRange(partitioning, input, map) : inTurn(partitioning.partitions, map);
 }
 
-function byHash(keys: readonly Expression[], partitions: number, input: readonly Attribute[], map: number): Partitioner {
+function byHash(
+  keys: readonly Expression[],
+  partitions: number,
+  input: readonly Attribute[],
+  map: number,
+): Partitioner {
   const projection = compileProjection(keys, input, map);
   return (batch, ids) => {
     const { count } = batch;
@@ -85,7 +92,8 @@ class BoundSearch {
     for (let row = 0; row < count; row++) {
       const key = this.roughPrefix(keys[0], row);
       let low = 0;
-      for (let span = rough.length; span > 1; span -= span >> 1) low += (span >> 1) & -Number(rough[low + (span >> 1) - 1] < key);
+      for (let span = rough.length; span > 1; span -= span >> 1)
+        low += (span >> 1) & -Number(rough[low + (span >> 1) - 1] < key);
       low += Number(rough[low] < key);
       let high = low < rough.length && rough[low] === key ? rough.length : low;
       for (let step = 0; low < high; step++) {

@@ -11,7 +11,8 @@ export function roundedSize(bytes: number): number {
 export function reportedSizes({ runs }: MapOutput, partitions: number, settings: Settings): Float64Array {
   const sizes = new Float64Array(partitions);
   for (const starts of runs) {
-    for (let partition = 0; partition < partitions; partition++) sizes[partition] += starts[partition + 1] - starts[partition];
+    for (let partition = 0; partition < partitions; partition++)
+      sizes[partition] += starts[partition + 1] - starts[partition];
   }
   if (partitions <= settings["spark.shuffle.minNumPartitionsToHighlyCompress"]) return sizes.map(roundedSize);
   // With very many partitions, all but the huge blocks report their mean. That hides skew.

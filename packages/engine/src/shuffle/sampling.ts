@@ -6,7 +6,10 @@ import { XorShiftRandom } from "../functions/random.js";
 import { type Attribute, type Expression, typesOf } from "../plan/expressions.js";
 
 /** Either keep `size` keys, each with the same chance, or keep each key with the chance `fraction`. */
-export type SampleRequest = { readonly keys: readonly Expression[] } & ({ readonly size: number } | { readonly fraction: number });
+export type SampleRequest = { readonly keys: readonly Expression[] } & (
+  | { readonly size: number }
+  | { readonly fraction: number }
+);
 
 /**
  * Spark seeds the sample with an RDD's id, which depends on all that the application did before. This is the id that
@@ -20,7 +23,12 @@ function seedOf(partition: number): number {
   return Math.imul(bytes.readInt32BE(), 0x9e3775cd);
 }
 
-export function sampleKeys(input: Batches, columns: readonly Attribute[], request: SampleRequest, partition: number): { sample: ColumnStore; rows: number } {
+export function sampleKeys(
+  input: Batches,
+  columns: readonly Attribute[],
+  request: SampleRequest,
+  partition: number,
+): { sample: ColumnStore; rows: number } {
   const sample = new ColumnStore(typesOf(request.keys));
   const size = "size" in request ? request.size : 0;
   const fraction = "fraction" in request ? request.fraction : 0;

@@ -1,4 +1,3 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { MiB } from "../common/units.js";
 import type { Batch, Batches } from "../data/batch.js";
@@ -11,7 +10,7 @@ import { type Attribute, typesOf } from "../plan/expressions.js";
 import { ExternalSorter } from "../sort/external-sorter.js";
 import { ContentOrder } from "../sort/row-order.js";
 import { FrameBuilder, type FrameOptions, frameOptions } from "../storage/record-frames.js";
-import { ScratchFile } from "../storage/scratch-files.js";
+import { makeFolder, ScratchFile } from "../storage/scratch-files.js";
 import type { TaskContext } from "../task/task-context.js";
 import { type MapOutput, shuffleFolder } from "./map-output.js";
 import { type Partitioner, partitionerFor, type ResolvedPartitioning } from "./partitioners.js";
@@ -23,9 +22,16 @@ export interface ShuffleTarget {
 }
 
 /** Runs a map task: divides its rows among the partitions and writes them to one file. */
-export function writeShuffle(input: Batches, columns: readonly Attribute[], target: ShuffleTarget, map: number, task: TaskContext): MapOutput {
+export function writeShuffle(
+  input: Batches,
+  columns: readonly Attribute[],
+  target: ShuffleTarget,
+  map: number,
+  task: TaskContext,
+): MapOutput {
   const { kind, partitions } = target.partitioning;
-  const sortsFirst = kind === "roundRobin" && partitions > 1 && task.settings["spark.sql.execution.sortBeforeRepartition"];
+  const sortsFirst =
+    kind === "roundRobin" && partitions > 1 && task.settings["spark.sql.execution.sortBeforeRepartition"];
   const writer = new ShuffleWriter(columns, target, map, task);
   for (const batch of sortsFirst ? inContentOrder(input, columns, task) : input) writer.insert(batch);
   return writer.finish();
@@ -86,7 +92,10 @@ class ShuffleWriter {
     if (target.partitioning.partitions <= settings["spark.shuffle.sort.bypassMergeThreshold"]) return;
     const radix = settings["spark.shuffle.sort.useRadixSort"];
     this.reservation = task.memory.reserve(OWNER.name, (_, reason) => this.spill(reason));
-    this.budget = new SorterBudget(this.reservation, sorterShape(settings, { recordOverhead: 8, entryBytes: 8, radix }));
+    this.budget = new SorterBudget(
+      this.reservation,
+      sorterShape(settings, { recordOverhead: 8, entryBytes: 8, radix }),
+    );
   }
 
   insert(batch: Batch): void {
@@ -158,7 +167,8 @@ class ShuffleWriter {
     for (const builder of this.builders) {
       if (!builder) continue;
       builder.endStream();
-      if (spareSinks.length < MAX_SPARE_SINKS && builder.raw.bytes.length <= MAX_SPARE_SINK_BYTES) spareSinks.push(builder.raw);
+      if (spareSinks.length < MAX_SPARE_SINKS && builder.raw.bytes.length <= MAX_SPARE_SINK_BYTES)
+        spareSinks.push(builder.raw);
     }
     this.builders = [];
   }
@@ -170,7 +180,7 @@ class ShuffleWriter {
     const began = performance.now();
     const { partitions } = this.target.partitioning;
     const starts = new Float64Array(partitions + 1);
-    if (this.runs.length === 0) mkdirSync(this.task.pathOf(shuffleFolder(this.target.shuffleId)), { recursive: true });
+    if (this.runs.length === 0) makeFolder(this.task.pathOf(shuffleFolder(this.target.shuffleId)));
     for (let partition = 0; partition < partitions; partition++) {
       starts[partition] = file.length;
       if (frames[partition]) for (const frame of frames[partition]) file.write(frame);

@@ -1,9 +1,9 @@
 import { sum } from "../common/units.js";
-import { fixedRowBytes } from "../data/rows.js";
-import type { HeapUse, HoldHeap } from "../memory/untracked.js";
 import { type Batch, ColumnStore, RowPicker } from "../data/batch.js";
+import { fixedRowBytes } from "../data/rows.js";
 import type { DataType } from "../data/types.js";
 import { sorterShape } from "../memory/sorter-budget.js";
+import type { HeapUse, HoldHeap } from "../memory/untracked.js";
 import type { Owner, TaskContext } from "../task/task-context.js";
 import { ExternalSorter } from "./external-sorter.js";
 import { FieldOrder } from "./row-order.js";

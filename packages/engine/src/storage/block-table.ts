@@ -25,7 +25,7 @@ export interface BlockEntry extends BlockId {
 export const MAX_BLOCKS = 2 ** 17;
 
 /** A row is: dataset, partition, level, size, the chain's first, last and length, pins, and three links to rows. */
-const [DATASET, PARTITION, PINS, OLDER, NEWER, NEXT] = [0, 1, 7, 8, 9, 10];
+const [DATASET, PARTITION, SIZE, PINS, OLDER, NEWER, NEXT] = [0, 1, 3, 7, 8, 9, 10];
 const COLUMNS = 11;
 /** Row 0 is no block. It closes the ring of blocks in order of use, and its other cells hold the table's counters. */
 const HEAD = 0;
@@ -101,6 +101,14 @@ export class BlockTable {
 
   *leastRecentFirst(): Generator<BlockEntry, void, void> {
     for (let row = this.get(HEAD, NEWER); row !== HEAD; row = this.get(row, NEWER)) yield this.entry(row);
+  }
+
+  sizeByDataset(): Map<number, number> {
+    const sizes = new Map<number, number>();
+    for (let row = this.get(HEAD, NEWER); row !== HEAD; row = this.get(row, NEWER)) {
+      sizes.set(this.get(row, DATASET), (sizes.get(this.get(row, DATASET)) ?? 0) + this.get(row, SIZE));
+    }
+    return sizes;
   }
 
   private entry(row: number): BlockEntry {

@@ -1,9 +1,9 @@
-import { mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { threadId } from "node:worker_threads";
 import { END_OF_STREAM, type FrameSource } from "./block-format.js";
 import { type BlockId, blockName } from "./block-table.js";
-import { fileSource, ScratchFile } from "./scratch-files.js";
+import { fileSource, makeFolder, ScratchFile } from "./scratch-files.js";
 
 /** An executor's cached blocks on disk, a folder to a dataset. */
 export class DiskStore {
@@ -24,7 +24,7 @@ export class DiskStore {
 
   /** Other threads see the block whole or not at all. Returns its size. */
   write(id: BlockId, pieces: Iterable<Uint8Array>): number {
-    mkdirSync(this.folderOf(id.dataset), { recursive: true });
+    makeFolder(this.folderOf(id.dataset));
     const file = new ScratchFile(`${this.pathOf(id)}.${threadId}.partial`);
     try {
       for (const piece of pieces) file.write(piece);

@@ -125,14 +125,9 @@ export class MemoryStore {
     });
   }
 
-  /** Bytes in memory, by dataset. */
+  /** Bytes in memory, by dataset. Hold the ledger's lock. */
   usage(): Map<number, number> {
-    const sizes = new Map<number, number>();
-    this.ledger.monitor.locked(() => {
-      for (const { dataset, size } of this.table.leastRecentFirst())
-        sizes.set(dataset, (sizes.get(dataset) ?? 0) + size);
-    });
-    return sizes;
+    return this.table.sizeByDataset();
   }
 
   private writeOut(entry: BlockEntry): number {

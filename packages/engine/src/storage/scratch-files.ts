@@ -1,5 +1,5 @@
 /** Temporary files. None is held open between calls, so a merge of any width needs one descriptor and leaks none. */
-import { closeSync, openSync, readSync, rmSync, writeSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readSync, rmSync, writeSync } from "node:fs";
 import { sparkError } from "../common/errors.js";
 import { KiB } from "../common/units.js";
 import { damaged, type FrameSource } from "./block-format.js";
@@ -31,12 +31,7 @@ export class ScratchFile {
       // Only the first write may create the file: one that was deleted half way must not come back without its start.
       writeAt(this.path, this.flushed, Buffer.concat(this.pending));
     } catch (error) {
-      throw sparkError(
-        "SparkException",
-        "SCRATCH_WRITE_FAILED",
-        `Could not write temporary data to ${this.path}: ${(error as Error).message}`,
-        "Free some disk space, or set spark.local.dir to a folder with more.",
-      );
+      throw writeFailed(this.path, error);
     }
     this.pending = [];
     this.flushed = this.length;
@@ -51,6 +46,24 @@ export class ScratchFile {
     this.pending = [];
     if (this.length > 0) rmSync(this.path, { force: true });
   }
+}
+
+/** Never makes the parent too: a scratch folder that was removed on the way out must stay removed. */
+export function makeFolder(path: string): void {
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw writeFailed(path, error);
+  }
+}
+
+function writeFailed(path: string, error: unknown): Error {
+  return sparkError(
+    "SparkException",
+    "SCRATCH_WRITE_FAILED",
+    `Could not write temporary data to ${path}: ${(error as Error).message}`,
+    "Free some disk space, or set spark.local.dir to a folder with more.",
+  );
 }
 
 function writeAt(path: string, position: number, bytes: Buffer): void {

@@ -46,7 +46,9 @@ export class FastMap {
     this.reservation = task.memory.reserve(`${owner.name}'s fast map`);
     this.capacity = 2 ** task.settings["spark.sql.codegen.aggregate.fastHashMap.capacityBit"];
     this.recordOverhead = shape.keyTypes.every(isFixedWidth) ? 8 : 16;
-    this.pageRoom = FastMap.isEligible(grouping, task.settings) ? this.reservation.tryTakePage(task.memory.pageSize) : 0;
+    this.pageRoom = FastMap.isEligible(grouping, task.settings)
+      ? this.reservation.tryTakePage(task.memory.pageSize)
+      : 0;
   }
 
   admit(keys: readonly Vector[], row: number, group: number, keyAndValueBytes: number): boolean {

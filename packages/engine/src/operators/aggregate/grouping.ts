@@ -26,7 +26,13 @@ const shapeOf = memoize(({ keys, steps }: AggregateExec): Shape => {
   const keyFields = ascendingFields(keyTypes);
   const given = steps.flatMap(({ mode, buffer, result }) => (mode.startsWith("Partial") ? buffer : [result]));
   const bufferTypes = typesOf(steps.flatMap(({ buffer }) => buffer));
-  return { keyTypes, bufferTypes, grouped: [...keys.map(toAttribute), ...given], keyFields, keyOrder: new ColumnOrder(keyFields) };
+  return {
+    keyTypes,
+    bufferTypes,
+    grouped: [...keys.map(toAttribute), ...given],
+    keyFields,
+    keyOrder: new ColumnOrder(keyFields),
+  };
 });
 
 /** On a JVM each collected value is an object or two, with a place in a list. */
@@ -78,7 +84,11 @@ export class Grouping {
     const picker = new RowPicker();
     for (let from = 0; from < groups.length; from += BATCH_ROWS) {
       const picks = groups.subarray(from, from + BATCH_ROWS);
-      yield sideBySide(picker.pick(keys, picks, picks.length), this.node.keys.length, accumulator[part](picks, picks.length));
+      yield sideBySide(
+        picker.pick(keys, picks, picks.length),
+        this.node.keys.length,
+        accumulator[part](picks, picks.length),
+      );
     }
   }
 

@@ -182,7 +182,11 @@ class AggregateMap {
 
     const types = typesOf(grouping.shape.grouped);
     const asWritten = new FieldOrder([], types.length);
-    this.writeRun(grouping.rowsOf(this.table.store, this.accumulator, groups.subarray(read), "output"), types.length, asWritten);
+    this.writeRun(
+      grouping.rowsOf(this.table.store, this.accumulator, groups.subarray(read), "output"),
+      types.length,
+      asWritten,
+    );
     this.table = new KeyTable([]);
     this.accumulator = grouping.newAccumulator();
     for (const rows of new RowCollector(types).merge([this.runs.open(-1)], asWritten)) {

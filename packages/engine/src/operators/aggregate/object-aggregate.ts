@@ -1,4 +1,4 @@
-import { type Batch, type Batches, batchOf, columnsOf, sideBySide } from "../../data/batch.js";
+import { type Batch, type Batches, batchOf, columnsOf, RowPicker, sideBySide } from "../../data/batch.js";
 import { KeyTable } from "../../data/key-table.js";
 import type { DataType } from "../../data/types.js";
 import { NO_INDEXES, rowNumbers, withRoom } from "../../data/vector.js";
@@ -8,7 +8,6 @@ import { ExternalSorter } from "../../sort/external-sorter.js";
 import { FieldOrder } from "../../sort/row-order.js";
 import type { Grouping } from "./grouping.js";
 import { SortedGroups } from "./sorted-groups.js";
-import { RowPicker } from "../../data/batch.js";
 
 /** A key and a value are two rows in Spark's sorter, with a second length and a second word of null bits. */
 const KEY_VALUE_OVERHEAD = 16;
@@ -42,12 +41,15 @@ export function* objectAggregate(grouping: Grouping, input: Batches): Batches {
       if (hashed === batch.count) continue;
 
       const buffers = keyedSorter(grouping, shape.bufferTypes);
-      for (const rows of grouping.rowsOf(table.store, accumulator, rowNumbers(0, table.size), "buffers")) buffers.insert(rows);
+      for (const rows of grouping.rowsOf(table.store, accumulator, rowNumbers(0, table.size), "buffers"))
+        buffers.insert(rows);
       accumulator.keep(NO_INDEXES, 0);
       grouping.chargeObjects(undefined);
       sorters = { buffers, rows: keyedSorter(grouping, typesOf(node.input.output)) };
     }
-    sorters.rows.insert(new RowPicker().range(sideBySide(batchOf(keys, batch.count), keys.length, batch), hashed, batch.count));
+    sorters.rows.insert(
+      new RowPicker().range(sideBySide(batchOf(keys, batch.count), keys.length, batch), hashed, batch.count),
+    );
   }
 
   if (sorters) return yield* mergeSorted(grouping, sorters.rows.sorted(), sorters.buffers.sorted());
@@ -58,7 +60,13 @@ export function* objectAggregate(grouping: Grouping, input: Batches): Batches {
 function keyedSorter({ task, owner, shape }: Grouping, valueTypes: readonly DataType[]): ExternalSorter {
   const types = [...shape.keyTypes, ...valueTypes];
   const order = new FieldOrder(shape.keyFields, types.length);
-  return new ExternalSorter(task, owner, types, order, sorterShape(task.settings, { recordOverhead: KEY_VALUE_OVERHEAD }));
+  return new ExternalSorter(
+    task,
+    owner,
+    types,
+    order,
+    sorterShape(task.settings, { recordOverhead: KEY_VALUE_OVERHEAD }),
+  );
 }
 
 /** In each group the sorted rows come first and the early buffer last, which is why a list's order can surprise. */
@@ -72,7 +80,9 @@ function* mergeSorted(grouping: Grouping, rows: Batches, buffers: Batches): Batc
   function* addRowsThrough(buffer?: Batch, index = 0): Batches {
     for (; batch; batch = rows.next().value, from = 0) {
       const keys = columnsOf(batch, keyTypes.length);
-      const to = buffer ? keyOrder.firstAbove(keys, from, batch.count, columnsOf(buffer, keys.length), index) : batch.count;
+      const to = buffer
+        ? keyOrder.firstAbove(keys, from, batch.count, columnsOf(buffer, keys.length), index)
+        : batch.count;
       groups.addKeyed(batch, "update", from, to);
       from = to;
       if (to < batch.count) return;

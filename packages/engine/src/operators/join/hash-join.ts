@@ -13,18 +13,38 @@ import { buildRelation, packsIntoLong, type Relation } from "./relation.js";
 import { type BroadcastImage, fromImage } from "./relation-image.js";
 
 /** Loads one partition of the build side into execution memory, where it stays until the task ends. */
-export function* shuffledHashJoin(node: JoinExec, stream: Batches, build: Batches, partition: number, task: TaskContext): Batches {
+export function* shuffledHashJoin(
+  node: JoinExec,
+  stream: Batches,
+  build: Batches,
+  partition: number,
+  task: TaskContext,
+): Batches {
   const keys = node[`${node.buildSide}Keys`];
   const keepsNullKeys = isPreserved(node, node.buildSide);
-  const account = task.memory.reserve(node.kind, undefined, packsIntoLong(keys) && !keepsNullKeys ? ON_HEAP : undefined);
+  const account = task.memory.reserve(
+    node.kind,
+    undefined,
+    packsIntoLong(keys) && !keepsNullKeys ? ON_HEAP : undefined,
+  );
   const outOfMemory = (rows: number, bytes?: number): Error =>
-    hashBuildOutOfMemory(bytes === undefined ? undefined : { bytes, obtained: account.obtained }, formatCount(rows), task.memory.report());
+    hashBuildOutOfMemory(
+      bytes === undefined ? undefined : { bytes, obtained: account.obtained },
+      formatCount(rows),
+      task.memory.report(),
+    );
   const options = { keys, columns: node[node.buildSide].output, keepsNullKeys, account, outOfMemory };
   yield* probeRelation(node, stream, buildRelation(build, options, partition), partition);
 }
 
 /** The build side is already in the executor's storage memory, so the streamed side needs no shuffle and no sort. */
-export function* broadcastJoin(node: JoinExec, stream: Batches, image: BroadcastImage, partition: number, task: TaskContext): Batches {
+export function* broadcastJoin(
+  node: JoinExec,
+  stream: Batches,
+  image: BroadcastImage,
+  partition: number,
+  task: TaskContext,
+): Batches {
   task.untilEnd(task.blocks.holdBroadcast(image.id, image.size + image.piecesSize));
   const relation = fromImage(image);
   if (node.kind === "BroadcastNestedLoopJoin") return yield* nestedLoop(node, stream, relation.rows, partition);
@@ -43,13 +63,25 @@ function* probeRelation(node: JoinExec, stream: Batches, relation: Relation, par
   const nullCandidate = node.nullAware && relation.rows.count > 0 ? 0 : NO_ROW;
   for (const batch of stream) {
     matcher.begin(batch);
-    findCandidates(relation, columnsOf(projection.evaluate(batch), keyExpressions.length), batch.count, nullCandidate, matcher.first);
+    findCandidates(
+      relation,
+      columnsOf(projection.evaluate(batch), keyExpressions.length),
+      batch.count,
+      nullCandidate,
+      matcher.first,
+    );
     yield* matcher.probe(0, batch.count, build);
   }
   yield* matcher.finish(build);
 }
 
-function findCandidates({ index, heads }: Relation, keys: readonly Vector[], count: number, nullCandidate: number, first: Int32Array): void {
+function findCandidates(
+  { index, heads }: Relation,
+  keys: readonly Vector[],
+  count: number,
+  nullCandidate: number,
+  first: Int32Array,
+): void {
   findKeys(index, keys, count, first);
   for (let row = 0; row < count; row++) first[row] = first[row] === ABSENT ? NO_ROW : heads[first[row]];
   if (!keys.some((key) => key.hasNulls)) return;

@@ -185,7 +185,9 @@ export class JoinMatcher {
 
   private pairs(stream: Batch, build: Batch, count: number): Batch {
     const { node, streamPicks } = this;
-    const streamed = isIdentity(streamPicks, count, stream.count) ? stream : this.streamPicker.pick(stream, streamPicks, count);
+    const streamed = isIdentity(streamPicks, count, stream.count)
+      ? stream
+      : this.streamPicker.pick(stream, streamPicks, count);
     const built = this.buildPicker.pick(build, this.buildPicks, count);
     const [left, right] = node.buildSide === "right" ? [streamed, built] : [built, streamed];
     return sideBySide(left, node.left.output.length, right);

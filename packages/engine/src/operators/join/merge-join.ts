@@ -19,7 +19,13 @@ const orderOf = memoize((node: JoinExec) => new ColumnOrder(ascendingFields(type
  * Walks two sides that are sorted by key. One is streamed; of the other, all rows with the current key are held.
  * So a hot key on the streamed side only makes its sort spill, while one on the buffered side fills the heap.
  */
-export function* sortMergeJoin(node: JoinExec, stream: Batches, buffered: Batches, partition: number, task: TaskContext): Batches {
+export function* sortMergeJoin(
+  node: JoinExec,
+  stream: Batches,
+  buffered: Batches,
+  partition: number,
+  task: TaskContext,
+): Batches {
   const side = streamSideOf(node);
   const keyExpressions = node[`${side}Keys`];
   const projection = compileProjection(keyExpressions, node[side].output, partition);
@@ -67,7 +73,9 @@ class Merge {
     this.projection = compileProjection(node[`${node.buildSide}Keys`], output, partition);
     this.heldKey = new ColumnStore(typesOf(node.leftKeys));
     this.held = new RowBuffer(task, { name: node.kind, nodeId: node.id }, typesOf(output), {
-      onHeap: this.matcher.tracksBuildRows ? Number.POSITIVE_INFINITY : settings["spark.sql.sortMergeJoinExec.buffer.in.memory.threshold"],
+      onHeap: this.matcher.tracksBuildRows
+        ? Number.POSITIVE_INFINITY
+        : settings["spark.sql.sortMergeJoinExec.buffer.in.memory.threshold"],
       forceSpill: settings["spark.sql.sortMergeJoinExec.buffer.spill.threshold"],
     });
   }

@@ -18,7 +18,13 @@ export function* nestedLoop(node: JoinExec, stream: Batches, rows: Batch, partit
 }
 
 /** Joins one partition of each side, buffering the build side's. */
-export function* cartesianProduct(node: JoinExec, stream: Batches, build: Batches, partition: number, task: TaskContext): Batches {
+export function* cartesianProduct(
+  node: JoinExec,
+  stream: Batches,
+  build: Batches,
+  partition: number,
+  task: TaskContext,
+): Batches {
   const buffer = new RowBuffer(task, { name: node.kind }, typesOf(node[node.buildSide].output), {
     onHeap: task.settings["spark.sql.cartesianProductExec.buffer.in.memory.threshold"],
     forceSpill: task.settings["spark.sql.cartesianProductExec.buffer.spill.threshold"],

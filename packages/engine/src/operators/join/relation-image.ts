@@ -16,6 +16,8 @@ export interface BroadcastImage {
   /** The relation's size in Spark, and that of the compressed pieces in which it travels. Storage pays for both. */
   readonly size: number;
   readonly piecesSize: number;
+  /** The rows that were collected, and those that are kept: a null key matches nothing. */
+  readonly rows: number;
   readonly count: number;
   readonly sawNullKey: boolean;
   readonly keys: readonly VectorImage[];
@@ -32,7 +34,10 @@ function wordsOf({ buffer, byteOffset, length }: Uint8Array): Int32Array {
   return new Int32Array(buffer, byteOffset, length / 4);
 }
 
-export function toImage(relation: Relation, width: number): Omit<BroadcastImage, "id" | "size" | "piecesSize"> {
+export function toImage(
+  relation: Relation,
+  width: number,
+): Omit<BroadcastImage, "id" | "size" | "piecesSize" | "rows"> {
   const { rows, index, heads, next, sawNullKey } = relation;
   const arrays = [index.buckets, heads, next].map((array) => bytesOf(array));
   const imagesOf = (vectors: readonly Vector[], count: number): VectorImage[] =>

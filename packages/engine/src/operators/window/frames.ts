@@ -14,7 +14,9 @@ export function frameEdge(frame: WindowFrame, edge: "from" | "to", node: WindowE
   const side = edge === "from" ? "starts" : "ends";
   if (bound === null) return (rows) => rows.partitions[side];
   if (bound === "current") return (rows) => rows.peers[side];
-  return typeof bound === "number" ? rowsAway(edge === "from" ? bound : bound + 1) : valueAway(bound, edge, node, partition);
+  return typeof bound === "number"
+    ? rowsAway(edge === "from" ? bound : bound + 1)
+    : valueAway(bound, edge, node, partition);
 }
 
 function rowsAway(offset: number): FrameEdge {

@@ -24,7 +24,11 @@ export function* windowGroupLimit(node: WindowGroupLimitExec, input: Batches, pa
   };
   for (const batch of input) {
     picks = withRoom(picks, batch.count);
-    const count = pickRanked(partitionKeys.changes(batch), ranking === "row_number" ? undefined : orderKeys.changes(batch), batch.count);
+    const count = pickRanked(
+      partitionKeys.changes(batch),
+      ranking === "row_number" ? undefined : orderKeys.changes(batch),
+      batch.count,
+    );
     if (count > 0) yield picker.pick(batch, picks, count);
   }
 }

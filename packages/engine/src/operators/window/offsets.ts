@@ -11,7 +11,10 @@ const OUTSIDE = -1;
 export function offsetFunction(call: Call, frame: WindowFrame, node: WindowExec, partition: number): WindowFunction {
   const [value, distance, ...fallback] = call.args;
   const offset = Number((distance as Literal).value);
-  const locate = call.name === "nth_value" ? inFrame(offset, frame, node, partition) : rowsAway(call.name === "lag" ? -offset : offset);
+  const locate =
+    call.name === "nth_value"
+      ? inFrame(offset, frame, node, partition)
+      : rowsAway(call.name === "lag" ? -offset : offset);
   const source = new Lookaround([value], node.input.output, partition);
   const hasDefault = fallback.some((given) => given.kind !== "Literal" || given.value !== null);
   const defaults = hasDefault ? compileProjection(fallback, node.input.output, partition) : undefined;

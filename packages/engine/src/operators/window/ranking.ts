@@ -41,7 +41,12 @@ export function rankingFunction(call: Call): WindowFunction {
     const { words, doubles } = result.reset(count);
     for (let row = 0; row < count; row++) {
       const start = partitions.starts[row];
-      const value = rank(position + row - start, peers.starts[row] - start, peers.ends[row] - start, partitions.ends[row] - start);
+      const value = rank(
+        position + row - start,
+        peers.starts[row] - start,
+        peers.ends[row] - start,
+        partitions.ends[row] - start,
+      );
       if (isFraction) doubles[row] = value;
       else words[2 * row] = value;
     }

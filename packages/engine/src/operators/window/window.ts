@@ -68,10 +68,15 @@ export function* window(node: WindowExec, input: Batches, partition: number, tas
 }
 
 function windowFunction(named: Alias, node: WindowExec, partition: number): WindowFunction {
-  const { args: [call], frame } = named.args[0] as WindowCall;
+  const {
+    args: [call],
+    frame,
+  } = named.args[0] as WindowCall;
   if (call.kind === "AggregateCall") {
     const aggregate = new FrameAggregate(call, frame, node, partition);
     return (rows) => aggregate.evaluate(rows);
   }
-  return ["lag", "lead", "nth_value"].includes(call.name) ? offsetFunction(call, frame, node, partition) : rankingFunction(call);
+  return ["lag", "lead", "nth_value"].includes(call.name)
+    ? offsetFunction(call, frame, node, partition)
+    : rankingFunction(call);
 }

@@ -1,0 +1,30 @@
+/** The entry point of an executor that has a process to itself, as under `local-cluster`. */
+import { rmSync } from "node:fs";
+import { Executor } from "./executor.js";
+import type { FromExecutor, ToExecutor } from "./executor-process.js";
+import { type ExecutorSpec, HEAP_EXHAUSTED_EXIT_CODE, type TaskOutcome } from "./protocol.js";
+
+const spec: ExecutorSpec = JSON.parse(process.argv[2]);
+
+function send(message: FromExecutor, then?: () => void): void {
+  process.send?.(message, undefined, undefined, () => then?.());
+}
+
+const executor = new Executor(spec, (sample) => send({ kind: "sample", sample }));
+
+// A call that throws is left to end the process: its ledger can no longer be trusted, and the driver will replace it.
+process.on("message", async ({ id, method, argument }: ToExecutor) => {
+  const value = await executor[method](argument as never);
+  const isFatal = (value as TaskOutcome | undefined)?.error?.type === "java.lang.OutOfMemoryError";
+  send({ kind: "reply", id, value, isFatal }, () => isFatal && process.exit(HEAP_EXHAUSTED_EXIT_CODE));
+});
+
+setInterval(() => send({ kind: "heartbeat" }), spec.heartbeatMs);
+
+// Ctrl-C reaches the whole process group, but what to do about it is the driver's decision.
+process.on("SIGINT", () => {});
+
+process.on("disconnect", () => {
+  rmSync(spec.folder, { recursive: true, force: true, maxRetries: 3 });
+  process.exit();
+});

@@ -1,0 +1,104 @@
+/** What the driver and an executor say to each other. All of it is plain data, so it can cross threads and processes. */
+import type { ErrorRecord } from "../common/errors.js";
+import type { Settings } from "../config/settings.js";
+import type { BlockUpdate } from "../events/journal.js";
+import type { MemoryEvent } from "../events/memory-events.js";
+import type { MemoryLayout } from "../memory/layout.js";
+import type { BroadcastImage } from "../operators/join/relation-image.js";
+import type { FileTarget } from "../plan/files.js";
+import type { PhysicalPlan } from "../plan/physical.js";
+import type { MapFile, MapOutput } from "../shuffle/map-output.js";
+import type { SampleRequest } from "../shuffle/sampling.js";
+import type { ShuffleTarget } from "../shuffle/writer.js";
+import type { TaskMetrics } from "../task/metrics.js";
+import type { Split } from "../task/split.js";
+import type { CachedPartition } from "../task/task-context.js";
+
+export interface ExecutorSpec {
+  readonly executorId: string;
+  readonly folder: string;
+  readonly layout: MemoryLayout;
+  /** How many tasks it runs at once. */
+  readonly slots: number;
+  readonly samplesMemory: boolean;
+  readonly heartbeatMs: number;
+}
+
+/** What a task does with its rows. */
+export type Sink =
+  | ({ readonly kind: "shuffle" } & ShuffleTarget)
+  | { readonly kind: "collect" }
+  | { readonly kind: "discard" }
+  | { readonly kind: "sample"; readonly request: SampleRequest }
+  | { readonly kind: "write"; readonly target: FileTarget; readonly staging: string }
+  /** The plan is a bare file scan, whose files are read for their schema. */
+  | { readonly kind: "infer" };
+
+/** Rows on their way to the driver, as frames. */
+export interface PackedRows {
+  readonly frames: Uint8Array;
+  readonly rows: number;
+  readonly dataSize: number;
+}
+
+export interface SinkResults {
+  shuffle: MapOutput;
+  collect: PackedRows;
+  discard: undefined;
+  sample: { readonly keys: PackedRows; readonly seen: number };
+  write: undefined;
+  infer: unknown;
+}
+
+/** What all the tasks of a stage have in common. */
+export interface StageProgram {
+  readonly settings: Settings;
+  readonly plan: PhysicalPlan;
+  readonly sink: Sink;
+  readonly shuffles: ReadonlyMap<number, readonly MapFile[]>;
+  /** The file formats to load before the first task. */
+  readonly formats: readonly string[];
+}
+
+export interface StageDefinition {
+  /** Unique to one attempt at the stage. */
+  readonly key: number;
+  /** A serialized StageProgram. */
+  readonly program: Uint8Array;
+  readonly broadcastIds: readonly number[];
+}
+
+export interface TaskRequest {
+  readonly stageKey: number;
+  readonly stageId: number;
+  readonly taskId: number;
+  readonly split: Split;
+}
+
+export interface TaskOutcome {
+  readonly value?: unknown;
+  readonly error?: ErrorRecord;
+  readonly metrics: TaskMetrics;
+  readonly operatorMetrics: ReadonlyMap<number, number>;
+  readonly events: readonly MemoryEvent[];
+  readonly blockUpdates: readonly BlockUpdate[];
+  readonly cachedPartitions: readonly CachedPartition[];
+}
+
+/** An executor as the driver sees it, whether it is in the same process or in one of its own. */
+export interface ExecutorApi {
+  /** Settles once every thread can start a task at once: how tasks overlap decides which of them spill. */
+  ready(): Promise<void>;
+  defineBroadcast(image: BroadcastImage): Promise<void>;
+  defineStage(stage: StageDefinition): Promise<void>;
+  forgetStage(key: number): Promise<void>;
+  runTask(request: TaskRequest): Promise<TaskOutcome>;
+  cancelTask(taskId: number): Promise<void>;
+  /** Removes the shuffle files and broadcasts of these exchanges. */
+  releaseExchanges(ids: readonly number[]): Promise<void>;
+  dropCache(cacheId: number): Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** The code with which Spark's executors exit when their heap is exhausted. */
+export const HEAP_EXHAUSTED_EXIT_CODE = 52;

@@ -1,0 +1,83 @@
+import { type Batch, columnsOf, inBatches } from "../data/batch.js";
+import { RowEncoder } from "../data/rows.js";
+import { formatNamed } from "../formats/index.js";
+import { writePartition } from "../formats/part-files.js";
+import { resultTooLarge } from "../memory/driver-failures.js";
+import type { HeapUse } from "../memory/untracked.js";
+import { runPlan, type StageInputs } from "../operators/run-plan.js";
+import type { FileScanExec } from "../plan/physical.js";
+import { sampleKeys } from "../shuffle/sampling.js";
+import { writeShuffle } from "../shuffle/writer.js";
+import { FrameBuilder, frameOptions } from "../storage/record-frames.js";
+import type { Split } from "../task/split.js";
+import type { TaskContext } from "../task/task-context.js";
+import type { PackedRows, SinkResults, StageProgram } from "./protocol.js";
+
+/** Pulls a partition through the plan and into the stage's sink. */
+export function runSink(
+  { plan, sink }: StageProgram,
+  split: Split,
+  inputs: StageInputs,
+  task: TaskContext,
+): SinkResults[keyof SinkResults] {
+  const { metrics, settings } = task;
+  if (sink.kind === "infer") {
+    const { source } = plan as FileScanExec;
+    return formatNamed(source.format).inferPart(source, split.pieces ?? [], settings, metrics);
+  }
+  const batches = runPlan(plan, split, inputs, task);
+  switch (sink.kind) {
+    case "shuffle":
+      return writeShuffle(batches, plan.output, sink, split.index, task);
+    case "collect":
+      return pack(batches, plan.output.length, task);
+    case "sample": {
+      const { sample, rows } = sampleKeys(batches, plan.output, sink.request, split.index);
+      return { keys: pack(inBatches(sample), sink.request.keys.length, task), seen: rows };
+    }
+    case "write": {
+      const { taskId } = task.identity;
+      const written = writePartition(sink.target, sink.staging, plan.output, split.index, taskId, batches, settings);
+      metrics.bytesWritten += written.bytes;
+      metrics.recordsWritten += written.records;
+      return undefined;
+    }
+    case "discard":
+      // Columns are made on demand, and this sink promises to compute them all.
+      for (const batch of batches) if (!batch.rows) columnsOf(batch, plan.output.length);
+      return undefined;
+  }
+}
+
+const TASK_RESULT: HeapUse = {
+  name: "the task's result",
+  advice: ["Write the rows to files, or collect fewer: aggregate or limit first.", "Use more partitions."],
+};
+
+function pack(batches: Iterable<Batch>, width: number, task: TaskContext): PackedRows {
+  const { metrics, settings } = task;
+  const limit = settings["spark.driver.maxResultSize"];
+  const holdHeap = task.heap.open(TASK_RESULT);
+  const encoder = new RowEncoder(width);
+  const frames: Buffer[] = [];
+  const builder = new FrameBuilder(frameOptions(settings, true), (frame) => {
+    frames.push(frame);
+    metrics.resultBytes += frame.length;
+    if (limit > 0 && metrics.resultBytes > limit) throw resultTooLarge(1, metrics.resultBytes, limit);
+    holdHeap(metrics.resultBytes);
+  });
+  let [count, dataSize] = [0, 0];
+  for (const batch of batches) {
+    for (const rows of encoder.encode(batch)) {
+      for (let row = 0; row < rows.count; row++) {
+        builder.addRow(rows, row);
+        dataSize += rows.lengths[row];
+      }
+    }
+    count += batch.count;
+  }
+  builder.endStream();
+  // A copy, because a small Buffer is a view of a larger pool, all of which would be sent.
+  const joined = Buffer.concat(frames);
+  return { frames: joined.length < Buffer.poolSize ? new Uint8Array(joined) : joined, rows: count, dataSize };
+}

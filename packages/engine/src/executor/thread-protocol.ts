@@ -1,0 +1,30 @@
+/** What an executor gives its threads. The buffers here are shared with them, not copied. */
+
+import { Ledger } from "../memory/ledger.js";
+import type { BroadcastImage } from "../operators/join/relation-image.js";
+import { DiskStore } from "../storage/disk-store.js";
+import { MemoryStore, type MemoryStoreBuffers } from "../storage/memory-store.js";
+import type { ExecutorSpec, TaskRequest } from "./protocol.js";
+
+export interface ThreadSetup {
+  readonly spec: ExecutorSpec;
+  readonly ledger: SharedArrayBuffer;
+  readonly store: MemoryStoreBuffers;
+  /** Counts the threads that have started. */
+  readonly started: Int32Array;
+}
+
+export interface SharedStage {
+  readonly program: Uint8Array;
+  readonly broadcasts: readonly BroadcastImage[];
+}
+
+export interface ThreadTask extends TaskRequest {
+  readonly slot: number;
+  readonly stage: SharedStage;
+}
+
+/** One thread's view of the executor's ledger and blocks. */
+export function openStore({ spec, ledger, store }: ThreadSetup): MemoryStore {
+  return new MemoryStore(store, new Ledger(spec.layout, ledger), new DiskStore(spec.folder));
+}

@@ -1,0 +1,52 @@
+/** The ways in which rows that are brought to the driver can be too much for it. */
+import type { SparkError } from "../common/errors.js";
+import { formatBytes } from "../common/units.js";
+import { type Holder, heapExhausted, listHolders, memoryFailure } from "./failures.js";
+
+const COLLECT_LESS = [
+  "Write the rows to files, or collect fewer: aggregate or limit first.",
+  "Use toLocalIterator(), which brings one partition at a time.",
+];
+
+export function resultTooLarge(tasks: number, bytes: number, limit: number): SparkError {
+  const sizes = `(${formatBytes(bytes)}) is bigger than spark.driver.maxResultSize (${formatBytes(limit)})`;
+  return memoryFailure(
+    "SparkException",
+    "RESULT_TOO_LARGE",
+    [
+      `Job aborted due to stage failure: Total size of serialized results of ${tasks} tasks ${sizes}.`,
+      "A collect or a broadcast brings every row to the driver, and this limit is there to protect its heap.",
+    ],
+    [...COLLECT_LESS, "Raise spark.driver.maxResultSize, and --driver-memory with it."],
+    "driver",
+  );
+}
+
+export function driverHeapExhausted(heap: number, holders: readonly Holder[]): SparkError {
+  const cause = "A collect keeps every row on the driver, where nothing can spill.";
+  return heapExhausted(heap, holders, cause, [...COLLECT_LESS, "Raise --driver-memory."], "driver");
+}
+
+export const BROADCAST_LESS = [
+  "Drop the broadcast hint, or set spark.sql.autoBroadcastJoinThreshold to -1, to get a join that can spill.",
+  "Broadcast fewer columns or rows.",
+];
+
+export function broadcastOutOfMemory(heap: number, holders: readonly Holder[]): SparkError {
+  return memoryFailure(
+    "SparkException",
+    "_LEGACY_ERROR_TEMP_2250",
+    [
+      "Not enough memory to build and broadcast the table to all worker nodes.",
+      `The driver builds the whole table in its ${formatBytes(heap)} heap, which needed: ${listHolders(holders)}.`,
+    ],
+    [...BROADCAST_LESS, "Raise --driver-memory."],
+    "driver",
+  );
+}
+
+/** `limit` finishes Spark's phrase, as "over 512000000 rows" does. */
+export function broadcastTooLarge(errorClass: string, limit: string, actual: string): SparkError {
+  const sentence = `Cannot broadcast the table ${limit}: ${actual}.`;
+  return memoryFailure("SparkException", errorClass, [sentence], BROADCAST_LESS, "driver");
+}

@@ -1,0 +1,134 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { type SparkError, sparkError } from "../common/errors.js";
+import type { ClusterShape } from "../config/master.js";
+import type { Settings } from "../config/settings.js";
+import type { EventLog } from "../events/event-log.js";
+import type { MemorySampleEvent } from "../events/memory-events.js";
+import { Executor } from "../executor/executor.js";
+import { ExecutorProcess } from "../executor/executor-process.js";
+import type { ExecutorApi, ExecutorSpec } from "../executor/protocol.js";
+import type { MemoryLayout } from "../memory/layout.js";
+import { executorAdded, executorRemoved } from "./listener-events.js";
+import { removeScratchFolder } from "./scratch-folder.js";
+
+export interface ExecutorHandle {
+  readonly id: string;
+  readonly api: ExecutorApi;
+  readonly folder: string;
+  /** 0 until its threads are ready. */
+  freeSlots: number;
+  /** The stage attempts and the broadcasts that it has been sent. */
+  readonly stages: Set<number>;
+  readonly broadcasts: Set<number>;
+}
+
+export interface PoolListener {
+  /** Slots have come free, or the pool has failed. */
+  onChange(): void;
+  onLost(executorId: string): void;
+}
+
+/** A standalone master gives up on an application after this many executors in a row have died without a result. */
+const MAX_LOSSES_IN_A_ROW = 10;
+
+/** The live executors. Under `local-cluster` one that dies is replaced. */
+export class ExecutorPool {
+  readonly executors = new Map<string, ExecutorHandle>();
+  readonly slotsPerExecutor: number;
+  /** Set once no task can ever run again. */
+  failure: SparkError | undefined;
+  lossesInARow = 0;
+  private nextId = 0;
+  private readonly stopping = new Set<Promise<void>>();
+  private readonly shape: ClusterShape;
+  private readonly layout: MemoryLayout;
+  private readonly settings: Settings;
+  private readonly folder: string;
+  private readonly log: EventLog;
+  private readonly listener: PoolListener;
+
+  constructor(
+    shape: ClusterShape,
+    layout: MemoryLayout,
+    settings: Settings,
+    folder: string,
+    log: EventLog,
+    listener: PoolListener,
+  ) {
+    this.slotsPerExecutor = Math.floor(shape.cores / settings["spark.task.cpus"]);
+    this.shape = shape;
+    this.layout = layout;
+    this.settings = settings;
+    this.folder = folder;
+    this.log = log;
+    this.listener = listener;
+    this.launch(shape.executors);
+  }
+
+  /** Tells every executor. One that dies meanwhile has nothing left to be told about. */
+  async tellAll(call: (executor: ExecutorHandle) => Promise<void> | undefined): Promise<void> {
+    await Promise.allSettled([...this.executors.values()].map(call));
+  }
+
+  async stop(): Promise<void> {
+    this.failure ??= sparkError(
+      "SparkException",
+      "SESSION_STOPPED",
+      "The job was cancelled because the SparkSession was stopped.",
+    );
+    const executors = [...this.executors.values()];
+    this.executors.clear();
+    this.listener.onChange();
+    await Promise.all([...executors.map(({ api }) => api.stop()), ...this.stopping]);
+  }
+
+  /** Gives up on an executor, with its files and whatever it was running. */
+  lose(id: string, reason: string): void {
+    const executor = this.executors.get(id);
+    if (!executor) return;
+    this.executors.delete(id);
+    for (const event of executorRemoved(id, reason)) this.log.post(event);
+    this.stopping.add(executor.api.stop().then(() => removeScratchFolder(executor.folder)));
+    this.listener.onLost(id);
+    if (this.shape.local || ++this.lossesInARow >= MAX_LOSSES_IN_A_ROW) {
+      this.failure = sparkError("SparkException", "EXECUTORS_LOST", `The application has no executor left: ${reason}`);
+    } else {
+      this.launch(1);
+    }
+    this.listener.onChange();
+  }
+
+  /** Executors that start together take their first tasks together. */
+  private launch(count: number): void {
+    const launched = Array.from({ length: count }, () => this.create());
+    const started = launched.map(({ id, api }) => api.ready().catch((error: Error) => this.lose(id, error.message)));
+    Promise.all(started).then(() => {
+      for (const executor of launched) executor.freeSlots = this.slotsPerExecutor;
+      this.listener.onChange();
+    });
+  }
+
+  private create(): ExecutorHandle {
+    const { settings, log, layout } = this;
+    const id = this.shape.local ? "driver" : String(this.nextId++);
+    const folder = join(this.folder, `executor_${id}`);
+    const spec: ExecutorSpec = {
+      executorId: id,
+      folder,
+      layout,
+      slots: this.slotsPerExecutor,
+      samplesMemory: log.enabled,
+      heartbeatMs: settings["spark.executor.heartbeatInterval"],
+    };
+    mkdirSync(folder);
+    const onSample = (sample: MemorySampleEvent): void => log.post(sample);
+    const api = this.shape.local
+      ? new Executor(spec, onSample)
+      : new ExecutorProcess(spec, settings["spark.network.timeout"], onSample, (reason) => this.lose(id, reason));
+    const executor = { id, api, folder, freeSlots: 0, stages: new Set<number>(), broadcasts: new Set<number>() };
+    this.executors.set(id, executor);
+    for (const event of executorAdded(id, layout)) log.post(event);
+    return executor;
+  }
+}

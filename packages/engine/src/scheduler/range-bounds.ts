@@ -1,0 +1,80 @@
+/** The driver's side of range partitioning. Sampling runs the whole input stage once more, spills and all. */
+import { sum } from "../common/units.js";
+import type { Settings } from "../config/settings.js";
+import { ColumnStore } from "../data/batch.js";
+import { type Datum, getDatum } from "../data/datum.js";
+import { rowNumbers } from "../data/vector.js";
+import type { SinkResults } from "../executor/protocol.js";
+import { type SortOrder, typesOf } from "../plan/expressions.js";
+import type { SampleRequest } from "../shuffle/sampling.js";
+import { ColumnOrder, keysOf, leadingFields } from "../sort/column-order.js";
+import { unpack } from "./results.js";
+
+type Sample = SinkResults["sample"];
+
+/** Runs one sampling job over these partitions of the input. */
+export type RunSampling = (request: SampleRequest, partitions: readonly number[]) => Promise<Sample[]>;
+
+const MAX_SAMPLE = 1_000_000;
+
+/** Up to `partitions - 1` keys that divide the input evenly. Equal keys are never separated, so there may be fewer. */
+export async function rangeBounds(
+  order: readonly SortOrder[],
+  partitions: number,
+  inputs: number,
+  settings: Settings,
+  run: RunSampling,
+): Promise<Datum[][]> {
+  if (partitions <= 1 || inputs === 0) return [];
+  const keys = keysOf(order);
+  const wanted = Math.min(
+    settings["spark.sql.execution.rangeExchange.sampleSizePerPartition"] * partitions,
+    MAX_SAMPLE,
+  );
+  const size = Math.ceil((3 * wanted) / inputs);
+  const all = [...rowNumbers(0, inputs)];
+  const samples = await run({ keys, size }, all);
+
+  // A partition far above the mean is badly represented by a sample of the usual size, so it is sampled again.
+  const fraction = Math.min(1, wanted / Math.max(1, sum(samples.map(({ seen }) => seen))));
+  const isLarge = (partition: number): boolean => fraction * samples[partition].seen > size;
+  const weighted = [
+    ...samples
+      .filter((_, partition) => !isLarge(partition))
+      .map((sample) => ({ sample, weight: sample.seen / sample.keys.rows })),
+    ...(await run({ keys, fraction }, all.filter(isLarge))).map((sample) => ({ sample, weight: 1 / fraction })),
+  ];
+
+  const candidates = new ColumnStore(typesOf(keys));
+  const weights = new Float32Array(sum(weighted.map(({ sample }) => sample.keys.rows)));
+  for (const { sample, weight } of weighted) {
+    weights.fill(weight, candidates.count, candidates.count + sample.keys.rows);
+    for (const batch of unpack([sample.keys], keys)) candidates.append(batch);
+  }
+  return chooseBounds(
+    candidates,
+    weights,
+    new ColumnOrder(leadingFields(order)),
+    Math.min(partitions, candidates.count),
+  );
+}
+
+function chooseBounds(
+  { vectors, count }: ColumnStore,
+  weights: Float32Array,
+  order: ColumnOrder,
+  partitions: number,
+): Datum[][] {
+  const step = sum(weights) / partitions;
+  const chosen: number[] = [];
+  let [reached, target] = [0, step];
+  for (const row of order.sort(vectors, rowNumbers(0, count))) {
+    if (chosen.length === partitions - 1) break;
+    reached += weights[row];
+    if (reached < target || (chosen.length > 0 && order.compare(vectors, row, vectors, chosen[chosen.length - 1]) <= 0))
+      continue;
+    chosen.push(row);
+    target += step;
+  }
+  return chosen.map((row) => vectors.map((vector) => getDatum(vector, row)));
+}

@@ -1,0 +1,27 @@
+import { constants } from "node:os";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const hooks = new Set<() => void>();
+
+function runHooks(): void {
+  for (const hook of [...hooks].reverse()) hook();
+}
+
+/** A signal's default action would skip the hooks. A program with a handler of its own decides for itself. */
+function exitOnSignal(signal: (typeof SIGNALS)[number]): void {
+  if (process.listenerCount(signal) === 1) process.exit(128 + constants.signals[signal]);
+}
+
+function listen(change: "on" | "off"): void {
+  process[change]("exit", runHooks);
+  for (const signal of SIGNALS) process[change](signal, exitOnSignal);
+}
+
+/** Runs `hook` if the process ends, Ctrl-C included, before the result is called. */
+export function onShutdown(hook: () => void): () => void {
+  if (hooks.size === 0) listen("on");
+  hooks.add(hook);
+  return () => {
+    if (hooks.delete(hook) && hooks.size === 0) listen("off");
+  };
+}

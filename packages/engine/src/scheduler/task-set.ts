@@ -1,0 +1,97 @@
+import { type ErrorRecord, SparkError } from "../common/errors.js";
+import type { StageDefinition, TaskOutcome } from "../executor/protocol.js";
+import type { StageAttempt, TaskAttempt } from "./listener-events.js";
+import type { MapOutputs } from "./stage.js";
+
+/** Failures of the machinery, which Spark wraps in an account of the attempts. A fault in the data is thrown as it is. */
+const WRAPPED = /^(EXECUTOR_LOST|SCRATCH_WRITE_FAILED|DAMAGED_TEMPORARY_FILE|IO_ERROR|INTERNAL_ERROR)$/;
+
+/** The tasks of one attempt at a stage: which are waiting, for which executor, and how often each has failed. */
+export class TaskSet {
+  readonly attempt: StageAttempt;
+  readonly definition: StageDefinition;
+  readonly outputs: MapOutputs;
+  readonly partitions: readonly number[];
+  /** By task id. */
+  readonly running = new Map<number, TaskAttempt>();
+  /** Each operator metric's sum so far. */
+  readonly totals = new Map<number, number>();
+  failure: Error | undefined;
+  /** By executor, the indexes of the tasks whose cached block is there, last first. Under undefined, the others. */
+  private readonly waiting = new Map<string | undefined, number[]>();
+  private readonly failures = new Map<number, ErrorRecord[]>();
+  private left: number;
+
+  constructor(
+    attempt: StageAttempt,
+    definition: StageDefinition,
+    outputs: MapOutputs,
+    partitions: readonly number[],
+    locate: (partition: number) => string | undefined,
+  ) {
+    this.attempt = attempt;
+    this.definition = definition;
+    this.outputs = outputs;
+    this.partitions = partitions;
+    this.left = partitions.length;
+    for (let index = partitions.length - 1; index >= 0; index--) this.enqueue(index, locate(partitions[index]));
+  }
+
+  get isOver(): boolean {
+    return this.running.size === 0 && (this.left === 0 || this.failure !== undefined);
+  }
+
+  /** The next task for this executor. One whose block is on another waits for that one, which spares a recomputation. */
+  take(executorId: string): number | undefined {
+    if (this.failure) return undefined;
+    return this.waiting.get(executorId)?.pop() ?? this.waiting.get(undefined)?.pop();
+  }
+
+  failuresOf(index: number): number {
+    return this.failures.get(index)?.length ?? 0;
+  }
+
+  forgetExecutor(executorId: string): void {
+    for (const index of this.waiting.get(executorId) ?? []) this.enqueue(index, undefined);
+    this.waiting.delete(executorId);
+  }
+
+  /** Records a task's end: a result, a retry, or the end of the attempt. */
+  settle(task: TaskAttempt, { error, value }: TaskOutcome, maxFailures: number): void {
+    this.running.delete(task.taskId);
+    if (!error) {
+      this.left--;
+      try {
+        this.attempt.stage.accept(task.partition, value);
+      } catch (refusal) {
+        this.failure ??= refusal as Error;
+      }
+      return;
+    }
+    const failures = [...(this.failures.get(task.index) ?? []), error];
+    this.failures.set(task.index, failures);
+    if (error.errorClass === "FETCH_FAILED" || error.errorClass === "RESULT_TOO_LARGE")
+      this.failure ??= new SparkError(error);
+    else if (failures.length >= maxFailures) this.failure ??= aborted(task, failures);
+    else this.enqueue(task.index, undefined);
+  }
+
+  private enqueue(index: number, executorId: string | undefined): void {
+    const queue = this.waiting.get(executorId) ?? [];
+    queue.push(index);
+    this.waiting.set(executorId, queue);
+  }
+}
+
+function aborted(task: TaskAttempt, failures: readonly ErrorRecord[]): SparkError {
+  const last = failures[failures.length - 1];
+  if (!last.details?.outOfMemory && !WRAPPED.test(last.errorClass)) return new SparkError(last);
+  const stage = `stage ${task.stage.stage.id}.${task.stage.attempt}`;
+  const lost = `Lost task ${task.index}.${task.attempt} in ${stage} (TID ${task.taskId}) (executor ${task.executorId})`;
+  const attempts = `Task ${task.index} in ${stage} failed ${failures.length} times, most recent failure`;
+  const type = last.type === "SparkException" ? "" : `${last.type}: `;
+  return new SparkError({
+    ...last,
+    reason: `Job aborted due to stage failure: ${attempts}: ${lost}: ${type}${last.reason}`,
+  });
+}
