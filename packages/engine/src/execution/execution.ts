@@ -137,14 +137,14 @@ export class Execution implements Explainable {
 
   /** The plan with each subquery's value in its place, and each cache's plan as it finally stands. */
   private runnable<Plan extends PhysicalPlan>(plan: Plan): Plan {
-    const valueOf = (part: Expression): Expression | undefined =>
+    const valueFor = (part: Expression): Expression | undefined =>
       part.kind === "ScalarSubquery" ? literal(this.subqueryValues.get(part.id) ?? null, part.type) : undefined;
     const bind = (node: PhysicalPlan): PhysicalPlan => {
       this.submitted.add(node.id);
       if (node.kind === "ReusedExchange") return { ...node, exchange: this.runnable(node.exchange) };
       if (node.kind === "InMemoryTableScan") return this.cacheOf(node).bind(node);
       const rebuilt = mapChildren<PhysicalPlan>(node, bind);
-      return this.subqueries.size === 0 ? rebuilt : mapExpressions(rebuilt, (each) => replaceParts(each, valueOf));
+      return this.subqueries.size === 0 ? rebuilt : mapExpressions(rebuilt, (each) => replaceParts(each, valueFor));
     };
     return bind(plan) as Plan;
   }

@@ -1,6 +1,7 @@
 /** The conditions that every row of a plan is known to meet, and what follows from them. */
+
+import { memoize } from "../common/memoize.js";
 import { isDeterministic, isNullIntolerant } from "../functions/index.js";
-import { memoized } from "../plan/collections.js";
 import {
   distinctExpressions,
   idsOf,
@@ -109,6 +110,6 @@ function inherited(plan: LogicalPlan): readonly Expression[] {
   }
 }
 
-export const constraintsOf: (plan: LogicalPlan) => readonly Expression[] = memoized((plan) =>
+export const constraintsOf: (plan: LogicalPlan) => readonly Expression[] = memoize((plan) =>
   consequencesFor(plan, inherited(plan)),
 );

@@ -1,8 +1,9 @@
 /** How large a plan's output is thought to be. As in Spark without column statistics, a filter is taken to drop nothing. */
+
+import { memoize } from "../common/memoize.js";
 import { sum } from "../common/units.js";
 import type { Settings } from "../config/settings.js";
 import { type DataType, MAX_LONG_PRECISION, widthOf } from "../data/types.js";
-import { memoized } from "../plan/collections.js";
 import { type Join, type LogicalPlan, outputOf, type Range } from "../plan/logical.js";
 import type { PhysicalPlan } from "../plan/physical.js";
 import { childrenOf } from "../plan/tree.js";
@@ -65,13 +66,13 @@ export class Estimates {
     readonly started: ReadonlyMap<LogicalPlan, StartedPart> = new Map(),
   ) {}
 
-  readonly statistics = memoized((plan: LogicalPlan): Statistics => {
+  readonly statistics = memoize((plan: LogicalPlan): Statistics => {
     const result = this.started.get(plan)?.result;
     return result ? { size: BigInt(result.size), rows: BigInt(result.rows), measured: true } : this.estimate(plan);
   });
 
   /** A bound that is certain, unlike the statistics. Infinity if there is none. */
-  readonly maxRows = memoized((plan: LogicalPlan): number => this.started.get(plan)?.result?.rows ?? this.bound(plan));
+  readonly maxRows = memoize((plan: LogicalPlan): number => this.started.get(plan)?.result?.rows ?? this.bound(plan));
 
   maxRowsPerPartition(plan: LogicalPlan): number {
     if (plan.kind === "LocalLimit") return Math.min(plan.limit, this.maxRowsPerPartition(plan.input));

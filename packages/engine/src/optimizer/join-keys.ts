@@ -1,8 +1,9 @@
 /** Finds the equalities in a join's condition, by which its sides can be hashed or sorted. */
+
+import { memoize } from "../common/memoize.js";
 import type { Datum } from "../data/datum.js";
 import type { DataType } from "../data/types.js";
 import { call } from "../functions/index.js";
-import { memoized } from "../plan/collections.js";
 import { idsOf, readsColumns, readsOnly, sameExpression } from "../plan/equivalence.js";
 import { type Expression, type Literal, literal } from "../plan/expressions.js";
 import { type Join, type JoinType, outputOf } from "../plan/logical.js";
@@ -59,7 +60,7 @@ function acrossSides(join: Join, [a, b]: readonly Expression[]): [Expression, Ex
   return readsOnly(b, left) && readsOnly(a, right) ? [b, a] : undefined;
 }
 
-export const joinKeysOf: (join: Join) => JoinKeys = memoized((join) => {
+export const joinKeysOf: (join: Join) => JoinKeys = memoize((join) => {
   const [leftKeys, rightKeys, rest]: Expression[][] = [[], [], []];
   for (const conjunct of conjunctsOf(join.condition)) {
     const nullSafe = isCall(conjunct, "<=>");

@@ -1,6 +1,7 @@
 /** Small questions about plans, and small plans, that several rules share. */
+
+import { memoize } from "../common/memoize.js";
 import { isDeterministic } from "../functions/index.js";
-import { memoized } from "../plan/collections.js";
 import { type Definitions, sameColumns, standingFor } from "../plan/equivalence.js";
 import { type Attribute, argumentsOf, type Expression, someExpression } from "../plan/expressions.js";
 import { type Aggregate, type Limit, type LogicalPlan, outputOf } from "../plan/logical.js";
@@ -31,7 +32,7 @@ export function localHalfOf(node: LogicalPlan): Limit | undefined {
 }
 
 /** Whether the node's own expressions depend on nothing but the row, unlike `rand`. */
-export const isDeterministicNode: (node: LogicalPlan) => boolean = memoized((node) =>
+export const isDeterministicNode: (node: LogicalPlan) => boolean = memoize((node) =>
   expressionsOf(node).every((expression) => expression.kind === "Attribute" || isDeterministic(expression)),
 );
 
@@ -61,7 +62,7 @@ function measure(expression: Expression, extentOfArgument: (argument: Expression
   return { nodes, depth };
 }
 
-const extentOf: (expression: Expression) => Extent = memoized((expression) => measure(expression, extentOf));
+const extentOf: (expression: Expression) => Extent = memoize((expression) => measure(expression, extentOf));
 
 const MAX_INLINED_DEPTH = 64;
 const MAX_INLINED_GROWTH = 2000;

@@ -1,37 +1,38 @@
 /** Which columns are known to tell a plan's rows apart, because it was grouped by them. */
-import { memoized } from "../plan/collections.js";
+import { memoize } from "../common/memoize.js";
 import { keyOf } from "../plan/equivalence.js";
 import { type Expression, type NamedExpression, toAttribute } from "../plan/expressions.js";
 import type { LogicalPlan } from "../plan/logical.js";
 
-type UniqueKey = readonly Expression[] | null;
+type UniqueKey = readonly Expression[] | false;
 
 function project(key: UniqueKey, columns: readonly NamedExpression[]): UniqueKey {
-  if (!key) return null;
+  if (!key) return false;
   const byKey = new Map(columns.map((column) => [keyOf(column), column]));
   const projected = key.flatMap((part) => byKey.get(keyOf(part)) ?? []);
-  return projected.length === key.length ? projected.map(toAttribute) : null;
+  return projected.length === key.length ? projected.map(toAttribute) : false;
 }
 
-const uniqueKeyOf: (plan: LogicalPlan) => UniqueKey = memoized((plan) => {
+const uniqueKeyOf: (plan: LogicalPlan) => UniqueKey = memoize((plan) => {
   switch (plan.kind) {
     case "Aggregate":
-      return plan.keys.length > 0 ? project(plan.keys, plan.columns) : null;
+      return plan.keys.length > 0 ? project(plan.keys, plan.columns) : false;
     case "Project":
       return project(uniqueKeyOf(plan.input), plan.columns);
     case "Join":
-      return plan.joinType === "LeftSemi" || plan.joinType === "LeftAnti" ? uniqueKeyOf(plan.left) : null;
+      return plan.joinType === "LeftSemi" || plan.joinType === "LeftAnti" ? uniqueKeyOf(plan.left) : false;
     case "Sample":
-      return plan.withReplacement ? null : uniqueKeyOf(plan.input);
+      return plan.withReplacement ? false : uniqueKeyOf(plan.input);
     case "Generate":
     case "Expand":
-      return null;
+      return false;
     default:
-      return "input" in plan ? uniqueKeyOf(plan.input) : null;
+      return "input" in plan ? uniqueKeyOf(plan.input) : false;
   }
 });
 
 export function isUniqueOn(plan: LogicalPlan, keys: readonly Expression[]): boolean {
   const given = new Set(keys.map(keyOf));
-  return uniqueKeyOf(plan)?.every((part) => given.has(keyOf(part))) ?? false;
+  const key = uniqueKeyOf(plan);
+  return key !== false && key.every((part) => given.has(keyOf(part)));
 }

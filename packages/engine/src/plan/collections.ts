@@ -1,16 +1,3 @@
-/** Remembers a function's result for as long as its argument lives. */
-export function memoized<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => {
-    let value = known.get(key);
-    if (value === undefined) {
-      value = compute(key);
-      known.set(key, value);
-    }
-    return value;
-  };
-}
-
 /** The items that pass the test, and those that do not. */
 export function partition<Item>(items: readonly Item[], test: (item: Item) => boolean): [Item[], Item[]] {
   const halves: [Item[], Item[]] = [[], []];

@@ -1,7 +1,8 @@
 /** When two expressions mean the same, and how to put one in the place of another. */
+
+import { memoize } from "../common/memoize.js";
 import type { Datum } from "../data/datum.js";
 import { typeName } from "../data/types.js";
-import { memoized } from "./collections.js";
 import {
   type Attribute,
   alias,
@@ -48,7 +49,7 @@ function frameKey({ unit, from, to }: WindowFrame): string {
 }
 
 /** Text that is equal for expressions that differ only in names. */
-export const keyOf: (expression: Expression) => string = memoized((expression) => composeKey(expression, keyOf));
+export const keyOf: (expression: Expression) => string = memoize((expression) => composeKey(expression, keyOf));
 
 export function orderKey({ key, descending, nullsFirst }: SortOrder): string {
   return `${keyOf(key)} ${descending} ${nullsFirst}`;
@@ -93,7 +94,7 @@ export function substitute(expression: Expression, definitions: Definitions): Ex
   return mapArguments(expression, (argument) => substitute(argument, definitions));
 }
 
-export const definitionsOf: (columns: readonly NamedExpression[]) => Definitions = memoized((columns) => {
+export const definitionsOf: (columns: readonly NamedExpression[]) => Definitions = memoize((columns) => {
   const definitions = new Map<number, Expression>();
   for (const column of columns) if (column.kind === "Alias") definitions.set(column.id, column.args[0]);
   return definitions;
@@ -104,7 +105,7 @@ export function renaming(from: readonly Attribute[], to: readonly Expression[]):
   return new Map(from.map((column, index) => [column.id, to[index]]));
 }
 
-export const idsOf: (columns: readonly NamedExpression[]) => ReadonlySet<number> = memoized(
+export const idsOf: (columns: readonly NamedExpression[]) => ReadonlySet<number> = memoize(
   (columns) => new Set(columns.map((column) => column.id)),
 );
 

@@ -1,8 +1,8 @@
 /** Plans that compute the same rows in the same way share a fingerprint, whatever their names and ids. */
 import { hash } from "node:crypto";
+import { memoize } from "../common/memoize.js";
 import type { Datum } from "../data/datum.js";
 import { typeName } from "../data/types.js";
-import { memoized } from "./collections.js";
 import { composeKey, datumKey } from "./equivalence.js";
 import type { Attribute, Expression } from "./expressions.js";
 import type { FileSource } from "./files.js";
@@ -19,10 +19,10 @@ const EXPRESSIONS = new Set(["Attribute", "Literal", "Call", "Alias", "Aggregate
 const MOST_ROWS_COMPARED = 1000;
 let tables = 0;
 
-const rowsKey = memoized((rows: readonly (readonly Datum[])[]): string =>
+const rowsKey = memoize((rows: readonly (readonly Datum[])[]): string =>
   rows.length > MOST_ROWS_COMPARED ? `table ${tables++}` : hash("sha1", datumKey(rows)),
 );
-const sourceKey = memoized((source: FileSource): string => hash("sha1", JSON.stringify(source)));
+const sourceKey = memoize((source: FileSource): string => hash("sha1", JSON.stringify(source)));
 
 function columnsOf(plan: Plan): readonly Attribute[] {
   return "output" in plan ? plan.output : outputOf(plan);
@@ -53,7 +53,7 @@ function describe(plan: Plan, children: readonly Plan[]): string {
   ].join();
 }
 
-export const fingerprintOf: (plan: Plan) => string = memoized((plan) => {
+export const fingerprintOf: (plan: Plan) => string = memoize((plan) => {
   if (plan.kind === "ReusedExchange") return fingerprintOf(plan.exchange);
   if (plan.kind === "Hint" || "stage" in plan) return fingerprintOf(plan.input);
   const children = childrenOf<Plan>(plan);

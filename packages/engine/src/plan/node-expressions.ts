@@ -1,5 +1,6 @@
 /** Logical and physical nodes name their expressions alike, so one walk over them serves both. */
-import { mapShared, memoized } from "./collections.js";
+import { memoize } from "../common/memoize.js";
+import { mapShared } from "./collections.js";
 import { standingFor } from "./equivalence.js";
 import {
   argumentsOf,
@@ -72,7 +73,7 @@ export function expressionsOf(node: LogicalPlan | PhysicalPlan): Expression[] {
   return found;
 }
 
-export const subqueriesOf: (node: LogicalPlan | PhysicalPlan) => readonly ScalarSubquery[] = memoized((node) => {
+export const subqueriesOf: (node: LogicalPlan | PhysicalPlan) => readonly ScalarSubquery[] = memoize((node) => {
   const found = new Map<number, ScalarSubquery>();
   const visit = (expression: Expression): void => {
     if (expression.kind === "ScalarSubquery") found.set(expression.id, expression);

@@ -1,8 +1,8 @@
 /** What is known of how a physical plan's rows are partitioned and ordered. It decides which shuffles and sorts are needed. */
 
+import { memoize } from "../common/memoize.js";
 import { rangeLength } from "../optimizer/estimates.js";
 import { isInnerLike } from "../optimizer/join-keys.js";
-import { memoized } from "../plan/collections.js";
 import { ascending, type Expression, type SortOrder, toAttribute } from "../plan/expressions.js";
 import type {
   InMemoryTableScanExec,
@@ -101,7 +101,7 @@ function ofJoin(join: JoinExec): Properties {
   };
 }
 
-export const propertiesOf: (plan: PhysicalPlan) => Properties = memoized((plan) => {
+export const propertiesOf: (plan: PhysicalPlan) => Properties = memoize((plan) => {
   switch (plan.kind) {
     case "Range": {
       const order: SortOrder = { key: plan.output[0], descending: plan.step < 0, nullsFirst: plan.step > 0 };

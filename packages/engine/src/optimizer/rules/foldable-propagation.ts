@@ -1,4 +1,4 @@
-import { memoized } from "../../plan/collections.js";
+import { memoize } from "../../common/memoize.js";
 import { type Definitions, substitute } from "../../plan/equivalence.js";
 import type { Expression } from "../../plan/expressions.js";
 import type { LogicalPlan } from "../../plan/logical.js";
@@ -14,7 +14,7 @@ function merged(plans: readonly LogicalPlan[]): Definitions {
 }
 
 /** The columns that hold the same literal in every row. */
-const constantsOf: (plan: LogicalPlan) => Definitions = memoized((plan) => {
+const constantsOf: (plan: LogicalPlan) => Definitions = memoize((plan) => {
   if (plan.kind === "Project" || plan.kind === "Aggregate") {
     const constants = new Map<number, Expression>();
     for (const column of plan.columns) {

@@ -2,18 +2,18 @@ import { type Expression, FALSE } from "../../plan/expressions.js";
 import { mapExpressions } from "../../plan/node-expressions.js";
 import { isConstant } from "../../plan/predicates.js";
 import type { Rule } from "../rule.js";
-import { isBranchValue, isConditional, withElse } from "../simplify/simplify-conditionals.js";
+import { isBranchValue, isConditional } from "../simplify/simplify-conditionals.js";
 
 function nullAsFalse(condition: Expression): Expression {
   if (isConstant(condition, null)) return FALSE;
   if (condition.kind !== "Call") return condition;
   const isConnective = condition.name === "and" || condition.name === "or";
   if (!isConnective && !isConditional(condition)) return condition;
-  const args = withElse(condition).map((argument, index, all) =>
+  const args = condition.args.map((argument, index, all) =>
     isConnective || isBranchValue(index, all.length) ? nullAsFalse(argument) : argument,
   );
   const isSame = args.every((argument, index) => argument === condition.args[index]);
-  return isSame ? condition : { ...condition, args, nullable: args.some((argument) => argument.nullable) };
+  return isSame ? condition : { ...condition, args };
 }
 
 /** A filter or join treats null as false. Saying so lets other rules remove the branches that can never pass. */
