@@ -35,7 +35,14 @@ function definitionOf(name: string): Definition {
   throw analysisError("UNRESOLVED_ROUTINE", `There is no function \`${name}\`.`, `The nearest names are: ${nearest}.`);
 }
 
+/** A kernel gets its arguments on the stack. */
+const MAX_ARGUMENTS = 10_000;
+
 function checkArity(name: string, usage: string, count: number): void {
+  if (count > MAX_ARGUMENTS && name !== "in" && name !== "case_when") {
+    const reason = `\`${name}\` was given ${count} arguments. The limit is ${MAX_ARGUMENTS}.`;
+    throw analysisError("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", reason);
+  }
   const parameters = usage === "" ? [] : usage.split(", ");
   const least = parameters.filter((parameter) => /\w$/.test(parameter)).length;
   if (count >= least && (count <= parameters.length || usage.endsWith("..."))) return;

@@ -1,5 +1,5 @@
 /** Moves single values between vectors, plain data and kernels. */
-import { ByteSink, type Bytes, compareBytes, Slice } from "../data/bytes.js";
+import { ByteSink, type Bytes, compareBytes, equalBytes, Slice } from "../data/bytes.js";
 import { compareDoubles, sliceComparator } from "../data/compare.js";
 import { type Datum, getDatum, vectorOf } from "../data/datum.js";
 import { type DataType, layoutOf } from "../data/types.js";
@@ -72,7 +72,7 @@ export function compareText(a: Slice, b: Slice): number {
 }
 
 export function sameBytes(a: Slice, b: Slice): boolean {
-  return a.length === b.length && compareText(a, b) === 0;
+  return a.length === b.length && equalBytes(a.bytes, a.start, b.bytes, b.start, a.length);
 }
 
 export type Comparator = (a: Value, b: Value) => number;

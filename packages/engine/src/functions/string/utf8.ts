@@ -1,5 +1,5 @@
 /** Searching and counting in UTF-8 bytes. Offsets are in bytes from the start of the slice. */
-import { compareBytes, type Slice } from "../../data/bytes.js";
+import { equalBytes, type Slice } from "../../data/bytes.js";
 
 /** Above this many bytes, a call into Node pays for itself. */
 const NATIVE_SEARCH_BYTES = 128;
@@ -38,7 +38,7 @@ export function skipCharacters({ bytes: { u8 }, start, length }: Slice, from: nu
 export function matchesAt(text: Slice, part: Slice, at: number): boolean {
   const { length } = part;
   if (at < 0 || at + length > text.length) return false;
-  return compareBytes(text.bytes, text.start + at, length, part.bytes, part.start, length) === 0;
+  return equalBytes(text.bytes, text.start + at, part.bytes, part.start, length);
 }
 
 /** The offset of the first `part` at or after `from`, or -1. */

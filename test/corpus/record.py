@@ -1,0 +1,81 @@
+"""Records Apache Spark's answer to every query of the corpus, in one session.
+
+usage: spark-submit --master 'local[2]' test/corpus/record.py [--all]
+
+Without --all, queries that already have an answer are not run again.
+"""
+import datetime
+import json
+import os
+import pathlib
+import sys
+import time
+
+from pyspark.sql import SparkSession
+
+HERE = pathlib.Path(__file__).parent
+EPOCH = datetime.datetime(1970, 1, 1)
+MILLISECOND = datetime.timedelta(milliseconds=1)
+
+
+def statements(path):
+    return [line for line in path.read_text("utf-8").splitlines() if line and not line.startswith("--")]
+
+
+def plain(value, data_type):
+    """The same JSON form as `plain` in corpus.ts."""
+    kind = data_type.typeName()
+    if value is None:
+        return None
+    if kind == "array":
+        return [plain(element, data_type.elementType) for element in value]
+    if kind == "struct":
+        return {field.name: plain(part, field.dataType) for field, part in zip(data_type.fields, value)}
+    if kind == "map":
+        entries = [[plain(key, data_type.keyType), plain(part, data_type.valueType)] for key, part in value.items()]
+        return sorted(entries, key=lambda entry: str(entry[0]))
+    if kind in ("double", "float"):
+        special = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity", "-0.0": "-0"}
+        return special.get(repr(value), value)
+    if kind == "timestamp":
+        return (EPOCH + (value - EPOCH) // MILLISECOND * MILLISECOND).isoformat(timespec="milliseconds") + "Z"
+    if kind == "date":
+        return value.isoformat() + "T00:00:00.000Z"
+    if kind == "decimal":
+        return format(value, "f")
+    if kind == "binary":
+        return value.hex()
+    return str(value) if kind == "long" else value
+
+
+def answer(spark, query):
+    try:
+        frame = spark.sql(query)
+        fields = frame.schema.fields
+        rows = [[plain(value, field.dataType) for field, value in zip(fields, row)] for row in frame.collect()]
+        return {"columns": [[field.name, field.dataType.simpleString(), field.nullable] for field in fields], "rows": rows}
+    except Exception as error:
+        condition = error.getCondition() if hasattr(error, "getCondition") else None
+        return {"error": condition or str(error)[:200]}
+
+
+def main():
+    # PySpark gives timestamps in the process's zone.
+    os.environ["TZ"] = "UTC"
+    time.tzset()
+    settings = json.loads((HERE / "settings.json").read_text())
+    spark = SparkSession.builder.config(map={**settings, "spark.ui.enabled": "false"}).getOrCreate()
+    spark.sparkContext.setLogLevel("OFF")
+    for statement in statements(HERE / "tables.sql"):
+        spark.sql(statement)
+    for path in sorted(HERE.glob("queries/*.sql")):
+        target = path.with_suffix(".spark.json")
+        known = json.loads(target.read_text("utf-8")) if target.exists() and "--all" not in sys.argv else {}
+        lines = [
+            json.dumps({query: known.get(query) or answer(spark, query)}, ensure_ascii=False, separators=(",", ":"))[1:-1]
+            for query in statements(path)
+        ]
+        target.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+
+
+main()

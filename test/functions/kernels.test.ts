@@ -1,0 +1,174 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { DATE, DOUBLE, decimalOf, INT, LONG, STRING } from "#engine/data/types.js";
+import { whole } from "#engine/data/whole.js";
+import { call, cast, explicitCast } from "#engine/functions/index.js";
+import { XorShiftRandom } from "#engine/functions/random.js";
+import { zoneNamed } from "#engine/functions/time/zone.js";
+import { literal } from "#engine/plan/expressions.js";
+import { evaluate } from "./evaluate.js";
+
+const sample = (arbitrary, count = 3000) => fc.sample(arbitrary, { seed: 7, numRuns: count });
+const applying =
+  (name) =>
+  (...args) =>
+    call(name, args);
+
+/** Values around the points at which the kernels change their method. */
+const longs = fc.oneof(
+  fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n),
+  fc.bigInt(-(2n ** 53n), 2n ** 53n),
+  fc.bigInt(-(2n ** 33n), 2n ** 33n),
+  fc
+    .tuple(fc.constantFrom(0n, 2n ** 31n, -(2n ** 31n), 2n ** 53n, -(2n ** 53n)), fc.bigInt(-3n, 3n))
+    .map(([a, b]) => a + b),
+);
+const texts = (characters: string) =>
+  fc.array(fc.constantFrom(...characters), { maxLength: 9 }).map((parts) => parts.join(""));
+
+test.each([
+  ["try_add", (a, b) => a + b],
+  ["try_subtract", (a, b) => a - b],
+  ["try_multiply", (a, b) => a * b],
+  ["div", (a, b) => a / b],
+  ["%", (a, b) => a % b],
+  ["pmod", (a, b) => (a % b < 0n ? ((a % b) + b) % b : a % b)],
+  ["&", (a, b) => a & b],
+  ["^", (a, b) => a ^ b],
+])("%s on longs agrees with BigInt", (name, reference) => {
+  const pairs = sample(fc.tuple(longs, longs)).filter(([a, b]) => b !== 0n && a !== -(2n ** 63n));
+  const expected = pairs
+    .map(([a, b]) => reference(a, b))
+    .map((exact) => (BigInt.asIntN(64, exact) === exact ? whole(exact) : null));
+  expect(
+    evaluate(
+      [LONG, LONG],
+      pairs.map((pair) => pair.map(whole)),
+      applying(name),
+    ),
+  ).toEqual(expected);
+});
+
+function halfUp(numerator: bigint, denominator: bigint) {
+  const size = (value: bigint) => (value < 0n ? -value : value);
+  const rounded = (2n * size(numerator) + size(denominator)) / (2n * size(denominator));
+  return numerator < 0n === denominator < 0n ? rounded : -rounded;
+}
+
+test("decimal division is exact to the last place", () => {
+  const pairs = sample(fc.tuple(longs, longs)).filter(([, b]) => b !== 0n);
+  // decimal(20,2) / decimal(20,4) is decimal(38,16).
+  const expected = pairs.map(([a, b]) => whole(halfUp(a * 10n ** 18n, b)));
+  const rows = pairs.map((pair) => pair.map(whole));
+  expect(evaluate([decimalOf(20, 2), decimalOf(20, 4)], rows, applying("/"))).toEqual(expected);
+});
+
+test.each([0, 1, 2, 5])("round(x, %i) rounds the printed digits", (places) => {
+  const digits = sample(fc.oneof(fc.bigInt(-99_999n, 99_999n), fc.bigInt(-(10n ** 15n) + 1n, 10n ** 15n - 1n)));
+  const rows = digits.map((unscaled) => [Number(`${unscaled}e-${places + 1}`)]);
+  const expected = digits.map((unscaled) => Number(`${halfUp(unscaled, 10n)}e-${places}`));
+  expect(evaluate([DOUBLE], rows, (x) => call("round", [x, literal(places, INT)]))).toEqual(expected);
+});
+
+test("longs print as BigInt prints them, and read back", () => {
+  const values = sample(longs).map(whole);
+  const rows = values.map((value) => [value]);
+  expect(evaluate([LONG], rows, (x) => cast(x, STRING))).toEqual(values.map(String));
+  expect(evaluate([LONG], rows, (x) => cast(cast(x, STRING), LONG))).toEqual(values);
+});
+
+test("doubles and decimals survive a trip through text", () => {
+  const doubles = sample(
+    fc.oneof(
+      fc.double(),
+      fc.integer().map((cents) => cents / 100),
+    ),
+  );
+  const throughText = (x) => explicitCast(cast(x, STRING), x.type);
+  expect(
+    evaluate(
+      [DOUBLE],
+      doubles.map((value) => [value]),
+      throughText,
+    ),
+  ).toEqual(doubles);
+  const unscaled = sample(longs).map(whole);
+  for (const scale of [1, 9, 16, 38]) {
+    expect(
+      evaluate(
+        [decimalOf(38, scale)],
+        unscaled.map((value) => [value]),
+        throughText,
+      ),
+    ).toEqual(unscaled);
+  }
+});
+
+test("dates agree with Date", () => {
+  const days = sample(fc.integer({ min: -719_162, max: 2_932_896 }));
+  const printed = days.map((day) => new Date(day * 86_400_000).toISOString().slice(0, 10));
+  expect(
+    evaluate(
+      [DATE],
+      days.map((day) => [day]),
+      (date) => cast(date, STRING),
+    ),
+  ).toEqual(printed);
+  expect(
+    evaluate(
+      [STRING],
+      printed.map((text) => [text]),
+      (text) => cast(text, DATE),
+    ),
+  ).toEqual(days);
+});
+
+test.each(["America/Sao_Paulo", "Australia/Lord_Howe", "Asia/Kathmandu"])(
+  "wall clocks in %s agree with Intl",
+  (timeZone) => {
+    const zone = zoneNamed(timeZone);
+    const clock = new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "medium" });
+    for (const seconds of sample(fc.integer({ min: 0, max: 2e9 }), 400)) {
+      const local = zone.localSeconds(seconds * 1e6);
+      expect(new Date(local * 1000).toISOString().slice(0, 19).replace("T", " ")).toBe(clock.format(seconds * 1000));
+      expect(zone.localSeconds(zone.instant(local))).toBe(local);
+    }
+  },
+);
+
+test("LIKE agrees with a regular expression", () => {
+  const rows = sample(fc.tuple(texts("aé😀"), texts("aé😀%%_")), 20_000);
+  const expected = rows.map(([text, pattern]) =>
+    new RegExp(`^${pattern.replaceAll("%", ".*").replaceAll("_", ".")}$`, "u").test(text),
+  );
+  expect(evaluate([STRING, STRING], rows, applying("like"))).toEqual(expected);
+});
+
+test("searches in short and long text agree with String's", () => {
+  const padded = fc.tuple(fc.constantFrom(0, 10, 15, 16, 17, 140), texts("abé"), fc.constantFrom(0, 140));
+  const haystacks = padded.map(([before, text, after]) => "-".repeat(before) + text + "-".repeat(after));
+  const rows = sample(
+    fc.tuple(
+      haystacks,
+      texts("abé").map((text) => text.slice(0, 2) || "a"),
+    ),
+  );
+  const each = (reference) => rows.map(([text, part]) => reference(text, part));
+  expect(evaluate([STRING, STRING], rows, applying("instr"))).toEqual(each((text, part) => text.indexOf(part) + 1));
+  expect(evaluate([STRING, STRING], rows, applying("split"))).toEqual(each((text, part) => text.split(part)));
+  expect(evaluate([STRING, STRING], rows, applying("replace"))).toEqual(
+    each((text, part) => text.replaceAll(part, "")),
+  );
+});
+
+test("rand gives Spark's numbers", () => {
+  const random = new XorShiftRandom(42);
+  expect([random.nextDouble(), random.nextDouble()]).toEqual([0.619189370225301, 0.5096018842446481]);
+});
+
+test("a value too large to hold is refused at once", () => {
+  const rows = [["abc", 2_000_000_000]];
+  expect(() => evaluate([STRING, INT], rows, applying("repeat"))).toThrow("VALUE_TOO_LARGE");
+  expect(() => evaluate([STRING, INT], rows, applying("array_repeat"))).toThrow("COLLECTION_SIZE_LIMIT_EXCEEDED");
+  expect(() => evaluate([LONG, LONG], [[0, 2 ** 50]], applying("sequence"))).toThrow("COLLECTION_SIZE_LIMIT_EXCEEDED");
+});
