@@ -21,7 +21,7 @@ function shared(bytes: Uint8Array): Uint8Array {
 /** An executor: a thread for each task slot, around one ledger and one block store. */
 export class Executor implements ExecutorApi {
   private readonly spec: ExecutorSpec;
-  private readonly threads: InstanceType<typeof Piscina>;
+  private readonly threads: InstanceType<typeof Piscina<ThreadTask | undefined, TaskOutcome>>;
   private readonly store: MemoryStore;
   private readonly sampler: MemorySampler | undefined;
   /** The task in each slot. */

@@ -45,6 +45,6 @@ export function* sample({ fraction, withReplacement, seed }: SampleExec, input: 
 /** How many arrivals, with exponential gaps between them, fall within `mean`. */
 function poisson(random: XorShiftRandom, mean: number): number {
   let arrivals = -1;
-  for (let time = 0; time <= mean; time -= Math.log(1 - random.nextDouble())) arrivals++;
+  for (let time = 0; time <= mean; time += Math.log(1 / (1 - random.nextDouble()))) arrivals++;
   return arrivals;
 }

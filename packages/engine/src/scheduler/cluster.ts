@@ -5,6 +5,7 @@ import { type ClusterShape, clusterShape } from "../config/master.js";
 import { EventLog } from "../events/event-log.js";
 import { checkHeap, type MemoryLayout, memoryLayout } from "../memory/layout.js";
 import type { BroadcastImage } from "../operators/join/relation-image.js";
+import type { FilePiece } from "../plan/files.js";
 import type { FetchFailure } from "../shuffle/reader.js";
 import { type CacheStatus, CacheTracker } from "./cache-tracker.js";
 import { ExecutorPool } from "./executor-pool.js";
@@ -32,6 +33,8 @@ export class Cluster {
   readonly broadcasts = new Map<number, Promise<BroadcastImage>>();
   /** The shuffles that are past sampling. */
   readonly liveShuffles = new Map<number, Shuffle>();
+  /** By scan id. A cached scan must keep its partitions whatever the settings of a later query. */
+  readonly filePieces = new Map<number, readonly FilePiece[][]>();
   private readonly pool: ExecutorPool;
   private readonly counters = { job: 0, stage: 0, attempt: 0 };
   private readonly end: () => void;
@@ -102,7 +105,9 @@ export class Cluster {
 
   /** Deletes the shuffle files and broadcasts of those of these plan nodes that have any. */
   async releaseExchanges(nodeIds: Iterable<number>): Promise<void> {
-    const ids = [...nodeIds].filter((id) => this.shuffles.delete(id) || this.broadcasts.delete(id));
+    const nodes = [...nodeIds];
+    for (const id of nodes) this.filePieces.delete(id);
+    const ids = nodes.filter((id) => this.shuffles.delete(id) || this.broadcasts.delete(id));
     if (ids.length === 0) return;
     for (const id of ids) this.liveShuffles.delete(id);
     await this.pool.tellAll(({ api, broadcasts }) => {

@@ -1,12 +1,12 @@
 /** Cuts a physical plan at its exchanges, and works out the partitions of the piece above them. */
 import { sum } from "../common/units.js";
-import type { Settings } from "../config/settings.js";
-import { splitFiles } from "../formats/splits.js";
 import type { BroadcastImage } from "../operators/join/relation-image.js";
+import type { FilePiece } from "../plan/files.js";
 import {
   type BroadcastExchangeExec,
   type CollectLimitExec,
   type ExchangeExec,
+  type FileScanExec,
   isPreserved,
   type JoinExec,
   type PhysicalPlan,
@@ -20,8 +20,7 @@ import type { CacheUse, Dataflow, Shuffle } from "./stage.js";
 
 /** What cutting a plan needs from the scheduler. Getting a range shuffle or a broadcast runs a job. */
 export interface FlowContext {
-  readonly settings: Settings;
-  readonly defaultParallelism: number;
+  piecesOf(scan: FileScanExec): readonly FilePiece[][];
   shuffleOf(exchange: ExchangeExec): Promise<Shuffle>;
   broadcastOf(exchange: BroadcastExchangeExec): Promise<BroadcastImage>;
   /** A shuffle of the flow into one partition, which belongs to the node with this id. */
@@ -50,7 +49,7 @@ export async function dataflowOf(given: PhysicalPlan, context: FlowContext): Pro
       }));
     }
     case "FileScan": {
-      const pieces = splitFiles(plan.source, context.settings, context.defaultParallelism, plan.filters);
+      const pieces = context.piecesOf(plan);
       return {
         ...leaf(plan, pieces.length, (index) => ({ index, pieces: pieces[index] })),
         formats: [plan.source.format],

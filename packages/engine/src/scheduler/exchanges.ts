@@ -1,10 +1,12 @@
 import { sparkError } from "../common/errors.js";
 import type { Settings } from "../config/settings.js";
 import { rowNumbers } from "../data/vector.js";
+import { splitFiles } from "../formats/splits.js";
 import { BROADCAST_LESS, broadcastOutOfMemory } from "../memory/driver-failures.js";
 import type { BroadcastImage } from "../operators/join/relation-image.js";
+import type { FilePiece } from "../plan/files.js";
 import { metricId } from "../plan/metrics.js";
-import type { BroadcastExchangeExec, ExchangeExec, PhysicalPlan } from "../plan/physical.js";
+import type { BroadcastExchangeExec, ExchangeExec, FileScanExec, PhysicalPlan } from "../plan/physical.js";
 import type { ResolvedPartitioning } from "../shuffle/partitioners.js";
 import type { Cluster } from "./cluster.js";
 import { dataflowOf, type FlowContext } from "./dataflows.js";
@@ -20,16 +22,14 @@ export function allPartitions({ partitions }: Dataflow): number[] {
 
 /** Sets up one query's shuffles and broadcasts, each once however many plans and queries read it. */
 export class Exchanges implements FlowContext {
-  readonly settings: Settings;
-  readonly defaultParallelism: number;
   /** Stops all of the query's jobs when one fails or the user cancels. */
   readonly controller = new AbortController();
   private readonly cluster: Cluster;
+  private readonly settings: Settings;
   private readonly options: JobOptions;
 
   constructor(cluster: Cluster, settings: Settings, options: JobOptions) {
     this.settings = settings;
-    this.defaultParallelism = cluster.defaultParallelism;
     this.cluster = cluster;
     this.options = options;
   }
@@ -45,6 +45,13 @@ export class Exchanges implements FlowContext {
   }
 
   together: FlowContext["together"] = (work) => together(this.controller, work);
+
+  piecesOf({ id, source, filters }: FileScanExec): readonly FilePiece[][] {
+    const { filePieces, defaultParallelism } = this.cluster;
+    const pieces = filePieces.get(id) ?? splitFiles(source, this.settings, defaultParallelism, filters);
+    filePieces.set(id, pieces);
+    return pieces;
+  }
 
   shuffleOf({ id, input, partitioning }: ExchangeExec): Promise<Shuffle> {
     return once(this.cluster.shuffles, id, async () => {

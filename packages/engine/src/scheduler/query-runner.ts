@@ -132,6 +132,7 @@ export class QueryRunner {
   inferParts(source: FileSource): Promise<unknown[]> {
     return this.guarded(async () => {
       const flow = await this.exchanges.flowOf({ kind: "FileScan", id: newNodeId(), output: [], source, filters: [] });
+      await this.cluster.releaseExchanges([flow.plan.id]);
       return this.exchanges.newJob().runResults(flow, { kind: "infer" }, allPartitions(flow));
     });
   }
