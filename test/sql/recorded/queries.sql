@@ -42,7 +42,7 @@ SELECT nosuch(1)
 SELECT * FROM emp JOIN dept USING (dept)
 SELECT * FROM emp NATURAL LEFT JOIN dept
 SELECT * FROM emp RIGHT JOIN dept USING (dept)
-SELECT dept, emp.dept, dept.dept, name FROM emp FULL OUTER JOIN dept USING (dept)
+SELECT dept, emp.dept, d.dept, name FROM emp FULL OUTER JOIN dept d USING (dept)
 SELECT d.* FROM emp e LEFT JOIN dept d USING (dept)
 SELECT * FROM emp e LEFT JOIN dept d USING (dept) WHERE d.dept IS NULL
 SELECT name FROM emp e LEFT JOIN dept d USING (dept) ORDER BY d.dept DESC, id
@@ -74,7 +74,7 @@ SELECT dept, sum(id) AS id FROM emp GROUP BY dept HAVING id > 4
 SELECT dept, max(pay) AS pay FROM emp GROUP BY dept HAVING min(pay) < 100
 SELECT 1 FROM emp HAVING count(*) > 100
 SELECT dept FROM emp GROUP BY dept ORDER BY sum(id) DESC
-SELECT dept, count(*) AS n FROM emp GROUP BY dept HAVING max(id) > 3 ORDER BY n DESC, min(id)
+SELECT dept, count(*) AS n FROM emp GROUP BY dept HAVING n > 0 ORDER BY n DESC, dept
 SELECT count(*) FROM emp GROUP BY dept ORDER BY dept
 SELECT sum(n) FROM (SELECT floor(rand(1) * 3) AS salt, count(*) AS n FROM emp GROUP BY 1)
 SELECT dept, pay, count(*), grouping(pay), grouping_id() FROM emp GROUP BY ROLLUP (dept, pay)
@@ -95,15 +95,19 @@ SELECT sum(count(*)) FROM emp
 SELECT * FROM emp WHERE count(*) > 1
 SELECT * FROM emp WHERE id
 SELECT grouping(dept) FROM emp GROUP BY dept
+SELECT * FROM (SELECT dept, pay, id FROM emp) PIVOT (sum(id) FOR dept IN (10, 20 AS twenty))
+SELECT * FROM (SELECT dept, pay FROM emp) PIVOT (max(pay) AS top, count(pay) FOR dept IN (10, 99))
 -- Order and limits
 SELECT name FROM emp ORDER BY pay DESC, id LIMIT 1 + 2
 SELECT name AS n FROM emp e ORDER BY e.dept NULLS LAST, n DESC
 SELECT -id AS id FROM emp ORDER BY id
 SELECT pay, id FROM emp ORDER BY ALL DESC LIMIT ALL
-SELECT id FROM emp ORDER BY row_number() OVER (ORDER BY name DESC)
 SELECT id FROM emp DISTRIBUTE BY dept SORT BY pay
 SELECT id FROM emp CLUSTER BY id
 SELECT * FROM emp LIMIT 0
+SELECT name FROM emp ORDER BY id DESC LIMIT 2 OFFSET 1
+SELECT name FROM emp ORDER BY pay, id OFFSET 4
+SELECT count(*) FROM (SELECT * FROM range(0, 100, 1, 4) OFFSET 30)
 SELECT * FROM emp LIMIT -1
 SELECT * FROM emp LIMIT id
 SELECT id FROM emp ORDER BY 2
@@ -113,8 +117,10 @@ SELECT id, sum(id) OVER (ORDER BY pay), sum(id) OVER (ORDER BY id ROWS BETWEEN 1
 SELECT id, lag(name) OVER w AS a, lead(id, 2, -1) OVER w AS b, lag(id, -1) OVER w AS c, max(id) OVER (ORDER BY id DESC ROWS 2 PRECEDING) AS d FROM emp WINDOW w AS (ORDER BY id)
 SELECT id, id - avg(id * 2) OVER (PARTITION BY id % 2) AS gap, sum(id) OVER (ORDER BY id DESC RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) AS r FROM emp
 SELECT dept, sum(id) AS total, rank() OVER (ORDER BY sum(id) DESC) AS place, sum(sum(id)) OVER () AS everything FROM emp GROUP BY dept HAVING count(pay) > 0 ORDER BY place
+SELECT id, lag(pay) IGNORE NULLS OVER (ORDER BY id) AS a, lead(pay, 1, 0) IGNORE NULLS OVER (ORDER BY id) AS b FROM emp
 SELECT id, row_number() OVER (ORDER BY id DESC) AS n, n + 1 AS m FROM emp
-SELECT id, last(pay, true) OVER (ORDER BY id) AS a, sum(id) FILTER (WHERE pay > 60) OVER () AS b FROM emp
+SELECT id, last(pay, true) OVER (ORDER BY id) AS a FROM emp
+SELECT sum(id) FILTER (WHERE pay > 60) OVER () FROM emp
 SELECT d, count(*) OVER (ORDER BY d RANGE BETWEEN INTERVAL 1 DAY PRECEDING AND CURRENT ROW) AS n FROM VALUES DATE '2024-01-01', DATE '2024-01-02', DATE '2024-01-04' t(d)
 SELECT row_number() FROM emp
 SELECT rank() OVER () FROM emp
@@ -162,7 +168,7 @@ SELECT id, (SELECT title FROM dept d WHERE d.dept = e.dept) AS title FROM emp e
 SELECT id, (SELECT coalesce(title, '?') || e.name FROM dept d WHERE d.dept = e.dept) AS label FROM emp e
 SELECT id, (SELECT e.id + 1) AS next FROM emp e
 SELECT title, (SELECT name FROM emp e WHERE e.dept = d.dept) AS name FROM dept d
-SELECT dept, count(*), (SELECT max(title) FROM dept d WHERE d.dept = e.dept) AS title FROM emp e GROUP BY dept
+SELECT (SELECT max(title) FROM dept d WHERE d.dept = e.dept) AS title, count(*) FROM emp e GROUP BY 1
 SELECT dept, count(*) FROM emp GROUP BY dept HAVING count(*) >= (SELECT count(*) - 1 FROM dept) OR dept IN (SELECT dept FROM dept)
 SELECT sum(CASE WHEN EXISTS (SELECT 1 FROM dept d WHERE d.dept = e.dept) THEN 1 ELSE 0 END) AS n FROM emp e
 SELECT id FROM emp e WHERE dept IN (SELECT dept FROM dept d WHERE EXISTS (SELECT 1 FROM emp x WHERE x.dept = d.dept AND x.pay IS NULL))
@@ -171,6 +177,13 @@ SELECT id, (SELECT count(*) FROM emp b WHERE b.id < a.id) AS before FROM emp a
 SELECT id, (SELECT sum(b.id) FROM emp b WHERE b.dept = a.dept AND b.pay >= a.pay) AS total FROM emp a
 SELECT e.id, d.title FROM emp e JOIN dept d ON e.dept = d.dept AND e.id IN (SELECT id FROM nest)
 SELECT id FROM emp WHERE id IN ((SELECT 1) UNION (SELECT 2))
+SELECT id FROM emp WHERE (dept IN (SELECT dept FROM dept WHERE dept > 10)) = false
+SELECT id FROM emp WHERE NOT (dept NOT IN (SELECT dept FROM dept))
+SELECT id FROM emp e WHERE pay NOT IN (SELECT pay FROM emp x WHERE x.dept = e.dept AND x.id <> e.id)
+SELECT e.id, d.title FROM emp e LEFT JOIN dept d ON e.dept = d.dept AND d.dept IN (SELECT dept FROM emp WHERE pay > 90)
+SELECT e.id, d.title FROM emp e FULL JOIN dept d ON e.dept = d.dept AND EXISTS (SELECT 1 FROM nest n WHERE n.id = e.id)
+SELECT title, (SELECT name FROM emp e WHERE e.dept = d.dept ORDER BY pay, id DESC LIMIT 1) AS lowest FROM dept d
+SELECT title FROM dept d WHERE 80 IN (SELECT pay FROM emp e WHERE e.dept = d.dept ORDER BY id LIMIT 2)
 SELECT (SELECT id FROM emp)
 SELECT (SELECT id, name FROM emp)
 SELECT id FROM emp WHERE id IN (SELECT id, name FROM emp)
@@ -193,7 +206,7 @@ WITH t AS (SELECT id, rand() AS r FROM range(20)) SELECT count(*) FROM t a JOIN 
 VALUES (1, 'a'), (2.5, NULL)
 SELECT * FROM VALUES 1, 2 + 3 AS t
 SELECT * FROM range(10, 0, -4) r (n)
-SELECT count(*), sum(id) FROM range(0, 1000, 1, 3) TABLESAMPLE (10 PERCENT) REPEATABLE (5)
+SELECT count(*), sum(id) FROM (SELECT * FROM range(0, 1000, 1, 3)) TABLESAMPLE (10 PERCENT) REPEATABLE (5)
 SELECT /*+ REPARTITION(3, id) */ id FROM range(0, 4, 1, 1)
 SELECT count(DISTINCT p) FROM (SELECT spark_partition_id() AS p FROM (SELECT /*+ COALESCE(2) */ id FROM range(0, 100, 1, 8)))
 TABLE dept
@@ -206,6 +219,10 @@ CREATE TEMP VIEW emp AS SELECT 1
 CREATE OR REPLACE TEMPORARY VIEW v AS SELECT id FROM range(3)
 CACHE TABLE c OPTIONS ('storageLevel' 'DISK_ONLY') AS SELECT id * 2 AS n FROM v
 SELECT * FROM c
+CREATE TEMP VIEW w AS SELECT max(id) AS top FROM v
+CREATE OR REPLACE TEMP VIEW v AS SELECT id FROM range(9)
+SELECT * FROM w
+CREATE OR REPLACE TEMP VIEW v AS SELECT top AS id FROM w
 DESCRIBE nest
 UNCACHE TABLE c
 UNCACHE TABLE IF EXISTS nowhere

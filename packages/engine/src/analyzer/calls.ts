@@ -7,7 +7,7 @@ import { columnName } from "../functions/print.js";
 import { alias, type Expression, literal, TRUE } from "../plan/expressions.js";
 import { type DeferredGrouping, forbid, type GeneratorCall } from "./deferred.js";
 import type { Resolver } from "./resolver.js";
-import { resolveSubquery } from "./subqueries.js";
+import { negation } from "./subqueries.js";
 import type { ApplySyntax, IntervalSyntax, Syntax } from "./syntax.js";
 import { connect, unaliased } from "./trees.js";
 
@@ -22,9 +22,7 @@ export function resolveCall(syntax: ApplySyntax, resolver: Resolver): Expression
   refuseModifiers(syntax);
   const { args } = syntax;
   if ((name === "and" || name === "or") && args.length === 2) return resolveChain(name, { ...syntax, name }, resolver);
-  if (name === "not" && args.length === 1 && args[0].kind === "Subquery" && args[0].form === "in") {
-    return resolveSubquery(args[0], resolver, true);
-  }
+  if (name === "not" && args.length === 1) return negation(resolver.resolve(args[0]));
   if (name === "struct")
     return call(
       name,

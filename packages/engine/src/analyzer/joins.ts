@@ -1,19 +1,25 @@
 /** Joins on a condition, or on columns of the same name. */
 import { analysisError } from "../common/errors.js";
 import { call } from "../functions/index.js";
-import { type Attribute, alias, type Expression, type NamedExpression, someExpression } from "../plan/expressions.js";
-import { type Join, type JoinType, joinOutput, outputOf } from "../plan/logical.js";
-import { withChildren } from "../plan/tree.js";
-import { ALL_RESTRICTED, forbid, isSubquery } from "./deferred.js";
+import {
+  type Attribute,
+  alias,
+  type Expression,
+  type NamedExpression,
+  referencesOf,
+  someExpression,
+} from "../plan/expressions.js";
+import { type Join, type JoinType, joinOutput, type LogicalPlan, outputOf } from "../plan/logical.js";
+import { forbid, isSubquery } from "./deferred.js";
 import { candidatesFor, idsIn, withFreshIds } from "./identity.js";
-import { checkDepth } from "./limits.js";
+import { checkExtent } from "./limits.js";
 import { findColumn, quoted } from "./names.js";
 import { supplyHidden } from "./reach.js";
 import { type Environment, type Relation, relationOf, type ScopeColumn, sameName, withPlan } from "./relation.js";
 import { Resolver } from "./resolver.js";
-import { filterWithSubqueries } from "./subqueries.js";
+import { extractSubqueries, filterWithSubqueries } from "./subqueries.js";
 import type { Syntax } from "./syntax.js";
-import { allOf } from "./trees.js";
+import { allOf, replace } from "./trees.js";
 
 const SPELLINGS: Readonly<Record<string, JoinType>> = {
   inner: "Inner",
@@ -47,7 +53,7 @@ function joinColumns(joinType: JoinType, left: readonly ScopeColumn[], right: re
 
 function combine(left: Relation, right: Relation, joinType: JoinType, condition?: Expression): Relation {
   const plan: Join = { kind: "Join", left: left.plan, right: right.plan, joinType, condition };
-  checkDepth(plan);
+  checkExtent(plan);
   const columns = joinColumns(joinType, left.columns, right.columns);
   return { plan, columns, hidden: joinColumns(joinType, left.hidden, right.hidden) };
 }
@@ -77,17 +83,28 @@ export function joinOn(
   if (!on) return combine(left, right, joinType);
   const resolver = new Resolver(combine(left, right, "Inner"), environment);
   const condition = resolver.condition(takeSides(on, left, right), "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE");
-  const inner = joinType === "Inner" || joinType === "Cross";
-  forbid(
-    [condition],
-    ALL_RESTRICTED.filter((kind) => !inner || kind !== "subquery"),
-    "This join's condition",
-  );
-  const filters = someExpression(condition, isSubquery);
-  const joined = combine(left, right, joinType, filters ? undefined : condition);
+  forbid([condition], ["aggregate", "window", "generator", "grouping"], "A join condition");
   const sides = [left, right].map((side) => supplyHidden(side, [condition]));
-  const plan = withChildren(joined.plan, sides);
-  return withPlan(joined, filters ? filterWithSubqueries(plan, condition) : plan);
+  const rest = answerOnSides(sides, condition);
+  const join: Join = { kind: "Join", left: sides[0], right: sides[1], joinType };
+  const joined = combine(left, right, joinType);
+  if (!someExpression(rest, isSubquery)) return withPlan(joined, { ...join, condition: rest });
+  if (joinType !== "Inner" && joinType !== "Cross")
+    forbid([rest], ["subquery"], "A condition on both sides of this join");
+  return withPlan(joined, filterWithSubqueries(join, rest));
+}
+
+/** A subquery that reads one side of the join is answered on that side first. Replaces the sides that it extends. */
+function answerOnSides(sides: LogicalPlan[], condition: Expression): Expression {
+  return replace(condition, (node) => {
+    if (!isSubquery(node)) return undefined;
+    const read = [...referencesOf([node]).keys()];
+    const side = sides.findIndex((plan) => read.every((id) => outputOf(plan).some((column) => column.id === id)));
+    if (side < 0) return node;
+    const { plan, expressions } = extractSubqueries(sides[side], [node]);
+    sides[side] = plan;
+    return expressions[0];
+  });
 }
 
 function usingKey(side: Relation, name: string, which: string): Attribute {

@@ -8,6 +8,7 @@ import { generate, generatedColumns } from "./generators.js";
 import { applyHint, strategyOf, withStrategy } from "./hints.js";
 import { withFreshIds } from "./identity.js";
 import { joinOn, joinUsing } from "./joins.js";
+import { queryRecursion } from "./limits.js";
 import { quoted } from "./names.js";
 import { type Environment, type Relation, relationOf } from "./relation.js";
 import { Resolver } from "./resolver.js";
@@ -24,6 +25,10 @@ interface TableHints {
 }
 
 export function resolveQuery(query: Query, environment: Environment, hints?: TableHints): Relation {
+  return queryRecursion.within(() => resolveNode(query, environment, hints));
+}
+
+function resolveNode(query: Query, environment: Environment, hints?: TableHints): Relation {
   const resolve = (input: Query): Relation => resolveQuery(input, environment, hints);
   switch (query.kind) {
     case "Select":

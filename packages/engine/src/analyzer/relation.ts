@@ -1,6 +1,6 @@
 import type { Attribute } from "../plan/expressions.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
-import { checkDepth } from "./limits.js";
+import { checkExtent } from "./limits.js";
 import type { FileQuery, Query, WindowSyntax } from "./syntax.js";
 
 /** A column with the alias of the table that it came from. */
@@ -35,7 +35,7 @@ export interface Environment {
 
 /** Columns that `plan` passes through from `input` keep their qualifiers. */
 export function relationOf(plan: LogicalPlan, input?: Relation): Relation {
-  checkDepth(plan);
+  checkExtent(plan);
   const qualified = input?.columns.filter((column) => column.qualifier !== undefined) ?? [];
   const qualifiers = new Map(qualified.map((column) => [column.attribute.id, column.qualifier]));
   const columns = outputOf(plan).map((attribute) => ({ attribute, qualifier: qualifiers.get(attribute.id) }));
@@ -44,7 +44,7 @@ export function relationOf(plan: LogicalPlan, input?: Relation): Relation {
 
 /** The same columns and names over a plan that only drops or moves rows. */
 export function withPlan(relation: Relation, plan: LogicalPlan): Relation {
-  checkDepth(plan);
+  checkExtent(plan);
   const output = outputOf(relation.plan);
   const widened = outputOf(plan).length > output.length;
   return { ...relation, plan: widened ? { kind: "Project", columns: output, input: plan } : plan };

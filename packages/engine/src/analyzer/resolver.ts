@@ -9,7 +9,7 @@ import { outputOf } from "../plan/logical.js";
 import { intervalCall, resolveCall } from "./calls.js";
 import { constantOf } from "./constants.js";
 import { ambiguousSide, candidatesFor } from "./identity.js";
-import { MAX_EXPRESSION_DEPTH, tooDeep } from "./limits.js";
+import { expressionRecursion } from "./limits.js";
 import { columnAt, extract, extractFields, findColumn, isFrom, quoted, quotedType, unresolvedColumn } from "./names.js";
 import { type Environment, type Relation, sameName } from "./relation.js";
 import { resolveSubquery } from "./subqueries.js";
@@ -23,9 +23,6 @@ export interface ResolverOptions {
   readonly aliasNamed?: (name: string) => Expression | undefined;
 }
 
-/** Shared by all resolvers, since a subquery's expressions continue the recursion of the one around it. */
-let depth = 0;
-
 export class Resolver {
   constructor(
     readonly relation: Relation,
@@ -34,15 +31,7 @@ export class Resolver {
   ) {}
 
   resolve(syntax: Syntax): Expression {
-    if (depth >= MAX_EXPRESSION_DEPTH) {
-      throw tooDeep("An expression", MAX_EXPRESSION_DEPTH, "Compute a part of it as a column in an earlier step.");
-    }
-    depth++;
-    try {
-      return this.resolveNode(syntax);
-    } finally {
-      depth--;
-    }
+    return expressionRecursion.within(() => this.resolveNode(syntax));
   }
 
   /** Resolves a list in which `*` stands for many columns. */
@@ -120,7 +109,7 @@ export class Resolver {
       case "Over":
         return resolveWindow(syntax, this);
       case "Subquery":
-        return resolveSubquery(syntax, this, false);
+        return resolveSubquery(syntax, this);
       case "Star":
         throw analysisError("INVALID_USAGE_OF_STAR_OR_REGEX", "* can only be selected, or passed to a function.");
       case "Ordered":

@@ -13,7 +13,8 @@ import {
   transformExpression,
 } from "../plan/expressions.js";
 import { type JoinType, type LogicalPlan, outputOf } from "../plan/logical.js";
-import { type Decorrelated, decorrelate, outerColumnsOf } from "./decorrelate.js";
+import { outerColumnsOf } from "./correlation.js";
+import { type Decorrelated, decorrelate } from "./decorrelate.js";
 import { type DeferredSubquery, isSubquery } from "./deferred.js";
 import { withFreshIds } from "./identity.js";
 import { relationOf } from "./relation.js";
@@ -21,7 +22,7 @@ import type { Resolver } from "./resolver.js";
 import type { SubquerySyntax } from "./syntax.js";
 import { allOf, conjunctsOf, connect, filtered, type Rewritten, substitute } from "./trees.js";
 
-export function resolveSubquery(syntax: SubquerySyntax, resolver: Resolver, negated: boolean): Expression {
+export function resolveSubquery(syntax: SubquerySyntax, resolver: Resolver): Expression {
   const { environment, relation } = resolver;
   const { plan } = environment.query(syntax.query, { ...environment, outer: [relation, ...(environment.outer ?? [])] });
   const output = outputOf(plan);
@@ -39,11 +40,24 @@ export function resolveSubquery(syntax: SubquerySyntax, resolver: Resolver, nega
   if (syntax.form === "scalar" && outer.length === 0) {
     return { kind: "ScalarSubquery", id: newExpressionId(), plan, type, nullable: true };
   }
-  const form = negated ? "not in" : syntax.form;
+  const { form } = syntax;
   const text = `${{ scalar: "scalarsubquery", exists: "exists", in: "listquery" }[syntax.form]}()`;
   const args = [...values, ...outer];
   const nullable = form !== "exists";
   return { kind: "Call", name: "subquery", args, type, nullable, text, form, plan, outer } as DeferredSubquery;
+}
+
+function isInSubquery(expression: Expression): expression is DeferredSubquery {
+  return isSubquery(expression) && (expression.form === "in" || expression.form === "not in");
+}
+
+/** A join only says whether there is a match, never null. So NOT moves down to each IN, which then minds nulls. */
+export function negation(condition: Expression): Expression {
+  if (isInSubquery(condition))
+    return { ...condition, form: condition.form === "in" ? "not in" : "in" } as DeferredSubquery;
+  const logical = condition.kind === "Call" && (condition.name === "and" || condition.name === "or");
+  if (!logical || !someExpression(condition, isInSubquery)) return call("not", [condition]);
+  return connect(condition.name === "and" ? "or" : "and", condition.args.map(negation));
 }
 
 /** The subquery as the right side of a join. `matches` are the comparisons that IN adds to its conditions. */

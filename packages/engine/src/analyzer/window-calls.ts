@@ -39,6 +39,7 @@ export function resolveWindow({ value, window: given }: OverSyntax, resolver: Re
     const hint = "size(collect_set(x) OVER w) counts distinct values.";
     throw analysisError("DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "Distinct window functions are not supported.", hint);
   }
+  if (value.filter) throw analysisError("UNSUPPORTED_FEATURE", "A window function cannot have a FILTER.");
   if (kind === "window") refuseModifiers(value);
   const whole =
     kind === "window" ? call(name, resolver.resolveAll(value.args).map(unaliased)) : resolveAggregate(value, resolver);

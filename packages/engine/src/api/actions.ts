@@ -191,12 +191,12 @@ export class DataFrameActions {
 
   /** Names this DataFrame for SQL. It is an error if the name is taken. */
   createTempView(name: string): void {
-    this.session.createView(name, this.relation, false);
+    this.session.createView(name, () => this.relation, false);
   }
 
   /** Names this DataFrame for SQL. */
   createOrReplaceTempView(name: string): void {
-    this.session.createView(name, this.relation, true);
+    this.session.createView(name, () => this.relation, true);
   }
 
   /** Kept, so that `explain` after an action shows the plan that ran, until a setting or a cache changes. */

@@ -7,12 +7,12 @@ export class Catalog {
 
   /** The views' names. */
   listTables(): string[] {
-    return [...this.session.views.values()].map(({ name }) => name);
+    return this.session.views.names;
   }
 
   /** Whether there is a view of this name. */
   tableExists(name: string): boolean {
-    return this.session.views.has(name.toLowerCase());
+    return this.session.views.peek(name) !== undefined;
   }
 
   /** Drops a view and its cache. Says whether there was one. */
@@ -22,17 +22,17 @@ export class Catalog {
 
   /** Marks a view to be cached. The next action that reads it fills the cache. */
   cacheTable(name: string, level?: StorageLevel | StorageLevelName): void {
-    this.session.cache(this.session.view(name).plan, level, name);
+    this.session.cache(this.session.views.get(name).plan, level, name);
   }
 
   /** Drops a view's cache. */
   async uncacheTable(name: string): Promise<void> {
-    await this.session.uncache(this.session.view(name).plan);
+    await this.session.uncache(this.session.views.get(name).plan);
   }
 
   /** Whether a view is marked to be cached. */
   isCached(name: string): boolean {
-    const { useMemory, useDisk } = this.session.backend.engine.storageLevelOf(this.session.view(name).plan);
+    const { useMemory, useDisk } = this.session.backend.engine.storageLevelOf(this.session.views.get(name).plan);
     return useMemory || useDisk;
   }
 

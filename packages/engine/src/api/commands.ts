@@ -2,7 +2,7 @@
 import { resolveQuery } from "../analyzer/queries.js";
 import type { Environment, Relation } from "../analyzer/relation.js";
 import { localRows } from "../analyzer/sources.js";
-import type { FileQuery } from "../analyzer/syntax.js";
+import type { FileQuery, Query } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
 import type { Datum } from "../data/datum.js";
 import { STRING, typeName } from "../data/types.js";
@@ -10,12 +10,17 @@ import { parseStatement, type Statement } from "../sql/statements.js";
 import { DataFrame } from "./dataframe.js";
 import { DataFrameReader } from "./reader.js";
 import type { ActionOptions, SessionState } from "./session-state.js";
+import type { ViewDefinition } from "./views.js";
 
 function textTable(names: readonly string[], rows: readonly Datum[][]): Relation {
   return localRows(
     names.map((name) => ({ name, type: STRING, nullable: true })),
     rows,
   );
+}
+
+function definedBy(query: Query, environment: Environment): ViewDefinition {
+  return (table) => resolveQuery(query, { ...environment, table });
 }
 
 export async function runStatement(session: SessionState, sql: string, options?: ActionOptions): Promise<DataFrame> {
@@ -50,7 +55,7 @@ async function run(
     case "ShowViews":
       return textTable(
         ["viewName"],
-        [...session.views.values()].map(({ name }) => [name]),
+        session.views.names.map((name) => [name]),
       );
     case "Set": {
       const { key, value } = statement;
@@ -64,12 +69,12 @@ async function run(
       conf.unset(statement.key);
       break;
     case "CreateView":
-      session.createView(statement.name, resolveQuery(statement.query, environment), statement.replace);
+      session.createView(statement.name, definedBy(statement.query, environment), statement.replace);
       break;
     case "CreateFileView": {
       const reader = new DataFrameReader(session).format(statement.format).options(statement.options);
       const { relation } = await (statement.schema ? reader.schema(statement.schema) : reader).load(undefined, options);
-      session.createView(statement.name, relation, statement.replace);
+      session.createView(statement.name, () => relation, statement.replace);
       break;
     }
     case "Cache":
@@ -80,9 +85,10 @@ async function run(
       break;
     case "DropView":
     case "Uncache": {
-      if (statement.ifExists && !session.views.has(statement.name.toLowerCase())) break;
-      const { plan } = session.view(statement.name);
-      await (statement.kind === "DropView" ? session.dropView(statement.name) : session.uncache(plan));
+      // Looking up a view that does not exist raises the error.
+      const view = session.views.peek(statement.name) ?? (statement.ifExists || session.views.get(statement.name));
+      if (view !== true)
+        await (statement.kind === "DropView" ? session.dropView(statement.name) : session.uncache(view.plan));
     }
   }
   return undefined;
@@ -97,8 +103,8 @@ async function cacheTable(
   const unknown = Object.keys(options).find((key) => key !== "storagelevel");
   if (unknown) throw analysisError("INVALID_OPTIONS", `CACHE TABLE has no option ${unknown}, only storageLevel.`);
   const level = session.storageLevel(options.storagelevel);
-  if (query) session.createView(name, resolveQuery(query, environment), false);
-  const table = new DataFrame(session, session.view(name));
+  if (query) session.createView(name, definedBy(query, environment), false);
+  const table = new DataFrame(session, session.views.get(name));
   session.cache(table.plan, level, name);
   if (!lazy) await table.count(action);
 }

@@ -1,15 +1,16 @@
-import { quoted } from "../analyzer/names.js";
 import { resolveQuery } from "../analyzer/queries.js";
 import type { Environment, Relation } from "../analyzer/relation.js";
-import { aliased, fileRows } from "../analyzer/sources.js";
+import { fileRows } from "../analyzer/sources.js";
 import type { FileQuery } from "../analyzer/syntax.js";
 import { analysisError, sparkError } from "../common/errors.js";
-import { nearestNames } from "../common/nearest.js";
+import { warnOnce } from "../common/log.js";
 import type { Configuration } from "../config/configuration.js";
 import type { Action } from "../execution/query-engine.js";
+import { fingerprintOf } from "../plan/fingerprint.js";
 import type { LogicalPlan } from "../plan/logical.js";
 import { StorageLevel, type StorageLevelName } from "../plan/storage-level.js";
 import type { Backend, ReadRequest } from "./backend.js";
+import { type ViewDefinition, Views } from "./views.js";
 
 /** What every action takes. */
 export interface ActionOptions {
@@ -19,8 +20,7 @@ export interface ActionOptions {
 
 /** What a session's DataFrames share: its settings, its views and the backend that runs their plans. */
 export class SessionState {
-  /** By name in lower case. */
-  readonly views = new Map<string, { readonly name: string; readonly relation: Relation }>();
+  readonly views = new Views();
   jobDescription: string | undefined;
   stopped = false;
   /** Counts the changes to what is cached. A query that was planned before one must be planned again. */
@@ -39,7 +39,7 @@ export class SessionState {
     return {
       timeZone: this.timeZone,
       query: resolveQuery,
-      table: (name) => this.view(name),
+      table: (name) => this.views.get(name),
       file: (query) => {
         const relation = files?.get(query);
         if (relation) return relation;
@@ -58,31 +58,19 @@ export class SessionState {
     return fileRows(await this.backend.resolveSource(request, this.action(request.format, options)));
   }
 
-  view(name: string): Relation {
-    const view = this.views.get(name.toLowerCase());
-    if (view) return view.relation;
-    const nearest = nearestNames(
-      name,
-      [...this.views.values()].map((other) => other.name),
-    );
-    const hint = nearest.length > 0 ? `The nearest views are: ${nearest.join(", ")}.` : "No view has been created.";
-    throw analysisError("TABLE_OR_VIEW_NOT_FOUND", `The table or view ${quoted(name)} cannot be found.`, hint);
+  /** As on Spark, a view's cache goes when the view is dropped or gets another plan. */
+  createView(name: string, definition: ViewDefinition, replace: boolean): void {
+    const old = this.views.peek(name);
+    const { plan } = this.views.create(name, definition, replace);
+    if (!old || fingerprintOf(old.plan) === fingerprintOf(plan)) return;
+    this.uncache(old.plan).catch((error: Error) => warnOnce(`Could not drop the cache of ${name}: ${error.message}`));
   }
 
-  createView(name: string, relation: Relation, replace: boolean): void {
-    if (!replace && this.views.has(name.toLowerCase())) {
-      const reason = `Cannot create the temporary view ${quoted(name)} because it already exists.`;
-      throw analysisError("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", reason, "Drop it first, or replace it.");
-    }
-    this.views.set(name.toLowerCase(), { name, relation: aliased(relation) });
-  }
-
-  /** As on Spark, a view's cache goes with it. */
   async dropView(name: string): Promise<boolean> {
-    const view = this.views.get(name.toLowerCase());
-    this.views.delete(name.toLowerCase());
-    if (view) await this.uncache(view.relation.plan);
-    return view !== undefined;
+    const old = this.views.peek(name);
+    this.views.delete(name);
+    if (old) await this.uncache(old.plan);
+    return old !== undefined;
   }
 
   storageLevel(level?: StorageLevel | string): StorageLevel {

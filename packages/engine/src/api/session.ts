@@ -144,7 +144,7 @@ export class SparkSession {
 
   /** A temporary view, as a DataFrame. */
   table(name: string): DataFrame {
-    return new DataFrame(this.state, aliased(this.state.view(name), name));
+    return new DataFrame(this.state, aliased(this.state.views.get(name), name));
   }
 
   /** Labels the jobs that follow, in the event log and the UI. */

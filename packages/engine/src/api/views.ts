@@ -1,0 +1,74 @@
+import { quoted } from "../analyzer/names.js";
+import type { Relation } from "../analyzer/relation.js";
+import { aliased } from "../analyzer/sources.js";
+import { analysisError } from "../common/errors.js";
+import { nearestNames } from "../common/nearest.js";
+
+/** Resolves a view's query, asking `table` for the views that it reads. */
+export type ViewDefinition = (table: (name: string) => Relation) => Relation;
+
+interface View {
+  readonly name: string;
+  readonly definition: ViewDefinition;
+  readonly relation: Relation;
+  /** The views that it read, as they were then. */
+  readonly reads: ReadonlyMap<string, Relation>;
+}
+
+/** A session's temporary views. As on Spark, one that SQL defined follows replacements of the views that it reads. */
+export class Views {
+  private readonly views = new Map<string, View>();
+
+  get names(): string[] {
+    return [...this.views.values()].map(({ name }) => name);
+  }
+
+  /** The view as it was last resolved, which is what a cache of it holds. */
+  peek(name: string): Relation | undefined {
+    return this.views.get(name.toLowerCase())?.relation;
+  }
+
+  get(name: string, checked = new Set<string>()): Relation {
+    const key = name.toLowerCase();
+    const view = this.views.get(key);
+    if (!view) {
+      const nearest = nearestNames(name, this.names);
+      const hint = nearest.length > 0 ? `The nearest views are: ${nearest.join(", ")}.` : "No view has been created.";
+      throw analysisError("TABLE_OR_VIEW_NOT_FOUND", `The table or view ${quoted(name)} cannot be found.`, hint);
+    }
+    if (checked.has(key)) return view.relation;
+    checked.add(key);
+    const current = [...view.reads].every(([other, relation]) => this.get(other, checked) === relation);
+    return current ? view.relation : this.store(view.name, view.definition);
+  }
+
+  create(name: string, definition: ViewDefinition, replace: boolean): Relation {
+    if (replace || !this.peek(name)) return this.store(name, definition);
+    const reason = `Cannot create the temporary view ${quoted(name)} because it already exists.`;
+    throw analysisError("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", reason, "Drop it first, or replace it.");
+  }
+
+  delete(name: string): void {
+    this.views.delete(name.toLowerCase());
+  }
+
+  private store(name: string, definition: ViewDefinition): Relation {
+    const reads = new Map<string, Relation>();
+    const reached = new Set<string>();
+    const table = (other: string): Relation => {
+      const relation = this.get(other, reached);
+      reads.set(other, relation);
+      return relation;
+    };
+    const relation = aliased(definition(table));
+    if (reached.has(name.toLowerCase())) {
+      throw analysisError(
+        "RECURSIVE_VIEW",
+        `The view ${quoted(name)} would read itself.`,
+        "Give the new view another name.",
+      );
+    }
+    this.views.set(name.toLowerCase(), { name, definition, relation, reads });
+    return relation;
+  }
+}
