@@ -8,6 +8,7 @@ import datetime
 import json
 import os
 import pathlib
+import re
 import sys
 import time
 
@@ -42,7 +43,7 @@ def plain(value, data_type):
     if kind == "date":
         return value.isoformat() + "T00:00:00.000Z"
     if kind == "decimal":
-        return format(value, "f")
+        return format(value, f".{data_type.scale}f")
     if kind == "binary":
         return value.hex()
     return str(value) if kind == "long" else value
@@ -55,8 +56,8 @@ def answer(spark, query):
         rows = [[plain(value, field.dataType) for field, value in zip(fields, row)] for row in frame.collect()]
         return {"columns": [[field.name, field.dataType.simpleString(), field.nullable] for field in fields], "rows": rows}
     except Exception as error:
-        condition = error.getCondition() if hasattr(error, "getCondition") else None
-        return {"error": condition or str(error)[:200]}
+        named = re.search(r"\[([A-Z_.]+)\]", str(error))
+        return {"error": named[1] if named else str(error)[:200]}
 
 
 def main():

@@ -54,3 +54,6 @@ SELECT count(*), sum(hash(s, sort_array(ids), sort_array(gs), n)) FROM (SELECT s
 SELECT g, count(DISTINCT k), count(DISTINCT s), sum(DISTINCT p), count(*) FROM many GROUP BY g
 SELECT g, size(collect_set(s)), size(collect_list(s)), count(DISTINCT k) FROM many GROUP BY g
 SELECT count(*) FROM (SELECT DISTINCT id, s FROM many)
+SELECT sum(a), sum(b), avg(b) FROM (SELECT id a, CAST(id AS DECIMAL(18, 0)) * 100000000000000 b FROM many)
+SELECT id, stddev(x), var_pop(x), corr(x, z), covar_pop(x, z) FROM reals GROUP BY id
+SELECT max_by(id, x), min_by(id, x), max_by(x, NULL), max_by(x, struct(z, id)), try_avg(id) FROM reals WHERE id <> 2

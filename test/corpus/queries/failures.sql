@@ -40,7 +40,7 @@ SELECT slice(xs, 1, -1) FROM lists
 SELECT split_part(s, ',', 0) FROM words
 SELECT map(a, 1) FROM ints
 SELECT map(id, 1, id, 2) FROM ints
-SELECT map_from_arrays(array(id), array(1, 2)) FROM ints
+SELECT map_from_arrays(array(id, id), array(1, 2)) FROM ints
 SELECT regexp_extract(s, '(l)', 2) FROM words
 SELECT s RLIKE '(' FROM words
 SELECT regexp_replace(s, 'l', '$3') FROM words
@@ -101,4 +101,4 @@ SELECT id FROM staff ORDER BY 3
 SELECT id FROM staff LIMIT -1
 SELECT (SELECT id, name FROM staff)
 SELECT * FROM staff JOIN depts USING (title)
-SELECT id FROM staff WHERE
+SELECT id FROM staff WHERE id >

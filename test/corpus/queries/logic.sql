@@ -26,7 +26,7 @@ SELECT id FROM ints WHERE a <> 0 AND 14 / a > 1
 SELECT id FROM ints WHERE a = 0 OR 14 / a > 1
 SELECT id FROM ints WHERE NOT (a > 0 OR b > 2)
 SELECT id FROM staff WHERE remote OR pay > 100 AND dept = 50
-SELECT id FROM staff WHERE NULL
+SELECT id FROM staff WHERE boolean(NULL)
 -- Conditions
 SELECT id, IF(a > 0, 'up', 'down'), IF(a > 0, a, l), IF(NULL, 1, 2), IF(a = 0, NULL, 14 / a) FROM ints
 SELECT id, CASE WHEN a > 0 THEN 'pos' WHEN a < 0 THEN 'neg' END, CASE WHEN b > 1 THEN 1 ELSE 2.5 END FROM ints

@@ -3,7 +3,7 @@ SELECT id, a + b, a - b, a * b FROM ints
 SELECT id, a / b, a div b, a % b, pmod(a, b), mod(a, b) FROM ints
 SELECT id, l + a, l - a, l * 3, l / 2, l div 7, l % 7, pmod(l, 7), pmod(l, -7), l % -1000000007 FROM ints
 SELECT id, y + 1Y, y - 1Y, h * 2S, y % 3Y, h div 7S, y + h, y + a, y / 3Y FROM ints
-SELECT id, -a, +a, abs(a), abs(l), negative(l), positive(y), - -h FROM ints
+SELECT id, -a, +a, abs(a), abs(l), negative(l) minus, positive(y), - -h FROM ints
 SELECT id, try_add(i, 1), try_subtract(i, 1), try_multiply(i, i), try_divide(i, i), try_mod(7, i) FROM edges
 SELECT id, try_add(l, 1), try_subtract(l, 2), try_multiply(l, 2), try_multiply(l, l), try_add(l, l) FROM edges
 SELECT id, l % 10, l div 10, pmod(l, 4294967297), l % 9007199254740993, l / 3, i div -1, i % -1 FROM edges
@@ -20,13 +20,13 @@ SELECT id, (a + b) * (a + b), a + b, IF(a + b > 3, a + b, -(a + b)) FROM ints
 SELECT id, p + q, p - q, p * q, p / q, p % q, pmod(p, q), p div q FROM money
 SELECT id, p + 1, p * 100, p / 3, 1 - p, p * id, p + 1L, p / id, p + 0.5D FROM money
 SELECT id, w + p, w - w, w * q, w / q, w % 7, -w, abs(w) FROM money
-SELECT id, w * 1.5, w / 3, w + 0.00000000001, w * 0.000001 FROM money
+SELECT id, w * 1.5, w / 3, w + 0.00000000001 tiny, w * 0.000001 FROM money
 SELECT id, try_multiply(w, w), try_divide(p, p), try_add(w, 99999999999999999999999999999999999999), try_mod(q, p) FROM money
 SELECT 0.1 + 0.2, 1 / 3.0, 2.0 / 3, 1.10 * 1.10, 10.5 % 3, 1e2, 100BD, 0.5 - 1, .25, 12345678901234567890 + 1
 SELECT 99999999999999999999999999999999999999 - 1, 0.99999999999999999999999999999999999999 * 0.5, 1 / 7.000000000000000000
 SELECT id, p > q, p = 19.99, p < 20, w >= p, p IN (19.99, 0), q = 1, w = 2.5D, p <=> NULL FROM money
 SELECT id, coalesce(p, q), coalesce(w, 0), IF(id > 3, p, id), greatest(p, q, w), least(p, 1) FROM money
-SELECT id, a * 0.5, l + 0.25, a / 2.0, y * 1.5, a > 6.5, l = 7.0 FROM ints
+SELECT id, a * 0.5, l + 0.25, a / 2.0, y * 1.5, a > 6.5 above, l = 7.0 FROM ints
 -- Rounding
 SELECT id, round(x), round(x, 2), round(x, -3), round(x, 20), bround(x), bround(x, 2) FROM reals
 SELECT id, round(f), round(f, 2), bround(f, 1), round(f, -2) FROM reals
@@ -63,3 +63,9 @@ SELECT id, hash(st), hash(sts), xxhash64(st, sts) FROM nests
 SELECT hash(NULL), xxhash64(NULL), hash('Spark', array(123), 2)
 SELECT id, md5(s), sha1(s), sha(s), crc32(s) FROM words
 SELECT id, sha2(s, 256), sha2(s, 0), sha2(s, 224), sha2(s, 384), sha2(s, 512) FROM words WHERE id < 6
+-- Edges of the implementation
+SELECT pmod(-7, -3), pmod(-2147483648, 2147483647), pmod(-7.5, -2), pmod(-7.5D, -2D), -9223372036854775808L % -1, pmod(-9007199254740991L, 10)
+SELECT round(99.5), round(-999.99, 1), round(0.5, -1), bround(25, -1), bround(35L, -1), round(1.5E-300D, 300), round(5e15D, -16), round(127Y, 0)
+SELECT 1 / 3.00000000000000000000000000000000000, 123456789012345678.123 / 0.000007, 0.000000000000000001 * 0.000000000000000001 * 0.001, -2.5 div 1, 7 % 2.5
+SELECT id, l + 0.5D, l * 1F, l - 9007199254740992, l * -1, l + l, abs(l) div 3, l div -9007199254740992 FROM ints
+SELECT pow(1, double('NaN')), pow(-8, 1 / 3), log(1, 2), ln(double('NaN')), sign(-0.0D), atan2(-0.0D, -1), rint(-0.5D), hypot(3, 4)

@@ -34,7 +34,13 @@ SELECT id, s RLIKE '^h.llo', s RLIKE '\\d+', s REGEXP 'break$', regexp_like(s, '
 SELECT id, s RLIKE '\\p{Upper}', s RLIKE '\\Q%_\\E', s RLIKE '[\\w-]+\\,', s RLIKE '\\Ah', s RLIKE '^\\s+\\S+\\s+$', s RLIKE '\\p{L}{8}' FROM words
 SELECT id, regexp_extract(s, '(\\w+) (\\w+)'), regexp_extract(s, '(\\w+) (\\w+)', 2), regexp_extract(s, '\\d+', 0), regexp_extract(s, '(x)?(l)', 1) FROM words
 SELECT id, regexp_extract_all(s, '([a-z])[a-z]'), regexp_extract_all(s, '\\d', 0), regexp_count(s, 'l'), regexp_substr(s, '[0-9]+') FROM words
-SELECT id, regexp_replace(s, '[aeiou]', '*'), regexp_replace(s, '(\\w)(\\w)', '$2$1'), regexp_replace(s, '\\s+', ''), regexp_replace(s, 'l+', '<$0\\$>'), regexp_replace(s, '(?<c>o)', '${c}$10') FROM words
+SELECT id, regexp_replace(s, '[aeiou]', '*'), regexp_replace(s, '(\\w)(\\w)', '$2$1'), regexp_replace(s, '\\s+', ''), regexp_replace(s, 'l+', '<$0\\$>'), regexp_replace(s, '(?<c>o)', '$' || '{c}$10') named FROM words
 SELECT id, split(s, ','), split(s, ' '), split(s, ',', 2), split(s, '[ ,]+'), split(s, 'l', 0) FROM words
 SELECT id, split(s, ''), split(s, '', 3), split(s, part), split(s, '\\s'), split(s, '(l)', 2) FROM words
 SELECT split('a|b', '\\|'), split('a.b', '.'), split('a|b', '|'), split('aXbX', '(?=X)'), split('1 2', ' ')[1]
+-- Edges of the implementation
+SELECT upper('ǆ ŉ ﬁ'), lower('İΣ ΟΔΟΣ'), initcap("o'neil mc-donald ÉCOLE\tx"), length(X'E282'), reverse(''), lpad('é', 0), rpad('', 3, ''), ascii('')
+SELECT substring('abc', -2147483648, 2147483647), substring('abc', 2147483647, 2147483647), substring('abc', -5), locate('', 'abc', 9), instr('', ''), left('abc', NULL)
+SELECT id, s RLIKE '(?s)e.b', s RLIKE '(?m)^break$', s RLIKE '[^\\p{Alpha}\\s]', s RLIKE '\\bw', s RLIKE '[]%]', regexp_replace(s, '$', '!'), regexp_replace(s, '^', '>') FROM words
+SELECT format_number(2.5D, 0), format_number(0.125D, 2), format_number(-0.001, 2), format_number(1e15D, 1), format_number(1.005D, 2), format_number(1.1F, 3), format_string('%.0f %.1f %08.2f', 2.5D, 0.25D, -3.14159D)
+SELECT unbase64('QQ=='), unhex(''), hex('é'), hex(-1), bin(0), hex(1.9), sha2('a', 256) = sha2(X'61', 256) same, crc32('')

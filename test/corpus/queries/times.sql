@@ -2,7 +2,7 @@ SELECT id, year(d), quarter(d), month(d), day(d), dayofmonth(d), dayofyear(d) FR
 SELECT id, dayofweek(d), weekday(d), weekofyear(d), monthname(d), dayname(d), year(ts), day(ts), month('2020-05-06') FROM times
 SELECT id, hour(ts), minute(ts), second(ts), hour(d), hour('2020-01-01 17:00:00Z') FROM times
 SELECT id, extract(YEAR FROM d), extract(week FROM ts), extract(DOW FROM d), extract(DOW_ISO FROM d), extract(SECOND FROM ts), date_part('doy', d), date_part('HOUR', ts) FROM times
-SELECT id, date_add(d, n), date_sub(d, n), d + n, d - 1, 7 + d, date_add(ts, 1), date_add('2020-02-28', 2) FROM times
+SELECT id, date_add(d, n), date_sub(d, n), d + n a, d - 1 b, 7 + d c, date_add(ts, 1), date_add('2020-02-28', 2) FROM times
 SELECT id, add_months(d, n), add_months(d, -13), last_day(d), next_day(d, 'Mon'), next_day(d, 'THURSDAY') FROM times
 SELECT id, datediff(d, '2000-01-01'), date_diff(ts, d), months_between(ts, d), months_between(d, DATE'2020-02-29'), months_between(ts, d, false) FROM times
 SELECT id, trunc(d, 'year'), trunc(d, 'MM'), trunc(d, 'quarter'), trunc(d, 'week'), trunc(d, 'day') FROM times
@@ -19,7 +19,7 @@ SELECT to_timestamp('2024-02-29 01:02:03'), to_timestamp('2/9/24 12:05 AM', 'M/d
 SELECT unix_timestamp('2024-02-29 01:02:03'), unix_timestamp('2024/02', 'yyyy/MM'), to_unix_timestamp('13:00', 'HH:mm')
 SELECT id, ts + INTERVAL 1 DAY a, ts - INTERVAL 90 MINUTES b, ts + INTERVAL 24 HOURS c, ts + INTERVAL 1 MONTH e, ts + INTERVAL '1 day 2 hours' f, INTERVAL 1 YEAR + ts g FROM times
 SELECT id, d + INTERVAL 1 DAY a, d - INTERVAL 2 WEEKS b, d + INTERVAL 1 YEAR 1 MONTH c, d + INTERVAL 3 HOURS e, d + INTERVAL '3' DAY f, ts + INTERVAL 1.5 SECONDS g FROM times
-SELECT id, d + INTERVAL 1 DAY, ts - INTERVAL 2 HOURS, ts + INTERVAL 1 DAY * n scaled FROM times
+SELECT id, d - INTERVAL 1 DAY before, ts - INTERVAL 2 HOURS earlier, ts + INTERVAL 1 DAY * n scaled FROM times
 SELECT id, timestampadd(HOUR, n, ts), timestampadd(QUARTER, n, ts), timestampadd(WEEK, -1, d) FROM times
 SELECT id, timestampdiff(DAY, d, ts), timestampdiff(MONTH, d, ts), timestampdiff(HOUR, ts, d), timestampdiff(YEAR, ts, d), timestampdiff(SECOND, d, ts) FROM times
 SELECT sequence(DATE'2024-02-27', DATE'2024-03-01') a, sequence(DATE'2024-01-31', DATE'2024-05-01', INTERVAL 1 MONTH) b, sequence(TIMESTAMP'2024-03-10 00:00:00', TIMESTAMP'2024-03-10 05:00:00', INTERVAL 2 HOURS) c

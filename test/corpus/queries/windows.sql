@@ -28,7 +28,7 @@ SELECT * FROM (SELECT id, dense_rank() OVER (ORDER BY pay DESC) n FROM staff) WH
 SELECT * FROM (SELECT id, dept, sum(pay) OVER (PARTITION BY dept) s FROM staff) WHERE id > 1 AND dept = 10
 SELECT id, row_number() OVER (ORDER BY id) n, sum(pay) OVER () s FROM nobody
 SELECT id, lag(xs) OVER (ORDER BY id) a, max(ss) OVER (ORDER BY id) b FROM lists
-SELECT id FROM staff ORDER BY row_number() OVER (ORDER BY name DESC, id)
+SELECT id, row_number() OVER (ORDER BY name DESC, id) n FROM staff ORDER BY n
 SELECT sum(hash(id, n, r, t, l)) FROM (SELECT id, row_number() OVER w n, ntile(7) OVER w r, sum(k) OVER w t, lag(s, 3) OVER w l FROM many WINDOW w AS (PARTITION BY g ORDER BY id))
 SELECT sum(hash(id, r, t, m)) FROM (SELECT id, rank() OVER w r, sum(p) OVER w t, max(s) OVER w m FROM many WINDOW w AS (ORDER BY k))
 SELECT sum(hash(id, a, b)) FROM (SELECT id, min(s) OVER (ORDER BY id ROWS BETWEEN 5 PRECEDING AND 5 FOLLOWING) a, count(*) OVER (PARTITION BY g ORDER BY id RANGE BETWEEN 100 PRECEDING AND 10 FOLLOWING) b FROM many)

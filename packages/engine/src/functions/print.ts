@@ -1,6 +1,7 @@
 /** Expressions as Spark prints them: in plans, and as the names of columns that have no alias. */
 import { typeName } from "../data/types.js";
 import type { AggregateCall, Call, Expression, Literal, WindowFrame } from "../plan/expressions.js";
+import { isNested } from "./cast/rules.js";
 import type { PrintStyle } from "./definition.js";
 import { TABLE } from "./table.js";
 import { formatDatum, hexOf } from "./text.js";
@@ -39,6 +40,8 @@ function print(expression: Expression, style: PrintStyle): string {
     case "Attribute":
       return style === "plan" ? `${expression.name}#${expression.id}${suffix}` : expression.name;
     case "Alias":
+      if (style === "name" && (expression.args[0] as Call).name === "get_field")
+        return print(expression.args[0], style);
       return `${print(expression.args[0], style)} AS ${expression.name}${style === "plan" ? `#${expression.id}${suffix}` : ""}`;
     case "Literal":
       return printLiteral(expression, style);
@@ -68,6 +71,7 @@ function printCall(expression: Expression, { name, args }: Written, style: Print
   const parts: string[] = [];
   for (const argument of args) parts.push(print(argument, style));
   if (name === "cast" || name === "try_cast") {
+    if (style === "name" && name === "cast" && isNested(expression.type)) return parts[0];
     const type = typeName(expression.type);
     return style === "plan"
       ? `${name}(${parts[0]} as ${type})`

@@ -173,7 +173,11 @@ const cast: ScalarDefinition = {
 };
 
 function castsTo(kind: Exclude<DataType["kind"], "decimal" | "array" | "map" | "struct">): ScalarDefinition {
-  return { usage: "expr", resolve: ([child], { timeZone }) => castCall("cast", child, { kind }, timeZone) };
+  return {
+    usage: "expr",
+    resolve: ([child], { timeZone }) => castCall("cast", child, { kind }, timeZone),
+    print: ([child]) => child,
+  };
 }
 
 export const casts: Family = {

@@ -86,7 +86,7 @@ function lookup(first: 0 | 1, errorClass?: string): ScalarDefinition {
       }
       if (site.name === "get_item" && type.kind !== "array") return site.call("get_field", collection, key);
       const args = coerce([collection, key], [ARRAY, INT], site);
-      const nullable = !errorClass || (args[0].type as ArrayType).containsNull || undefined;
+      const nullable = !errorClass || key.kind === "Literal" || (args[0].type as ArrayType).containsNull || undefined;
       return callOf(site.name, args, elementOf(args[0]), nullable);
     },
     kernel({ args: [{ type }], type: element }) {

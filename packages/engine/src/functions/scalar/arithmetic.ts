@@ -1,5 +1,5 @@
 import { type SparkError, sparkError } from "../../common/errors.js";
-import { type DataType, DOUBLE, isIntegral, isNumeric, LONG, typeName } from "../../data/types.js";
+import { type DataType, DOUBLE, isIntegral, isNumeric, LONG, sameType, typeName } from "../../data/types.js";
 import type { Whole } from "../../data/whole.js";
 import type { Call, Expression } from "../../plan/expressions.js";
 import { decimalOverflow, rangeCheck } from "../cast/cast.js";
@@ -53,8 +53,9 @@ function byZero(operator: Operator): SparkError {
   );
 }
 
-export function wrongOperands(site: Site, wanted: string, type: DataType): Error {
-  return mismatch("BINARY_OP_WRONG_TYPE", site, `its operands must be ${wanted}, not ${quotedType(type)}.`);
+export function wrongOperands(site: Site, wanted: string, [{ type: a }, { type: b }]: readonly Expression[]): Error {
+  const reason = `its operands must be ${wanted}, not ${quotedType(a)} and ${quotedType(b)}.`;
+  return mismatch(sameType(a, b) ? "BINARY_OP_WRONG_TYPE" : "BINARY_OP_DIFF_TYPES", site, reason);
 }
 
 function resolveOperator(operator: Operator, given: readonly Expression[], site: Site): Expression {
@@ -63,10 +64,10 @@ function resolveOperator(operator: Operator, given: readonly Expression[], site:
   const { type } = operands[0];
   if (type.kind === "decimal") {
     const result = operator === "div" ? LONG : decimalResult(operator, type, asDecimal(operands[1].type));
-    return callOf(site.name, operands, result, true);
+    return callOf(site.name, operands, result, nullable);
   }
   if (operator === "div" ? !isIntegral(type) && type.kind !== "null" : !isNumeric(type) && type.kind !== "null") {
-    throw wrongOperands(site, operator === "div" ? "integral or decimal" : "numeric", type);
+    throw wrongOperands(site, operator === "div" ? "integral or decimal" : "numeric", given);
   }
   const result = operator === "div" ? LONG : operator === "/" || type.kind === "null" ? DOUBLE : type;
   const direct = given.every((operand) => isNumeric(operand.type)) ? given : operands;

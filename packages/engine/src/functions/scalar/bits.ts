@@ -12,7 +12,7 @@ function bitwise(onWords: (a: number, b: number) => number): ScalarDefinition {
     print: infix(),
     resolve(given, site) {
       const { args, type } = unifyOperands(given, site);
-      if (!isIntegral(type) && type.kind !== "null") throw wrongOperands(site, "integral", type);
+      if (!isIntegral(type) && type.kind !== "null") throw wrongOperands(site, "integral", given);
       const operands = coerce(args, [INTEGRAL], site);
       return callOf(site.name, operands, operands[0].type);
     },

@@ -31,7 +31,7 @@ function connective(decisive: boolean): ScalarDefinition {
     print: infix(decisive ? "OR" : "AND"),
     resolve(given, site) {
       const { args, type } = unifyOperands(given, site);
-      if (type.kind !== "boolean" && type.kind !== "null") throw wrongOperands(site, "boolean", type);
+      if (type.kind !== "boolean" && type.kind !== "null") throw wrongOperands(site, "boolean", given);
       return callOf(site.name, coerce(args, [BOOLEAN], site), BOOLEAN);
     },
     emit({ args }, code) {

@@ -29,7 +29,7 @@ function generator(draw: (random: XorShiftRandom) => Kernel): ScalarDefinition {
 export const taskFunctions: Family = {
   rand: generator((random) => () => random.nextDouble()),
   randn: generator((random) => () => random.nextGaussian()),
-  random: synonym("rand", "seed?"),
+  random: { ...synonym("rand", "seed?"), print: (seed) => `rand(${seed})` },
   spark_partition_id: {
     usage: "",
     nondeterministic: true,

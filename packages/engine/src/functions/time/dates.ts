@@ -13,7 +13,6 @@ import {
   addMonths,
   civilOf,
   DAY_SECONDS,
-  dayOfSeconds,
   dayOfYear,
   daysOf,
   fractionOf,
@@ -104,14 +103,15 @@ function truncation(level: string, zone: Zone): (micros: Whole) => Whole | null 
   };
 }
 
-function monthsBetween(end: number, start: number, rounded: boolean): number {
-  const [last, first] = [civilOf(dayOfSeconds(end)), civilOf(dayOfSeconds(start))];
+function monthsBetween(end: Whole, start: Whole, rounded: boolean, zone: Zone): number {
+  const [last, first] = [civilOf(zone.dayOf(end)), civilOf(zone.dayOf(start))];
+  const sinceMidnight = (micros: Whole): number => secondsOf(micros) - secondsOf(zone.startOf(zone.dayOf(micros)));
   const months = (last.year - first.year) * 12 + last.month - first.month;
   const bothAtEnd =
     last.day === monthLength(last.year, last.month) && first.day === monthLength(first.year, first.month);
   if (last.day === first.day || bothAtEnd) return months;
   const exact =
-    months + ((last.day - first.day) * DAY_SECONDS + secondOfDay(end) - secondOfDay(start)) / (31 * DAY_SECONDS);
+    months + ((last.day - first.day) * DAY_SECONDS + sinceMidnight(end) - sinceMidnight(start)) / (31 * DAY_SECONDS);
   return rounded ? Math.round(exact * 1e8) / 1e8 + 0 : exact;
 }
 
@@ -192,8 +192,7 @@ export const dates: Family = {
     ...inZone(
       "end, start, rounded?",
       typed([TIMESTAMP, TIMESTAMP, BOOLEAN], DOUBLE, { defaults: [TRUE], zoned: true }),
-      (zone) => (end: Whole, start: Whole, rounded: boolean) =>
-        monthsBetween(zone.localSeconds(end), zone.localSeconds(start), rounded),
+      (zone) => (end: Whole, start: Whole, rounded: boolean) => monthsBetween(end, start, rounded, zone),
     ),
     print: showing("", "", "true"),
   },

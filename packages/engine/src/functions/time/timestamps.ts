@@ -26,9 +26,10 @@ const toTimestamp: ScalarDefinition = {
   usage: "value, pattern?",
   zoned: true,
   resolve(args, site) {
+    const lenient = site.name.startsWith("try_");
     if (args.length === 2 && !isDatetime(args[0].type))
-      return typed([STRING], TIMESTAMP, { nullable: true, zoned: true })(args, site);
-    return castCall(site.name.startsWith("try_") ? "try_cast" : "cast", args[0], TIMESTAMP, site.timeZone);
+      return typed([STRING], TIMESTAMP, { nullable: lenient || undefined, zoned: true })(args, site);
+    return castCall(lenient ? "try_cast" : "cast", args[0], TIMESTAMP, site.timeZone);
   },
   kernel(call) {
     const [zone, patternOf] = [zoneOf(call), whileUnchanged(datePattern)];
