@@ -14,7 +14,8 @@ import { wallClockToInstant } from "../wall-clock.js";
 const { Type } = arrow;
 
 export function fieldFromArrow({ name, type }: arrow.Field): types.Field {
-  return { name, type: typeFromArrow(name, type), nullable: true };
+  // The library reads an empty name as null.
+  return { name: name ?? "", type: typeFromArrow(name, type), nullable: true };
 }
 
 const SIGNED: Record<number, types.DataType> = { 8: types.BYTE, 16: types.SHORT, 32: types.INT, 64: types.LONG };
@@ -67,6 +68,7 @@ function typeFromArrow(name: string, type: arrow.DataType): types.DataType {
 
 /** `columns` each have `count` values. */
 export function* batchesFromArrow(columns: readonly arrow.Data[], count: number, zone: string | undefined): Batches {
+  if (count === 0) return;
   const vectors = vectorsFor(columns.map((data) => typeFromArrow("", data.type)));
   const readers = columns.map((data) => nullableReader(data, zone));
   const rowBytes = columns.reduce((bytes, data) => bytes + data.byteLength, 1) / count;
@@ -120,7 +122,7 @@ function readerFor(data: arrow.Data, zone: string | undefined): Reader {
     case Type.Dictionary:
       return dictionaryReader(data, zone);
   }
-  if (type.typeId === Type.Float && type.precision !== arrow.Precision.HALF) {
+  if (arrow.DataType.isFloat(type) && type.precision !== arrow.Precision.HALF) {
     return (index, into, row) => {
       into.doubles[row] = values[index];
     };
@@ -133,16 +135,16 @@ function wholeReader({ type, values }: arrow.Data, zone: string | undefined): Re
   const view = new DataView(values.buffer, values.byteOffset, values.byteLength);
   const long = (index: number): Whole => fromWords(view.getInt32(8 * index, true), view.getInt32(8 * index + 4, true));
   if (type.typeId === Type.Decimal) return (index, into, row) => into.setWhole(row, readWide(view, 16 * index));
-  if (type.typeId === Type.Timestamp) {
+  if (arrow.DataType.isTimestamp(type)) {
     const toInstant = type.timezone ? (micros: Whole): Whole => micros : wallClockToInstant(zone);
     const factor = [1e6, 1e3, 1][type.unit];
     return (index, into, row) =>
       into.setWhole(row, toInstant(factor ? multiply(long(index), factor) : divide(long(index), 1000, "floor")));
   }
-  if (type.typeId === Type.Date && type.unit === arrow.DateUnit.MILLISECOND) {
+  if (arrow.DataType.isDate(type) && type.unit === arrow.DateUnit.MILLISECOND) {
     return (index, into, row) => setDatum(into, row, divide(long(index), 86_400_000, "floor"));
   }
-  if (type.bitWidth === 64)
+  if (arrow.DataType.isInt(type) && type.bitWidth === 64)
     return (index, into, row) => into.setWhole(row, type.isSigned ? long(index) : whole(values[index]));
   return (index, into, row) => {
     into.words[2 * row] = values[index];

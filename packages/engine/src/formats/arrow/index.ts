@@ -29,7 +29,8 @@ export const format: FileFormat = {
     const reader = readingFile(piece.file, () => openBatches(piece, counts));
     if (!reader) return;
     const fields = readingFile(piece.file, () => reader.schema.fields);
-    const ordinals = columns.map(({ name }) => ordinalOf(fields, name)).filter((ordinal) => ordinal >= 0);
+    const names = fields.map(({ name }) => ({ name: name ?? "" }));
+    const ordinals = columns.map(({ name }) => ordinalOf(names, name)).filter((ordinal) => ordinal >= 0);
     const batches = readColumns(reader, ordinals, settings["spark.sql.session.timeZone"]);
     yield* conform(
       piece.file,

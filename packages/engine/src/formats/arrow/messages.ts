@@ -1,5 +1,11 @@
 /** Feeds the library the parts of an Arrow IPC file that a task needs, so that the whole file is never in memory. */
-import { CompressionType, compressionRegistry, RecordBatchReader } from "apache-arrow";
+import {
+  CompressionType,
+  compressionRegistry,
+  RecordBatchReader,
+  RecordBatchStreamWriter,
+  type Schema,
+} from "apache-arrow";
 import { Footer } from "apache-arrow/ipc/metadata/file";
 import { decompress as unzstd } from "fzstd";
 import { decompressFrameSync } from "lz4-napi";
@@ -13,7 +19,8 @@ const MAGIC_BYTES = 8;
 /** Each message of a stream starts with these four bytes. */
 const CONTINUATION = -1;
 
-compressionRegistry.set(CompressionType.ZSTD, { decode: (data) => unzstd(data) });
+// The library needs buffers that start on an 8-byte boundary, which a copy does.
+compressionRegistry.set(CompressionType.ZSTD, { decode: (data) => unzstd(data).slice() });
 compressionRegistry.set(CompressionType.LZ4_FRAME, {
   decode: (data) => decompressFrameSync(Buffer.from(data.buffer, data.byteOffset, data.length)),
 });
@@ -28,8 +35,9 @@ export function openBatches({ file, start, length }: FilePiece, counts?: ReadCou
     throw unreadableFile(file.path, "it is not an Arrow IPC file or stream");
   }
   if (!isFile && start > 0) return undefined;
-  const ranges = isFile ? rangesOfFile(file, start, start + length) : [[0, file.length] as const];
+  const { schema, ranges } = isFile ? readIndex(file, start, start + length) : { ranges: [[0, file.length] as const] };
   function* chunks(): Generator<Uint8Array> {
+    if (schema) yield new RecordBatchStreamWriter().reset(undefined, schema).toUint8Array(true);
     for (const [from, to] of ranges) {
       for (let at = from; at < to; at += MiB) yield readRange(file.path, at, Math.min(to, at + MiB), counts);
     }
@@ -37,8 +45,8 @@ export function openBatches({ file, start, length }: FilePiece, counts?: ReadCou
   return RecordBatchReader.from(chunks()).open();
 }
 
-/** A file is a stream with an index at its end. These ranges make a stream of the schema, dictionaries and batches. */
-function rangesOfFile(file: DataFile, from: number, to: number): Range[] {
+/** A file is a stream with an index at its end. The ranges are those of its dictionaries and the chosen batches. */
+function readIndex(file: DataFile, from: number, to: number): { schema?: Schema; ranges: Range[] } {
   const footerEnd = file.length - MAGIC.length - 4;
   const tail = readRange(file.path, Math.max(0, footerEnd), file.length);
   if (tail.toString("latin1", 4) !== MAGIC || tail.readUInt32LE() > footerEnd) {
@@ -52,6 +60,6 @@ function rangesOfFile(file: DataFile, from: number, to: number): Range[] {
       ({ offset, metaDataLength, bodyLength }): Range => [offset, offset + metaDataLength + bodyLength],
     ),
   );
-  const schemaEnd = Math.min(dictionaries[0]?.[0] ?? footerStart, batches[0]?.[0] ?? footerStart);
-  return [[MAGIC_BYTES, schemaEnd], ...dictionaries, ...batches.filter(([start]) => start >= from && start < to)];
+  const ranges = [...dictionaries, ...batches.filter(([start]) => start >= from && start < to)];
+  return { schema: footer.schema, ranges };
 }

@@ -15,6 +15,7 @@ import { csvDialect, NONE } from "./dialect.js";
 
 type FieldPrinter = (out: TextSink, from: Bytes, start: number, length: number) => void;
 
+const HASH = 0x23;
 const FORMULA_STARTS = Buffer.from("=+-@\t\r");
 
 export function csvWriter(
@@ -85,8 +86,10 @@ function fieldPrinter(options: FileOptions): FieldPrinter {
     let end = offset + length;
     while (trimsStart && start < end && u8[start] <= SPACE) start++;
     while (trimsEnd && start < end && u8[end - 1] <= SPACE) end--;
-    // Quotes also keep a value from being taken for a blank line or a byte-order mark.
-    let special = quotesAll || start === end || u8[start] <= SPACE || u8[start] === 0xef ? 1 : 0;
+    // Quotes also keep a value from being taken for a blank line, a comment or a byte-order mark.
+    const startsLine = out.size === 0 || out.bytes.u8[out.size - 1] === LF;
+    const isMisleading = u8[start] <= SPACE || (startsLine && (u8[start] === HASH || u8[start] === 0xef));
+    let special = quotesAll || start === end || isMisleading ? 1 : 0;
     for (let at = start; at < end; at++) special |= needsQuotes[u8[at]];
     if (special === 0 || quote === NONE) {
       if (quote === NONE) checkUnquoted(u8.subarray(start, end), separator);

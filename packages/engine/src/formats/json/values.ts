@@ -1,7 +1,15 @@
 /** For each type, a function that reads a JSON value into a vector. */
 import { setDatum } from "../../data/datum.js";
 import { setArray, setMap, setStruct } from "../../data/nested.js";
-import { type ArrayType, type DataType, type Field, type MapType, typeName, widthOf } from "../../data/types.js";
+import {
+  type ArrayType,
+  type DataType,
+  type Field,
+  type MapType,
+  STRING,
+  typeName,
+  widthOf,
+} from "../../data/types.js";
 import { Vector } from "../../data/vector.js";
 import { CLOSE_BRACKET, DOT, excerpt, isDigit, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE, ZERO } from "../text/ascii.js";
 import type { TextDialect } from "../text/dialect.js";
@@ -156,13 +164,13 @@ function readFloat(text: TextWindow, at: number, into: Vector, row: number): num
 /** Dates, timestamps, decimals and binary. A bare number is a decimal, or a timestamp's seconds since 1970. */
 function textReader(type: DataType, dialect: TextDialect): Reader {
   const { parse, hint } = textParser(type, dialect);
-  const raw = new Vector({ kind: "string" }).reset(1);
+  const raw = new Vector(STRING).reset(1);
   return function readText(text, at, into, row): number {
     const first = text.bytes.u8[at];
     if (type.kind === "timestamp" && (first === MINUS || isDigit(first))) return readSeconds(text, at, into, row);
     if (first !== QUOTE && type.kind !== "decimal") return readNull(text, at, into, row);
     const end = readString(text, at, raw, 0);
-    if (raw.words[0] === 0) return readNull(text, at, into, row);
+    if (raw.words[0] === 0 && type.kind !== "binary") return readNull(text, at, into, row);
     if (!parse(text.bytes, raw.words[1], raw.words[0], into, row)) throw mismatch(text, at, end, type, hint);
     return end;
   };
@@ -210,7 +218,7 @@ function mapReader(type: MapType, dialect: TextDialect): Reader {
   const keyParser = textParser(type.key, dialect);
   const keys = new Vector(type.key);
   const values = new Vector(type.value);
-  const keyText = new Vector({ kind: "string" });
+  const keyText = new Vector(STRING);
   return function readMap(text, at, into, row): number {
     if (text.bytes.u8[at] !== OPEN_BRACE) return readNull(text, at, into, row);
     keys.reset(0);
@@ -220,8 +228,9 @@ function mapReader(type: MapType, dialect: TextDialect): Reader {
     const end = forEachMember(text, skipSpaces(text.bytes.u8, at + 1), (key, value) => {
       const place = places.get(key) ?? places.size;
       places.set(key, place);
-      setDatum(keyText.reset(1), 0, key);
-      if (!keyParser.parse(keyText.bytes, 0, keyText.words[0], keys.grow(place + 1), place)) {
+      // Parsers stop at the first byte that is not part of a value, so there must be one.
+      setDatum(keyText.reset(1), 0, `${key}\n`);
+      if (!keyParser.parse(keyText.bytes, 0, keyText.words[0] - 1, keys.grow(place + 1), place) || keys.hasNulls) {
         throw new Malformed(value, `the key ${excerpt(key)} cannot be read as ${typeName(type.key)}`);
       }
       clearNull(values.grow(place + 1), place);

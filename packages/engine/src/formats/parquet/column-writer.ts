@@ -162,7 +162,8 @@ export class ColumnWriter {
     const plain = this.scratch.getBytes();
     const stored = compress(this.codec, plain);
     const head = new ByteWriter(64);
-    writePageHeader(head, { ...header, uncompressed_page_size: plain.length, compressed_page_size: stored.length });
+    const sizes = { uncompressed_page_size: plain.length, compressed_page_size: stored.length };
+    writePageHeader(head, { ...header, ...sizes } as Parameters<typeof writePageHeader>[1]);
     this.chunk.pages.push(Buffer.concat([head.getBytes(), stored]));
     this.chunk.plainBytes += head.index + plain.length;
     this.chunk.storedBytes += head.index + stored.length;

@@ -5,6 +5,7 @@ import { type DataType, widthOf } from "../../data/types.js";
 import type { Vector } from "../../data/vector.js";
 import { whole } from "../../data/whole.js";
 import { isDecimalText, parseDate, parseDecimal, parseTimestamp, zoneNamed } from "../../functions/text.js";
+import { type DatePattern, datePattern } from "../../functions/time/pattern.js";
 import { type TextDialect, withoutLocale } from "./dialect.js";
 import { type QuickParser, quickParser } from "./quick-parse.js";
 
@@ -75,12 +76,26 @@ function converter(type: DataType, dialect: TextDialect): (text: string) => Datu
     case "decimal":
       return (text) => parseDecimal(withoutLocale(text, dialect), type);
     case "date":
+      if (dialect.dateFormat !== undefined) return patternDates(datePattern(dialect.dateFormat));
       return (text) => (ONLY_DATE.test(text) ? parseDate(text) : null);
     case "timestamp":
+      if (dialect.timestampFormat !== undefined) return patternTimes(datePattern(dialect.timestampFormat), dialect);
       return (text) => (FULL_DATE.test(text) ? parseTimestamp(text, zoneNamed(dialect.zone)) : null);
     case "binary":
       return (text) => (BASE64.test(text) ? Buffer.from(text, "base64") : null);
     default:
       return () => null;
   }
+}
+
+function patternDates(pattern: DatePattern): (text: string) => Datum {
+  const utc = zoneNamed("UTC");
+  return (text) => {
+    const micros = pattern.parse(text, utc);
+    return micros === null ? null : utc.dayOf(micros);
+  };
+}
+
+function patternTimes(pattern: DatePattern, { zone }: TextDialect): (text: string) => Datum {
+  return (text) => pattern.parse(text, zoneNamed(zone));
 }

@@ -1,15 +1,23 @@
 /** Prints a value of any flat type as Spark's JSON and CSV writers do. */
+
+import type { Slice } from "../../data/bytes.js";
 import { getDatum } from "../../data/datum.js";
 import type { DataType } from "../../data/types.js";
 import type { Vector } from "../../data/vector.js";
 import type { Whole } from "../../data/whole.js";
-import { civilOf, formatDate, formatDatum, formatDecimal, formatDouble, zoneNamed } from "../../functions/text.js";
+import { writeDecimal, writeDouble } from "../../functions/cast/numbers.js";
+import { magnitude, tenTo } from "../../functions/exact.js";
+import { civilOf, formatDate, formatDatum, type Zone, zoneNamed } from "../../functions/text.js";
 import { dayOfSeconds, fractionOf, secondOfDay, secondsOf } from "../../functions/time/calendar.js";
+import { datePattern } from "../../functions/time/pattern.js";
+import { Output } from "../../functions/values.js";
 import { COLON, DOT, MINUS, PLUS } from "./ascii.js";
 import type { TextDialect } from "./dialect.js";
 import type { TextSink } from "./sink.js";
 
 export type Printer = (out: TextSink, values: Vector, row: number) => void;
+
+const scratch = new Output();
 
 export function textPrinter(type: DataType, dialect: TextDialect): Printer {
   switch (type.kind) {
@@ -18,17 +26,22 @@ export function textPrinter(type: DataType, dialect: TextDialect): Printer {
     case "byte":
     case "short":
     case "int":
-      return (out, { words }, row) => printWhole(out, words[2 * row]);
+      return (out, { words }, row) => printSlice(out, writeDecimal(words[2 * row], 0, scratch));
     case "long":
-      return (out, values, row) => printWhole(out, values.getWhole(row));
+      return (out, values, row) => printSlice(out, writeDecimal(values.getWhole(row), 0, scratch));
     case "double":
-      return (out, { doubles }, row) => printDouble(out, doubles[row]);
+      return (out, { doubles }, row) => printSlice(out, writeDouble(doubles[row], scratch));
     case "decimal":
-      return (out, values, row) => out.ascii(formatDecimal(values.getWhole(row), type.scale));
+      return (out, values, row) => printDecimal(out, values.getWhole(row), type.scale);
     case "date":
+      if (dialect.dateFormat !== undefined) {
+        const utc = zoneNamed("UTC");
+        return patternPrinter(dialect.dateFormat, utc, ({ words }, row) => utc.startOf(words[2 * row]));
+      }
       return (out, { words }, row) => printDate(out, words[2 * row]);
     case "timestamp":
-      return timestampPrinter(dialect);
+      if (dialect.timestampFormat === undefined) return timestampPrinter(dialect);
+      return patternPrinter(dialect.timestampFormat, zoneNamed(dialect.zone), (values, row) => values.getWhole(row));
     case "string":
       return (out, { bytes, words }, row) => void out.append(bytes, words[2 * row + 1], words[2 * row]);
     case "binary":
@@ -39,34 +52,24 @@ export function textPrinter(type: DataType, dialect: TextDialect): Printer {
   }
 }
 
-function printWhole(out: TextSink, value: Whole): void {
-  if (typeof value === "bigint") {
-    out.ascii(String(value));
-    return;
-  }
-  if (value < 0) out.byte(MINUS);
-  const size = Math.abs(value);
-  const billions = size < 1e9 ? 0 : (size - (size % 1e9)) / 1e9;
-  if (billions > 0) out.digits(billions);
-  out.digits(size - billions * 1e9, billions > 0 ? 9 : 1);
+function printSlice(out: TextSink, { bytes, start, length }: Slice): void {
+  out.append(bytes, start, length);
 }
 
-/** Prices and measurements have few places. Printing those as two integers spares V8's search for the shortest digits. */
-function printDouble(out: TextSink, value: number): void {
-  const size = Math.abs(value);
-  const millionths = Math.round(size * 1e6);
-  if (!(size >= 1e-3 && size < 1e7) || millionths / 1e6 !== size) {
-    out.ascii(formatDouble(value));
+/** Unlike CAST, the writers use Java's exponent below a millionth: zero with ten places is `0E-10`. */
+function printDecimal(out: TextSink, unscaled: Whole, scale: number): void {
+  if (scale <= 6 || magnitude(unscaled) >= tenTo(scale - 6)) {
+    printSlice(out, writeDecimal(unscaled, scale, scratch));
     return;
   }
-  const units = size | 0;
-  let fraction = (millionths - units * 1e6) | 0;
-  let places = 6;
-  for (; places > 1 && fraction % 10 === 0; places--) fraction = (fraction / 10) | 0;
-  if (value < 0) out.byte(MINUS);
-  out.digits(units);
-  out.byte(DOT);
-  out.digits(fraction, places);
+  const places = String(magnitude(unscaled)).length - 1;
+  printSlice(out, writeDecimal(unscaled, places, scratch));
+  out.ascii(`E${places - scale}`);
+}
+
+function patternPrinter(pattern: string, zone: Zone, microsOf: (values: Vector, row: number) => Whole): Printer {
+  const { format } = datePattern(pattern);
+  return (out, values, row) => out.text(format(microsOf(values, row), zone));
 }
 
 function printDate(out: TextSink, days: number): void {
