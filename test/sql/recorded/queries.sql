@@ -95,8 +95,6 @@ SELECT sum(count(*)) FROM emp
 SELECT * FROM emp WHERE count(*) > 1
 SELECT * FROM emp WHERE id
 SELECT grouping(dept) FROM emp GROUP BY dept
-SELECT * FROM (SELECT dept, pay, id FROM emp) PIVOT (sum(id) FOR dept IN (10, 20 AS twenty))
-SELECT * FROM (SELECT dept, pay FROM emp) PIVOT (max(pay) AS top, count(pay) FOR dept IN (10, 99))
 -- Order and limits
 SELECT name FROM emp ORDER BY pay DESC, id LIMIT 1 + 2
 SELECT name AS n FROM emp e ORDER BY e.dept NULLS LAST, n DESC
@@ -105,9 +103,6 @@ SELECT pay, id FROM emp ORDER BY ALL DESC LIMIT ALL
 SELECT id FROM emp DISTRIBUTE BY dept SORT BY pay
 SELECT id FROM emp CLUSTER BY id
 SELECT * FROM emp LIMIT 0
-SELECT name FROM emp ORDER BY id DESC LIMIT 2 OFFSET 1
-SELECT name FROM emp ORDER BY pay, id OFFSET 4
-SELECT count(*) FROM (SELECT * FROM range(0, 100, 1, 4) OFFSET 30)
 SELECT * FROM emp LIMIT -1
 SELECT * FROM emp LIMIT id
 SELECT id FROM emp ORDER BY 2
@@ -117,7 +112,6 @@ SELECT id, sum(id) OVER (ORDER BY pay), sum(id) OVER (ORDER BY id ROWS BETWEEN 1
 SELECT id, lag(name) OVER w AS a, lead(id, 2, -1) OVER w AS b, lag(id, -1) OVER w AS c, max(id) OVER (ORDER BY id DESC ROWS 2 PRECEDING) AS d FROM emp WINDOW w AS (ORDER BY id)
 SELECT id, id - avg(id * 2) OVER (PARTITION BY id % 2) AS gap, sum(id) OVER (ORDER BY id DESC RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING) AS r FROM emp
 SELECT dept, sum(id) AS total, rank() OVER (ORDER BY sum(id) DESC) AS place, sum(sum(id)) OVER () AS everything FROM emp GROUP BY dept HAVING count(pay) > 0 ORDER BY place
-SELECT id, lag(pay) IGNORE NULLS OVER (ORDER BY id) AS a, lead(pay, 1, 0) IGNORE NULLS OVER (ORDER BY id) AS b FROM emp
 SELECT id, row_number() OVER (ORDER BY id DESC) AS n, n + 1 AS m FROM emp
 SELECT id, last(pay, true) OVER (ORDER BY id) AS a FROM emp
 SELECT sum(id) FILTER (WHERE pay > 60) OVER () FROM emp

@@ -16,7 +16,8 @@ import { forbid, isAggregate, needsOperator } from "./deferred.js";
 import { GroupedColumns, writtenKeys } from "./grouped-columns.js";
 import { checkOrderable } from "./keys.js";
 import { extractSubqueries } from "./subqueries.js";
-import { replace, sameExpression, settleKeys } from "./trees.js";
+import { replaceParts, sameExpression } from "../plan/equivalence.js";
+import { settleKeys } from "./projections.js";
 
 const MAX_GROUPING_SETS = 4096;
 const MAX_SET_KEYS = 52;
@@ -105,7 +106,7 @@ export function aggregateColumns(
     input = plan;
     return expressions[0];
   };
-  const columns = wanted.map((column) => replace(column, joinBelow) as NamedExpression);
+  const columns = wanted.map((column) => replaceParts(column, joinBelow) as NamedExpression);
   const grouped = new GroupedColumns(groupRows(input, grouping));
   const ungrouped = new Set(outputOf(source).map(({ id }) => id));
   const inside = columns.map((column) => grouped.inside(column));

@@ -16,9 +16,12 @@ import {
   toAttribute,
 } from "../plan/expressions.js";
 import { type Aggregate, type Join, type LogicalPlan, outputOf, type Project } from "../plan/logical.js";
+import { expressionsOf } from "../plan/node-expressions.js";
 import { childrenOf, nodesOf, withChildren } from "../plan/tree.js";
 import { idsIn } from "./identity.js";
-import { allOf, conjunctsOf, extended, filtered, substitute, unaliased } from "./trees.js";
+import { substitute, unaliased } from "../plan/equivalence.js";
+import { allOf, conjunctsOf, filtered } from "../plan/predicates.js";
+import { extended } from "./projections.js";
 
 interface Ids {
   has(id: number): boolean;
@@ -34,18 +37,6 @@ export interface Lifted {
   readonly plan: LogicalPlan;
   /** Over the columns of `plan` and of the enclosing query. */
   readonly conditions: readonly Expression[];
-}
-
-function expressionsOf(node: LogicalPlan): readonly Expression[] {
-  return [
-    ...("columns" in node ? node.columns : []),
-    ...("keys" in node ? node.keys : []),
-    ...("order" in node ? node.order.map(({ key }) => key) : []),
-    ...("condition" in node && node.condition ? [node.condition] : []),
-    ...(node.kind === "Window" ? [...node.functions, ...node.partitionBy] : []),
-    ...(node.kind === "Generate" ? [node.generator] : []),
-    ...(node.kind === "Expand" ? node.projections.flat() : []),
-  ];
 }
 
 /** The columns that a plan reads although none of its nodes gives them. */
@@ -101,7 +92,7 @@ export function lift(plan: LogicalPlan, outer: Outer): Lifted {
 }
 
 function splitTerms(condition: Expression | undefined, outer: Outer): [correlated: Expression[], own: Expression[]] {
-  const terms = condition ? conjunctsOf(condition) : [];
+  const terms = conjunctsOf(condition);
   return [terms.filter((term) => reads([term], outer)), terms.filter((term) => !reads([term], outer))];
 }
 

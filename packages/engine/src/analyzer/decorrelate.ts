@@ -5,7 +5,9 @@ import { type Alias, alias, type Expression, literal, TRUE, toAttribute } from "
 import { type Aggregate, type LogicalPlan, outputOf } from "../plan/logical.js";
 import { type Lifted, lift, liftAggregate, type Outer, reads } from "./correlation.js";
 import { isAggregate } from "./deferred.js";
-import { connect, extended, replace, substitute, unaliased } from "./trees.js";
+import { replaceParts, substitute, unaliased } from "../plan/equivalence.js";
+import { connect } from "../plan/predicates.js";
+import { extended } from "./projections.js";
 
 export interface Decorrelated extends Lifted {
   /** The subquery's columns, once the join is done. */
@@ -50,7 +52,7 @@ function singleRow(plan: LogicalPlan, outer: Outer): Decorrelated | undefined {
 function joinedAggregate(aggregate: Aggregate, outer: Outer): Decorrelated {
   const columns: Alias[] = [];
   const values = aggregate.columns.map((column) =>
-    replace(unaliased(column), (node) => {
+    replaceParts(unaliased(column), (node) => {
       if (!isAggregate(node)) return undefined;
       columns.push(alias(node, column.name));
       const joined = { ...toAttribute(columns[columns.length - 1]), nullable: true };

@@ -11,6 +11,7 @@ import {
   type Attribute,
   type Call,
   type Expression,
+  newExpressionId,
   type SortOrder,
   someExpression,
   type WindowFrame,
@@ -24,7 +25,6 @@ interface Deferred extends Call {
 
 /** Its arguments are those of `fn`, then the partition keys, then the sort keys. */
 export interface DeferredWindow extends Deferred {
-  readonly name: "window";
   readonly fn: AggregateCall | Call;
   readonly partitionKeys: number;
   readonly order: readonly SortOrder[];
@@ -33,7 +33,6 @@ export interface DeferredWindow extends Deferred {
 
 /** Its arguments are the left side of IN, then a value for each of `outer`. */
 export interface DeferredSubquery extends Deferred {
-  readonly name: "subquery";
   readonly form: "scalar" | "exists" | "in" | "not in";
   readonly plan: LogicalPlan;
   /** The columns of the enclosing query that `plan` refers to. */
@@ -49,16 +48,21 @@ export interface GeneratorCall extends Call {
   readonly outer?: boolean;
 }
 
+/** Comparisons of expressions look only at names and arguments, so each window and subquery has a name of its own. */
+export function uniqueName(): string {
+  return `deferred#${newExpressionId()}`;
+}
+
 function isDeferred(expression: Expression): expression is Deferred {
   return expression.kind === "Call" && "text" in expression;
 }
 
 export function isWindow(expression: Expression): expression is DeferredWindow {
-  return isDeferred(expression) && expression.name === "window";
+  return isDeferred(expression) && "fn" in expression;
 }
 
 export function isSubquery(expression: Expression): expression is DeferredSubquery {
-  return isDeferred(expression) && expression.name === "subquery";
+  return isDeferred(expression) && "form" in expression;
 }
 
 export function isGrouping(expression: Expression): expression is DeferredGrouping {

@@ -5,7 +5,7 @@ import { columnName } from "../functions/print.js";
 import { alias, argumentsOf, type Expression, literal, toAttribute } from "../plan/expressions.js";
 import type { Aggregate, LogicalPlan } from "../plan/logical.js";
 import { type DeferredGrouping, forbid, isAggregate, isGrouping } from "./deferred.js";
-import { replace, sameExpression, sameExpressions, unaliased } from "./trees.js";
+import { keyOf, replaceParts, sameExpression, unaliased } from "../plan/equivalence.js";
 
 /** The keys as the user wrote them, by the plan that an aggregate reads, where its own keys are columns made of them. */
 export const writtenKeys = new WeakMap<LogicalPlan, readonly Expression[]>();
@@ -20,12 +20,12 @@ export class GroupedColumns {
 
   /** The expression as the aggregate itself computes it. */
   inside(expression: Expression): Expression {
-    return replace(expression, (node) => this.groupValue(node));
+    return replaceParts(expression, (node) => this.groupValue(node));
   }
 
   /** The expression as an operator above computes it. The aggregate gains the columns that this takes. */
   lift(expression: Expression): Expression {
-    return replace(expression, (node) => {
+    return replaceParts(expression, (node) => {
       const value = node.kind === "Literal" ? undefined : this.groupValue(node);
       if (!value) return undefined;
       const { columns } = this.aggregate;
@@ -40,6 +40,7 @@ export class GroupedColumns {
   private groupValue(node: Expression): Expression | undefined {
     if (isAggregate(node)) {
       forbid(argumentsOf(node), ["aggregate"], "An aggregate function", "NESTED_AGGREGATE_FUNCTION");
+      forbid(argumentsOf(node), ["subquery", "grouping"], "An aggregate function here");
       return node;
     }
     if (isGrouping(node)) return this.groupingValue(node);
@@ -52,7 +53,7 @@ export class GroupedColumns {
     const id = this.aggregate.keys[written.length];
     if (!id)
       throw analysisError("UNSUPPORTED_GROUPING_EXPRESSION", `${node.text} needs ROLLUP, CUBE or GROUPING SETS.`);
-    if (node.name === "grouping_id" && (node.args.length === 0 || sameExpressions(node.args, written))) return id;
+    if (node.name === "grouping_id" && (node.args.length === 0 || `${node.args.map(keyOf)}` === `${written.map(keyOf)}`)) return id;
     const position = node.name === "grouping" ? written.findIndex((key) => sameExpression(key, node.args[0])) : -1;
     if (position < 0) throw analysisError("GROUPING_COLUMN_MISMATCH", `${node.text} does not match the grouping keys.`);
     const shifted = call("shiftright", [id, literal(written.length - 1 - position, INT)]);

@@ -19,7 +19,8 @@ import { type Environment, type Relation, relationOf, type ScopeColumn, sameName
 import { Resolver } from "./resolver.js";
 import { extractSubqueries, filterWithSubqueries } from "./subqueries.js";
 import type { Syntax } from "./syntax.js";
-import { allOf, replace } from "./trees.js";
+import { replaceParts } from "../plan/equivalence.js";
+import { allOf } from "../plan/predicates.js";
 
 const SPELLINGS: Readonly<Record<string, JoinType>> = {
   inner: "Inner",
@@ -96,7 +97,7 @@ export function joinOn(
 
 /** A subquery that reads one side of the join is answered on that side first. Replaces the sides that it extends. */
 function answerOnSides(sides: LogicalPlan[], condition: Expression): Expression {
-  return replace(condition, (node) => {
+  return replaceParts(condition, (node) => {
     if (!isSubquery(node)) return undefined;
     const read = [...referencesOf([node]).keys()];
     const side = sides.findIndex((plan) => read.every((id) => outputOf(plan).some((column) => column.id === id)));

@@ -7,13 +7,13 @@ import { columnName } from "../functions/print.js";
 import { alias, type Expression, literal, type SortOrder } from "../plan/expressions.js";
 import { outputOf } from "../plan/logical.js";
 import { intervalCall, resolveCall } from "./calls.js";
-import { constantOf } from "./constants.js";
+import { evaluateConstant } from "../codegen/index.js";
 import { ambiguousSide, candidatesFor } from "./identity.js";
 import { expressionRecursion } from "./limits.js";
 import { columnAt, extract, extractFields, findColumn, isFrom, quoted, quotedType, unresolvedColumn } from "./names.js";
 import { type Environment, type Relation, sameName } from "./relation.js";
 import { resolveSubquery } from "./subqueries.js";
-import type { BoundSyntax, NameSyntax, StarSyntax, Syntax } from "./syntax.js";
+import type { BoundSyntax, CastSyntax, NameSyntax, StarSyntax, Syntax } from "./syntax.js";
 import { resolveWindow } from "./window-calls.js";
 
 export interface ResolverOptions {
@@ -95,13 +95,8 @@ export class Resolver {
         return columnAt(this.relation.columns, syntax.position, "ORDER").attribute;
       case "Apply":
         return resolveCall(syntax, this);
-      case "Cast": {
-        const value = this.resolve(syntax.value);
-        const converted = explicitCast(value, syntax.type, this.environment, syntax.name === "try_cast");
-        return syntax.constant
-          ? literal(constantOf(converted, "A literal", "INVALID_TYPED_LITERAL"), syntax.type)
-          : converted;
-      }
+      case "Cast":
+        return syntax.constant ? this.typedLiteral(syntax) : explicitCast(this.resolve(syntax.value), syntax.type, this.environment, syntax.name === "try_cast");
       case "Extract":
         return extract(this.resolve(syntax.value), this.resolve(syntax.key));
       case "Named":
@@ -117,6 +112,13 @@ export class Resolver {
       case "Interval":
         return intervalCall(syntax);
     }
+  }
+
+  private typedLiteral({ value, type }: CastSyntax): Expression {
+    const text = this.resolve(value);
+    const datum = evaluateConstant(explicitCast(text, type, this.environment, true));
+    if (datum !== null) return literal(datum, type);
+    throw analysisError("INVALID_TYPED_LITERAL", `'${columnName(text)}' is not a valid ${quotedType(type)}.`);
   }
 
   private *levels(): Generator<Relation> {

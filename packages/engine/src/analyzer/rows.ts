@@ -13,7 +13,7 @@ import { type Environment, type Relation, relationOf, withPlan } from "./relatio
 import { Resolver } from "./resolver.js";
 import { extractSubqueries, filterWithSubqueries } from "./subqueries.js";
 import type { Syntax } from "./syntax.js";
-import { type Rewritten, settleKeys } from "./trees.js";
+import { type Rewritten, settleKeys } from "./projections.js";
 import { extractWindows } from "./windows.js";
 
 const MAX_INT = 2 ** 31 - 1;

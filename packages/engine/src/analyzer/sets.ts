@@ -13,7 +13,8 @@ import { findColumn, quoted, quotedType } from "./names.js";
 import { type Environment, type Relation, relationOf } from "./relation.js";
 import { distinct } from "./rows.js";
 import type { SetOperator } from "./syntax.js";
-import { allOf, extended } from "./trees.js";
+import { allOf } from "../plan/predicates.js";
+import { extended } from "./projections.js";
 
 /** Casts the inputs' columns, position by position, to types that hold them all. */
 function widen(inputs: readonly LogicalPlan[], operator: SetOperator, environment: Environment): LogicalPlan[] {

@@ -15,12 +15,14 @@ import {
 import { type JoinType, type LogicalPlan, outputOf } from "../plan/logical.js";
 import { outerColumnsOf } from "./correlation.js";
 import { type Decorrelated, decorrelate } from "./decorrelate.js";
-import { type DeferredSubquery, isSubquery } from "./deferred.js";
+import { type DeferredSubquery, isSubquery, uniqueName } from "./deferred.js";
 import { withFreshIds } from "./identity.js";
 import { relationOf } from "./relation.js";
 import type { Resolver } from "./resolver.js";
 import type { SubquerySyntax } from "./syntax.js";
-import { allOf, conjunctsOf, connect, filtered, type Rewritten, substitute } from "./trees.js";
+import { substitute } from "../plan/equivalence.js";
+import { allOf, conjunctsOf, connect, filtered } from "../plan/predicates.js";
+import { type Rewritten } from "./projections.js";
 
 export function resolveSubquery(syntax: SubquerySyntax, resolver: Resolver): Expression {
   const { environment, relation } = resolver;
@@ -44,10 +46,10 @@ export function resolveSubquery(syntax: SubquerySyntax, resolver: Resolver): Exp
   const text = `${{ scalar: "scalarsubquery", exists: "exists", in: "listquery" }[syntax.form]}()`;
   const args = [...values, ...outer];
   const nullable = form !== "exists";
-  return { kind: "Call", name: "subquery", args, type, nullable, text, form, plan, outer } as DeferredSubquery;
+  return { kind: "Call", name: uniqueName(), args, type, nullable, text, form, plan, outer } as DeferredSubquery;
 }
 
-function isInSubquery(expression: Expression): expression is DeferredSubquery {
+export function isInSubquery(expression: Expression): expression is DeferredSubquery {
   return isSubquery(expression) && (expression.form === "in" || expression.form === "not in");
 }
 

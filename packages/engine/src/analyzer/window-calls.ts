@@ -16,12 +16,12 @@ import {
 } from "../plan/expressions.js";
 import { refuseModifiers, resolveAggregate } from "./calls.js";
 import { constantOf, wholeOf } from "./constants.js";
-import { type DeferredWindow, forbid } from "./deferred.js";
+import { type DeferredWindow, forbid, uniqueName } from "./deferred.js";
 import { checkOrderable } from "./keys.js";
 import { quoted, quotedType } from "./names.js";
 import type { Resolver } from "./resolver.js";
 import type { BoundarySyntax, FrameSyntax, OverSyntax } from "./syntax.js";
-import { replace, unaliased } from "./trees.js";
+import { replaceParts, unaliased } from "../plan/equivalence.js";
 
 const BAD_FRAME = "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME";
 const DAY_MICROS = 86_400_000_000;
@@ -56,7 +56,7 @@ export function resolveWindow({ value, window: given }: OverSyntax, resolver: Re
     const { type, nullable } = fn;
     return {
       kind: "Call",
-      name: "window",
+      name: uniqueName(),
       args,
       type,
       nullable,
@@ -69,7 +69,7 @@ export function resolveWindow({ value, window: given }: OverSyntax, resolver: Re
   };
   // The function table may have written an aggregate as a formula over simpler ones.
   if (kind === "window") return defer(whole as Call);
-  return replace(whole, (node) => (node.kind === "AggregateCall" ? defer(node) : undefined));
+  return replaceParts(whole, (node) => (node.kind === "AggregateCall" ? defer(node) : undefined));
 }
 
 function frameFor(fn: AggregateCall | Call, order: readonly SortOrder[], explicit?: WindowFrame): WindowFrame {

@@ -14,7 +14,8 @@ import {
 } from "../plan/expressions.js";
 import type { LogicalPlan } from "../plan/logical.js";
 import { type DeferredWindow, isWindow } from "./deferred.js";
-import { extended, type Rewritten, replace, sameExpression, sameExpressions } from "./trees.js";
+import { keyOf, orderKey, replaceParts, sameExpression } from "../plan/equivalence.js";
+import { extended, type Rewritten } from "./projections.js";
 
 interface Group {
   readonly partitionBy: readonly Expression[];
@@ -22,14 +23,8 @@ interface Group {
   readonly functions: Alias[];
 }
 
-function sameOrder(a: readonly SortOrder[], b: readonly SortOrder[]): boolean {
-  const same = (x: SortOrder, y: SortOrder): boolean =>
-    x.descending === y.descending && x.nullsFirst === y.nullsFirst && sameExpression(x.key, y.key);
-  return a.length === b.length && a.every((order, index) => same(order, b[index]));
-}
-
 export function extractWindows(input: LogicalPlan, expressions: readonly Expression[]): Rewritten {
-  const groups: Group[] = [];
+  const groups = new Map<string, Group>();
   const computed: Alias[] = [];
   let unnamed = 0;
 
@@ -48,13 +43,9 @@ export function extractWindows(input: LogicalPlan, expressions: readonly Express
     const fn = mapArguments(window.fn, () => own.shift() as Expression) as AggregateCall | Call;
     const partitionBy = args.splice(0, window.partitionKeys);
     const order = window.order.map((sort, index) => ({ ...sort, key: args[index] }));
-    let group = groups.find(
-      (other) => sameExpressions(other.partitionBy, partitionBy) && sameOrder(other.order, order),
-    );
-    if (!group) {
-      group = { partitionBy, order, functions: [] };
-      groups.push(group);
-    }
+    const key = JSON.stringify([partitionBy.map(keyOf), order.map(orderKey)]);
+    const group = groups.get(key) ?? { partitionBy, order, functions: [] };
+    groups.set(key, group);
     const { type, nullable, frame } = window;
     const column = alias({ kind: "WindowCall", args: [fn], frame, type, nullable } satisfies WindowCall, name, id);
     group.functions.push(column);
@@ -62,12 +53,12 @@ export function extractWindows(input: LogicalPlan, expressions: readonly Express
   };
 
   const rewritten = expressions.map((expression) =>
-    replace(expression, (node) => {
+    replaceParts(expression, (node) => {
       if (node.kind === "Alias" && isWindow(node.args[0])) return add(node.args[0], node.name, node.id);
       return isWindow(node) ? add(node, `_we${unnamed++}`) : undefined;
     }),
   );
   let plan = extended(input, computed);
-  for (const group of groups) plan = { kind: "Window", ...group, input: plan };
+  for (const group of groups.values()) plan = { kind: "Window", ...group, input: plan };
   return { plan, expressions: rewritten };
 }

@@ -4,7 +4,6 @@ import { limit } from "../analyzer/rows.js";
 import { select } from "../analyzer/select.js";
 import { apply, named, STAR } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
-import type { Settings } from "../config/settings.js";
 import { type Datum, dataOfBatch } from "../data/datum.js";
 import { type Field, type StructType, structOf, typeName } from "../data/types.js";
 import type { Query } from "../execution/query-engine.js";
@@ -22,7 +21,7 @@ const EXPLAIN_MODES: readonly string[] = ["simple", "extended", "cost", "formatt
 
 /** The half of a DataFrame that describes, caches and runs its plan. */
 export class DataFrameActions {
-  private prepared: { query: Query; settings: Settings; cacheVersion: number } | undefined;
+  private prepared: Query | undefined;
 
   constructor(
     /** @internal */ readonly session: SessionState,
@@ -180,7 +179,7 @@ export class DataFrameActions {
 
   /** Drops the cached rows. */
   async unpersist(): Promise<this> {
-    await this.session.uncache(this.plan);
+    await this.session.backend.engine.uncache(this.plan);
     return this;
   }
 
@@ -199,13 +198,10 @@ export class DataFrameActions {
     this.session.createView(name, () => this.relation, true);
   }
 
-  /** Kept, so that `explain` after an action shows the plan that ran, until a setting or a cache changes. */
+  /** Kept, so that `explain` after an action shows the plan that ran. */
   private get query(): Query {
-    const { conf, cacheVersion, backend } = this.session;
-    if (this.prepared?.settings !== conf.settings || this.prepared.cacheVersion !== cacheVersion) {
-      this.prepared = { query: backend.engine.prepare(this.plan), settings: conf.settings, cacheVersion };
-    }
-    return this.prepared.query;
+    this.prepared ??= this.session.backend.engine.prepare(this.plan);
+    return this.prepared;
   }
 
   private run({ plan }: Relation, name: string, options?: ActionOptions): Promise<Datum[][]> {

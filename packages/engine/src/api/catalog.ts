@@ -27,7 +27,7 @@ export class Catalog {
 
   /** Drops a view's cache. */
   async uncacheTable(name: string): Promise<void> {
-    await this.session.uncache(this.session.views.get(name).plan);
+    await this.session.backend.engine.uncache(this.session.views.get(name).plan);
   }
 
   /** Whether a view is marked to be cached. */
@@ -38,6 +38,6 @@ export class Catalog {
 
   /** Drops every cache. */
   clearCache(): Promise<void> {
-    return this.session.uncache();
+    return this.session.backend.engine.clearCache();
   }
 }

@@ -81,14 +81,14 @@ async function run(
       await cacheTable(session, statement, environment, options);
       break;
     case "ClearCache":
-      await session.uncache();
+      await backend.engine.clearCache();
       break;
     case "DropView":
     case "Uncache": {
       // Looking up a view that does not exist raises the error.
       const view = session.views.peek(statement.name) ?? (statement.ifExists || session.views.get(statement.name));
       if (view !== true)
-        await (statement.kind === "DropView" ? session.dropView(statement.name) : session.uncache(view.plan));
+        await (statement.kind === "DropView" ? session.dropView(statement.name) : backend.engine.uncache(view.plan));
     }
   }
   return undefined;

@@ -23,8 +23,6 @@ export class SessionState {
   readonly views = new Views();
   jobDescription: string | undefined;
   stopped = false;
-  /** Counts the changes to what is cached. A query that was planned before one must be planned again. */
-  cacheVersion = 0;
 
   constructor(
     readonly conf: Configuration,
@@ -63,13 +61,15 @@ export class SessionState {
     const old = this.views.peek(name);
     const { plan } = this.views.create(name, definition, replace);
     if (!old || fingerprintOf(old.plan) === fingerprintOf(plan)) return;
-    this.uncache(old.plan).catch((error: Error) => warnOnce(`Could not drop the cache of ${name}: ${error.message}`));
+    this.backend.engine
+      .uncache(old.plan)
+      .catch((error: Error) => warnOnce(`Could not drop the cache of ${name}: ${error.message}`));
   }
 
   async dropView(name: string): Promise<boolean> {
     const old = this.views.peek(name);
     this.views.delete(name);
-    if (old) await this.uncache(old.plan);
+    if (old) await this.backend.engine.uncache(old.plan);
     return old !== undefined;
   }
 
@@ -87,14 +87,6 @@ export class SessionState {
   }
 
   cache(plan: LogicalPlan, level?: StorageLevel | string, name?: string): void {
-    const chosen = this.storageLevel(level);
-    if (chosen.useMemory || chosen.useDisk) this.backend.engine.cache(plan, chosen, name);
-    this.cacheVersion++;
-  }
-
-  /** Without a plan, drops every cache. */
-  uncache(plan?: LogicalPlan): Promise<void> {
-    this.cacheVersion++;
-    return plan ? this.backend.engine.uncache(plan) : this.backend.engine.clearCache();
+    this.backend.engine.cache(plan, this.storageLevel(level), name);
   }
 }

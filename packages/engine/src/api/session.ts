@@ -133,7 +133,8 @@ export class SparkSession {
   createDataFrame(table: Table): Promise<DataFrame>;
   createDataFrame(rows: Iterable<unknown>, schema?: Schema | readonly string[]): DataFrame;
   createDataFrame(data: Iterable<unknown>, schema?: Schema | readonly string[]): DataFrame | Promise<DataFrame> {
-    if (Object.prototype.toString.call(data) === "[object Table]") return this.fromArrow(data as Table);
+    // Testing for the class would load Arrow in every program.
+    if (typeof data === "object" && "batches" in data && "schema" in data) return this.fromArrow(data as Table);
     return new DataFrame(this.state, localRelation(data, schema, this.state.timeZone));
   }
 
