@@ -3,7 +3,7 @@ SELECT id, a + b, a - b, a * b FROM ints
 SELECT id, a / b, a div b, a % b, pmod(a, b), mod(a, b) FROM ints
 SELECT id, l + a, l - a, l * 3, l / 2, l div 7, l % 7, pmod(l, 7), pmod(l, -7), l % -1000000007 FROM ints
 SELECT id, y + 1Y, y - 1Y, h * 2S, y % 3Y, h div 7S, y + h, y + a, y / 3Y FROM ints
-SELECT id, -a, +a, abs(a), abs(l), negative(l) minus, positive(y), - -h FROM ints
+SELECT id, -a, +a, abs(a), abs(l), negative(l) AS minus, positive(y), - -h FROM ints
 SELECT id, try_add(i, 1), try_subtract(i, 1), try_multiply(i, i), try_divide(i, i), try_mod(7, i) FROM edges
 SELECT id, try_add(l, 1), try_subtract(l, 2), try_multiply(l, 2), try_multiply(l, l), try_add(l, l) FROM edges
 SELECT id, l % 10, l div 10, pmod(l, 4294967297), l % 9007199254740993, l / 3, i div -1, i % -1 FROM edges

@@ -63,6 +63,9 @@ function printLiteral({ value, type }: Literal, style: PrintStyle): string {
   if (value === null) return style === "plan" ? "null" : "NULL";
   if (value instanceof Uint8Array) return style === "plan" ? `0x${hexOf(value)}` : `X'${hexOf(value)}'`;
   const text = formatDatum(value, type, "UTC", "cast");
+  // Java's BigDecimal prints a number below a millionth with an exponent.
+  const [, sign, zeros, first, rest] = (type.kind === "decimal" && /^(-?)0\.(0{6,})(\d)(\d*)$/.exec(text)) || [];
+  if (zeros) return `${sign}${first}${rest && `.${rest}`}E-${zeros.length + 1}`;
   if (style === "plan") return type.kind === "array" ? text.replaceAll(", ", ",") : text;
   return type.kind === "date" || type.kind === "timestamp" ? `${type.kind.toUpperCase()} '${text}'` : text;
 }

@@ -19,8 +19,8 @@ const CLASSES: Record<string, string> = {
   "\\p{Print}": " -~",
   "\\p{Cntrl}": "\\0-\\x1F\\x7F",
 };
-const END_OF_LAST_LINE = "(?=(?:\\r\\n|[\\r\\n])?(?![^]))";
-const ANCHORS: Record<string, string> = { "\\A": "(?<![^])", "\\z": "(?![^])", "\\Z": END_OF_LAST_LINE };
+const END_OF_LAST_LINE = "(?=(?:\\r\\n|[\\r\\n])?$(?![^]))";
+const ANCHORS: Record<string, string> = { "\\A": "^(?<![^])", "\\z": "$(?![^])", "\\Z": END_OF_LAST_LINE };
 const TOKEN = /\\Q.*?(?:\\E|$)|\\[pPx]\{[^}]*\}|\\.|\[\^?\]?|\{\d+(?:,\d*)?\}|&&|./gsu;
 
 function quoted(text: string): string {
