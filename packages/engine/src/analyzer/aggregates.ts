@@ -3,6 +3,7 @@
 import { analysisError } from "../common/errors.js";
 import { LONG } from "../data/types.js";
 import { columnName } from "../functions/print.js";
+import { replaceParts, sameExpression } from "../plan/equivalence.js";
 import {
   argumentsOf,
   type Expression,
@@ -15,9 +16,8 @@ import { type Aggregate, type LogicalPlan, outputOf } from "../plan/logical.js";
 import { forbid, isAggregate, needsOperator } from "./deferred.js";
 import { GroupedColumns, writtenKeys } from "./grouped-columns.js";
 import { checkOrderable } from "./keys.js";
-import { extractSubqueries } from "./subqueries.js";
-import { replaceParts, sameExpression } from "../plan/equivalence.js";
 import { settleKeys } from "./projections.js";
+import { extractSubqueries } from "./subqueries.js";
 
 const MAX_GROUPING_SETS = 4096;
 const MAX_SET_KEYS = 52;

@@ -4,13 +4,13 @@ import { analysisError } from "../common/errors.js";
 import { BYTE, type DataType, INT, LONG, STRING } from "../data/types.js";
 import { aggregateCall, call, functionKind } from "../functions/index.js";
 import { columnName } from "../functions/print.js";
+import { unaliased } from "../plan/equivalence.js";
 import { alias, type Expression, literal, TRUE } from "../plan/expressions.js";
+import { connect, isConstant } from "../plan/predicates.js";
 import { type DeferredGrouping, forbid, type GeneratorCall, isGenerator } from "./deferred.js";
 import type { Resolver } from "./resolver.js";
 import { isInSubquery, negation } from "./subqueries.js";
 import type { ApplySyntax, IntervalSyntax, Syntax } from "./syntax.js";
-import { unaliased } from "../plan/equivalence.js";
-import { connect, isConstant } from "../plan/predicates.js";
 
 export function resolveCall(syntax: ApplySyntax, resolver: Resolver): Expression {
   const name = syntax.name.toLowerCase();
@@ -29,10 +29,15 @@ export function resolveCall(syntax: ApplySyntax, resolver: Resolver): Expression
       name,
       args.flatMap((syntax) => structFields(syntax, resolver)),
     );
-  if (name === "grouping" || name === "grouping_id") return deferGrouping(name, resolver.forAggregateArguments().resolveAll(args));
+  if (name === "grouping" || name === "grouping_id")
+    return deferGrouping(name, resolver.forAggregateArguments().resolveAll(args));
   const resolved = resolver.resolveAll(args).map(unaliased);
   forbid(resolved.filter(isGenerator), ["generator"], "An expression", "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS");
-  const denied = name === "=" && resolved.length === 2 && resolved.some((side) => isConstant(side, false)) && resolved.find(isInSubquery);
+  const denied =
+    name === "=" &&
+    resolved.length === 2 &&
+    resolved.some((side) => isConstant(side, false)) &&
+    resolved.find(isInSubquery);
   if (denied) return negation(denied);
   if (name === "explode_outer" || name === "posexplode_outer") {
     return { ...call(name.replace("_outer", ""), resolved), outer: true } as GeneratorCall;

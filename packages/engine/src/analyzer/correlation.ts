@@ -2,6 +2,7 @@
 import { analysisError } from "../common/errors.js";
 import { INT } from "../data/types.js";
 import { call } from "../functions/index.js";
+import { substitute, unaliased } from "../plan/equivalence.js";
 import {
   type Alias,
   type Attribute,
@@ -17,10 +18,9 @@ import {
 } from "../plan/expressions.js";
 import { type Aggregate, type Join, type LogicalPlan, outputOf, type Project } from "../plan/logical.js";
 import { expressionsOf } from "../plan/node-expressions.js";
+import { allOf, conjunctsOf, filtered } from "../plan/predicates.js";
 import { childrenOf, nodesOf, withChildren } from "../plan/tree.js";
 import { idsIn } from "./identity.js";
-import { substitute, unaliased } from "../plan/equivalence.js";
-import { allOf, conjunctsOf, filtered } from "../plan/predicates.js";
 import { extended } from "./projections.js";
 
 interface Ids {

@@ -1,12 +1,12 @@
 /** Divides a correlated subquery into the right side of a join, its conditions, and what is computed after the join. */
 import { INT } from "../data/types.js";
 import { call, cast } from "../functions/index.js";
+import { replaceParts, substitute, unaliased } from "../plan/equivalence.js";
 import { type Alias, alias, type Expression, literal, TRUE, toAttribute } from "../plan/expressions.js";
 import { type Aggregate, type LogicalPlan, outputOf } from "../plan/logical.js";
+import { connect } from "../plan/predicates.js";
 import { type Lifted, lift, liftAggregate, type Outer, reads } from "./correlation.js";
 import { isAggregate } from "./deferred.js";
-import { replaceParts, substitute, unaliased } from "../plan/equivalence.js";
-import { connect } from "../plan/predicates.js";
 import { extended } from "./projections.js";
 
 export interface Decorrelated extends Lifted {

@@ -2,10 +2,10 @@ import { analysisError } from "../common/errors.js";
 import { BYTE, INT, LONG } from "../data/types.js";
 import { call, cast } from "../functions/index.js";
 import { columnName } from "../functions/print.js";
+import { keyOf, replaceParts, sameExpression, unaliased } from "../plan/equivalence.js";
 import { alias, argumentsOf, type Expression, literal, toAttribute } from "../plan/expressions.js";
 import type { Aggregate, LogicalPlan } from "../plan/logical.js";
 import { type DeferredGrouping, forbid, isAggregate, isGrouping } from "./deferred.js";
-import { keyOf, replaceParts, sameExpression, unaliased } from "../plan/equivalence.js";
 
 /** The keys as the user wrote them, by the plan that an aggregate reads, where its own keys are columns made of them. */
 export const writtenKeys = new WeakMap<LogicalPlan, readonly Expression[]>();
@@ -38,6 +38,7 @@ export class GroupedColumns {
   }
 
   private groupValue(node: Expression): Expression | undefined {
+    if (node.kind === "Alias") return undefined;
     if (isAggregate(node)) {
       forbid(argumentsOf(node), ["aggregate"], "An aggregate function", "NESTED_AGGREGATE_FUNCTION");
       forbid(argumentsOf(node), ["subquery", "grouping"], "An aggregate function here");
@@ -53,7 +54,11 @@ export class GroupedColumns {
     const id = this.aggregate.keys[written.length];
     if (!id)
       throw analysisError("UNSUPPORTED_GROUPING_EXPRESSION", `${node.text} needs ROLLUP, CUBE or GROUPING SETS.`);
-    if (node.name === "grouping_id" && (node.args.length === 0 || `${node.args.map(keyOf)}` === `${written.map(keyOf)}`)) return id;
+    if (
+      node.name === "grouping_id" &&
+      (node.args.length === 0 || `${node.args.map(keyOf)}` === `${written.map(keyOf)}`)
+    )
+      return id;
     const position = node.name === "grouping" ? written.findIndex((key) => sameExpression(key, node.args[0])) : -1;
     if (position < 0) throw analysisError("GROUPING_COLUMN_MISMATCH", `${node.text} does not match the grouping keys.`);
     const shifted = call("shiftright", [id, literal(written.length - 1 - position, INT)]);

@@ -1,6 +1,7 @@
 /** Joins on a condition, or on columns of the same name. */
 import { analysisError } from "../common/errors.js";
 import { call } from "../functions/index.js";
+import { replaceParts } from "../plan/equivalence.js";
 import {
   type Attribute,
   alias,
@@ -10,6 +11,7 @@ import {
   someExpression,
 } from "../plan/expressions.js";
 import { type Join, type JoinType, joinOutput, type LogicalPlan, outputOf } from "../plan/logical.js";
+import { allOf } from "../plan/predicates.js";
 import { forbid, isSubquery } from "./deferred.js";
 import { candidatesFor, idsIn, withFreshIds } from "./identity.js";
 import { checkExtent } from "./limits.js";
@@ -19,8 +21,6 @@ import { type Environment, type Relation, relationOf, type ScopeColumn, sameName
 import { Resolver } from "./resolver.js";
 import { extractSubqueries, filterWithSubqueries } from "./subqueries.js";
 import type { Syntax } from "./syntax.js";
-import { replaceParts } from "../plan/equivalence.js";
-import { allOf } from "../plan/predicates.js";
 
 const SPELLINGS: Readonly<Record<string, JoinType>> = {
   inner: "Inner",

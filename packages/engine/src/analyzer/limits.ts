@@ -8,6 +8,8 @@ import { childrenOf } from "../plan/tree.js";
 export const MAX_SQL_NESTING = 200;
 /** How deep an expression may be. A chain of AND or OR counts as the logarithm of its length. */
 const MAX_EXPRESSION_DEPTH = 400;
+/** How many joins or set operations one SQL query may chain. A run of like unions counts as one. */
+const MAX_QUERY_DEPTH = 500;
 /** How many operators may lie between a query's result and one of its sources. */
 const MAX_PLAN_DEPTH = 1200;
 /** A tree that uses a part twice at each level is shallow, yet doubles with each. */
@@ -59,7 +61,7 @@ export const expressionRecursion = new Recursion(
   MAX_TERMS,
   "Compute a part of it as a column in an earlier step.",
 );
-export const queryRecursion = new Recursion("The query", MAX_PLAN_DEPTH, MAX_OPERATORS, PLAN_HINT);
+export const queryRecursion = new Recursion("The query", MAX_QUERY_DEPTH, MAX_OPERATORS, PLAN_HINT);
 
 interface Extent {
   readonly depth: number;

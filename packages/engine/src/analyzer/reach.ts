@@ -8,8 +8,8 @@ import { childrenOf, withChildren } from "../plan/tree.js";
 import { isAggregate, isGrouping } from "./deferred.js";
 import { GroupedColumns } from "./grouped-columns.js";
 import { unresolvedColumn } from "./names.js";
+import type { Rewritten } from "./projections.js";
 import type { Relation } from "./relation.js";
-import { type Rewritten } from "./projections.js";
 
 /** Adds a column that lies further down to the plan's output, if the operators in between can pass it on. */
 function expose(plan: LogicalPlan, column: Attribute): LogicalPlan | undefined {

@@ -1,5 +1,6 @@
 /** Turns syntax into a typed expression over one relation's columns. */
 
+import { evaluateConstant } from "../codegen/index.js";
 import { analysisError } from "../common/errors.js";
 import { BOOLEAN } from "../data/types.js";
 import { call, cast, explicitCast } from "../functions/index.js";
@@ -7,7 +8,6 @@ import { columnName } from "../functions/print.js";
 import { alias, type Expression, literal, type SortOrder } from "../plan/expressions.js";
 import { outputOf } from "../plan/logical.js";
 import { intervalCall, resolveCall } from "./calls.js";
-import { evaluateConstant } from "../codegen/index.js";
 import { ambiguousSide, candidatesFor } from "./identity.js";
 import { expressionRecursion } from "./limits.js";
 import { columnAt, extract, extractFields, findColumn, isFrom, quoted, quotedType, unresolvedColumn } from "./names.js";
@@ -96,7 +96,9 @@ export class Resolver {
       case "Apply":
         return resolveCall(syntax, this);
       case "Cast":
-        return syntax.constant ? this.typedLiteral(syntax) : explicitCast(this.resolve(syntax.value), syntax.type, this.environment, syntax.name === "try_cast");
+        return syntax.constant
+          ? this.typedLiteral(syntax)
+          : explicitCast(this.resolve(syntax.value), syntax.type, this.environment, syntax.name === "try_cast");
       case "Extract":
         return extract(this.resolve(syntax.value), this.resolve(syntax.key));
       case "Named":

@@ -8,12 +8,12 @@ import { type LogicalPlan, outputOf } from "../plan/logical.js";
 import { checkPartitionCount } from "./constants.js";
 import { forbid } from "./deferred.js";
 import { checkOrderable } from "./keys.js";
+import { type Rewritten, settleKeys } from "./projections.js";
 import { reach } from "./reach.js";
 import { type Environment, type Relation, relationOf, withPlan } from "./relation.js";
 import { Resolver } from "./resolver.js";
 import { extractSubqueries, filterWithSubqueries } from "./subqueries.js";
 import type { Syntax } from "./syntax.js";
-import { type Rewritten, settleKeys } from "./projections.js";
 import { extractWindows } from "./windows.js";
 
 const MAX_INT = 2 ** 31 - 1;

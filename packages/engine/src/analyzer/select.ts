@@ -2,6 +2,7 @@
 
 import { analysisError } from "../common/errors.js";
 import { columnName } from "../functions/print.js";
+import { substitute, unaliased } from "../plan/equivalence.js";
 import {
   type Attribute,
   alias,
@@ -23,7 +24,6 @@ import { Resolver } from "./resolver.js";
 import { filter } from "./rows.js";
 import { extractSubqueries } from "./subqueries.js";
 import type { GroupingSyntax, Syntax } from "./syntax.js";
-import { substitute, unaliased } from "../plan/equivalence.js";
 import { extractWindows } from "./windows.js";
 
 /** A select list, resolved. A generator is one column until its operator is built, and then those of `generated`. */

@@ -5,16 +5,16 @@ import { type DataType, LONG } from "../data/types.js";
 import { aggregateCall, call, cast, widerType } from "../functions/index.js";
 import { type Attribute, alias, literal, newAttribute, toAttribute } from "../plan/expressions.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
+import { allOf } from "../plan/predicates.js";
 import type { GeneratorCall } from "./deferred.js";
 import { generate } from "./generators.js";
 import { idsIn, withFreshIds } from "./identity.js";
 import { checkOrderable } from "./keys.js";
 import { findColumn, quoted, quotedType } from "./names.js";
+import { extended } from "./projections.js";
 import { type Environment, type Relation, relationOf } from "./relation.js";
 import { distinct } from "./rows.js";
 import type { SetOperator } from "./syntax.js";
-import { allOf } from "../plan/predicates.js";
-import { extended } from "./projections.js";
 
 /** Casts the inputs' columns, position by position, to types that hold them all. */
 function widen(inputs: readonly LogicalPlan[], operator: SetOperator, environment: Environment): LogicalPlan[] {

@@ -2,6 +2,7 @@
 import { analysisError } from "../common/errors.js";
 import { BOOLEAN } from "../data/types.js";
 import { call } from "../functions/index.js";
+import { substitute } from "../plan/equivalence.js";
 import {
   alias,
   type Expression,
@@ -13,16 +14,15 @@ import {
   transformExpression,
 } from "../plan/expressions.js";
 import { type JoinType, type LogicalPlan, outputOf } from "../plan/logical.js";
+import { allOf, conjunctsOf, connect, filtered } from "../plan/predicates.js";
 import { outerColumnsOf } from "./correlation.js";
 import { type Decorrelated, decorrelate } from "./decorrelate.js";
 import { type DeferredSubquery, isSubquery, uniqueName } from "./deferred.js";
 import { withFreshIds } from "./identity.js";
+import type { Rewritten } from "./projections.js";
 import { relationOf } from "./relation.js";
 import type { Resolver } from "./resolver.js";
 import type { SubquerySyntax } from "./syntax.js";
-import { substitute } from "../plan/equivalence.js";
-import { allOf, conjunctsOf, connect, filtered } from "../plan/predicates.js";
-import { type Rewritten } from "./projections.js";
 
 export function resolveSubquery(syntax: SubquerySyntax, resolver: Resolver): Expression {
   const { environment, relation } = resolver;

@@ -4,6 +4,7 @@ import { analysisError } from "../common/errors.js";
 import { type DataType, INT, isIntegral, isNumeric, LONG } from "../data/types.js";
 import { call, cast, functionKind } from "../functions/index.js";
 import { columnName } from "../functions/print.js";
+import { replaceParts, unaliased } from "../plan/equivalence.js";
 import {
   type AggregateCall,
   argumentsOf,
@@ -21,7 +22,6 @@ import { checkOrderable } from "./keys.js";
 import { quoted, quotedType } from "./names.js";
 import type { Resolver } from "./resolver.js";
 import type { BoundarySyntax, FrameSyntax, OverSyntax } from "./syntax.js";
-import { replaceParts, unaliased } from "../plan/equivalence.js";
 
 const BAD_FRAME = "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME";
 const DAY_MICROS = 86_400_000_000;

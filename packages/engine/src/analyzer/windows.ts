@@ -1,4 +1,6 @@
 /** Moves window functions out of a select list into Window operators: one for each partitioning and order. */
+
+import { keyOf, orderKey, replaceParts, sameExpression } from "../plan/equivalence.js";
 import {
   type AggregateCall,
   type Alias,
@@ -14,7 +16,6 @@ import {
 } from "../plan/expressions.js";
 import type { LogicalPlan } from "../plan/logical.js";
 import { type DeferredWindow, isWindow } from "./deferred.js";
-import { keyOf, orderKey, replaceParts, sameExpression } from "../plan/equivalence.js";
 import { extended, type Rewritten } from "./projections.js";
 
 interface Group {
