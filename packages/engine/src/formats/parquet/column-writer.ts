@@ -163,7 +163,7 @@ export class ColumnWriter {
     const stored = compress(this.codec, plain);
     const head = new ByteWriter(64);
     const sizes = { uncompressed_page_size: plain.length, compressed_page_size: stored.length };
-    writePageHeader(head, { ...header, ...sizes } as Parameters<typeof writePageHeader>[1]);
+    writePageHeader(head, { ...header, ...sizes });
     this.chunk.pages.push(Buffer.concat([head.getBytes(), stored]));
     this.chunk.plainBytes += head.index + plain.length;
     this.chunk.storedBytes += head.index + stored.length;

@@ -73,7 +73,7 @@ export function parquetWriter(file: OutputFile, schema: readonly Field[], option
         row_groups: groups,
         created_by: CREATED_BY,
         metadata_length: 0,
-      } as Parameters<typeof writeMetadata>[1]);
+      });
       file.write(Buffer.concat([footer.getBytes(), Buffer.from(MAGIC)]));
     },
   };

@@ -1,0 +1,92 @@
+/** The engines that the formats benchmark times, each on two threads. */
+import { spawn } from "node:child_process";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import type { SparkSession } from "spillway";
+import { COLUMNS, type FormatName, type Query } from "./workload.js";
+
+export interface Engine {
+  readonly name: string;
+  readonly formats: readonly FormatName[];
+  /** Gives the query's one row, or nothing for a write. */
+  run(query: Query, input: string, output: string): Promise<unknown[]>;
+  stop(): Promise<void>;
+}
+
+const SCHEMA = COLUMNS.map(({ name, type }) => `${name} ${type}`).join(", ");
+const PEER_FORMATS: FormatName[] = ["json", "csv", "parquet"];
+
+export function spillway(spark: SparkSession): Engine {
+  return {
+    name: "Spillway",
+    formats: [...PEER_FORMATS, "arrow"],
+    async run({ reads, sql = "", writes }, input, output): Promise<unknown[]> {
+      const table = await spark.read.format(reads).schema(SCHEMA).load(input);
+      if (writes)
+        return table.write
+          .format(writes)
+          .save(output)
+          .then(() => []);
+      table.createOrReplaceTempView("t");
+      return (await (await spark.sql(sql)).collectArrays())[0];
+    },
+    stop: () => spark.stop(),
+  };
+}
+
+/** One Spark application answers every query, a line of JSON each way. A string says why it cannot start. */
+export function realSpark(): Engine | string {
+  const home = process.env.SPARK_HOME;
+  if (!home) return "Spark is skipped: SPARK_HOME is not set.";
+  const script = fileURLToPath(new URL("../../../bench/formats/spark-peer.py", import.meta.url));
+  const flags = ["--master", "local[2]", "--driver-memory", "2g", "--conf", "spark.ui.enabled=false"];
+  const child = spawn(join(home, "bin", "spark-submit"), [...flags, script], { stdio: ["pipe", "pipe", "ignore"] });
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  return {
+    name: "Spark",
+    formats: PEER_FORMATS,
+    async run(query, input, output): Promise<unknown[]> {
+      child.stdin.write(`${JSON.stringify({ ...query, input, output, schema: SCHEMA })}\n`);
+      for (let line = await lines.next(); !line.done; line = await lines.next()) {
+        if (line.value.startsWith("[")) return JSON.parse(line.value);
+      }
+      throw new Error(`Spark ended during ${query.name}.`);
+    },
+    async stop(): Promise<void> {
+      child.stdin.end();
+    },
+  };
+}
+
+export async function duckDb(): Promise<Engine | string> {
+  const require = createRequire(join(process.env.BENCH_PEERS ?? process.cwd(), "index.js"));
+  try {
+    require.resolve("@duckdb/node-api");
+  } catch {
+    return "DuckDB is skipped: @duckdb/node-api is not installed in the folder that BENCH_PEERS names.";
+  }
+  const instance = await require("@duckdb/node-api").DuckDBInstance.create(":memory:", { threads: "2" });
+  const connection = await instance.connect();
+  const columns = `columns = {${COLUMNS.map(({ name, type }) => `${name}: '${type}'`)}}`;
+  const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+  const settings: Record<string, string> = {
+    json: `, format = 'newline_delimited', ${columns}`,
+    csv: `, header = false, auto_detect = false, quote = '"', escape = '\\', ${columns}`,
+    parquet: "",
+  };
+  return {
+    name: "DuckDB",
+    formats: PEER_FORMATS,
+    async run({ reads, sql, writes }, input, output): Promise<unknown[]> {
+      await connection.run(
+        `CREATE OR REPLACE VIEW t AS FROM read_${reads}(${literal(join(input, "part-*"))}${settings[reads]})`,
+      );
+      if (!writes) return (await connection.runAndReadAll(sql)).getRows()[0];
+      await connection.run(`COPY t TO ${literal(output)} (FORMAT ${writes}, PER_THREAD_OUTPUT)`);
+      return [];
+    },
+    stop: async () => instance.closeSync(),
+  };
+}
