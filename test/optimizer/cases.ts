@@ -105,7 +105,7 @@ export const CASES = {
   EliminateDistinct: { fires: ["SELECT max(DISTINCT w) FROM u"], declines: ["SELECT sum(DISTINCT w) FROM u"] },
   NullPropagation: {
     fires: ["SELECT id + NULL, coalesce(NULL, id, 0L), id IS NULL FROM range(2)", "SELECT count(id) FROM range(2)"],
-    declines: ["SELECT coalesce(k, 0L), k IS NULL, k > w AND NULL FROM u"],
+    declines: ["SELECT coalesce(k, 0L), k IS NULL, k <=> w FROM u"],
   },
   OptimizeIn: {
     fires: ["SELECT s IN ('a', 'a'), s IN ('a', 'b', 'a') FROM t"],

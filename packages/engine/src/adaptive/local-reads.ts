@@ -1,9 +1,8 @@
 /** A broadcast join does not care which rows a task gets, so a shuffle already written for it is read by map task. */
 import { formatCount } from "../common/units.js";
 import type { Decision } from "../events/adaptive-events.js";
-import type { PhysicalPlan, ShuffleSlice } from "../plan/physical.js";
+import { type PhysicalPlan, type ShuffleSlice, streamSideOf } from "../plan/physical.js";
 import { transformFragment } from "../planner/fragment.js";
-import { otherSide } from "../planner/join-selection.js";
 import { divideEvenly } from "./partition-math.js";
 import { concerning, type FinishedShuffle, type ReadRule, readOf, slicesOf } from "./shuffle-reads.js";
 
@@ -44,7 +43,7 @@ export const localReads: ReadRule = {
     };
     const readStreamedSide = (node: PhysicalPlan): PhysicalPlan => {
       if (node.kind !== "BroadcastHashJoin") return node;
-      const side = otherSide(node.buildSide);
+      const side = streamSideOf(node);
       const read = readLocally(node[side]);
       return read === node[side] ? node : { ...node, [side]: read };
     };

@@ -32,11 +32,6 @@ export interface SqlExecutionStartEvent extends SqlEvent<"SQLExecutionStart">, P
 
 export interface SqlPlanUpdateEvent extends SqlEvent<"SQLAdaptiveExecutionUpdate">, PlanFields {}
 
-/** Metrics that the driver measures, as pairs of accumulator id and value. */
-export interface DriverMetricsEvent extends SqlEvent<"DriverAccumUpdates"> {
-  readonly accumUpdates: readonly (readonly [number, number])[];
-}
-
 export interface SqlExecutionEndEvent extends SqlEvent<"SQLExecutionEnd"> {
   readonly time: number;
   /** Empty after a success. */

@@ -2,7 +2,6 @@
 import type { Settings } from "../config/settings.js";
 import type { AdaptiveDecisionEvent, Decision } from "../events/adaptive-events.js";
 import {
-  type DriverMetricsEvent,
   type PlanFields,
   SQL_EVENT_PREFIX,
   type SqlExecutionEndEvent,
@@ -11,7 +10,6 @@ import {
 } from "../events/sql-events.js";
 import { formattedText } from "../explain/formatted.js";
 import { type PlanView, planInfoOf } from "../explain/plan-view.js";
-import { type Metric, metricId } from "../plan/metrics.js";
 import type { Cluster } from "../scheduler/cluster.js";
 import { QueryRunner } from "../scheduler/query-runner.js";
 
@@ -83,14 +81,6 @@ export class ActionRun {
       time: Date.now(),
       ...decision,
     });
-  }
-
-  measured(nodeId: number, values: Partial<Record<Metric, number>>): void {
-    const accumUpdates = Object.entries(values).map(
-      ([metric, value]) => [metricId(nodeId, metric as Metric), value] as const,
-    );
-    const Event = `${SQL_EVENT_PREFIX}DriverAccumUpdates` as const;
-    this.cluster.log.post<DriverMetricsEvent>({ Event, executionId: this.executionId, accumUpdates });
   }
 
   /** After a failure, cancels the stages that still run. Either way it waits for them, since they use the shuffle files. */

@@ -4,18 +4,17 @@ import type { Batch } from "../data/batch.js";
 import type { Datum } from "../data/datum.js";
 import { type ExplainMode, explainQuery } from "../explain/explain.js";
 import { labelView, type PlanView, viewOf } from "../explain/plan-view.js";
-import { ascending } from "../plan/expressions.js";
 import type { FileSource, FileTarget } from "../plan/files.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
 import { subqueriesOf } from "../plan/node-expressions.js";
-import { newNodeId, type PhysicalPlan } from "../plan/physical.js";
+import type { PhysicalPlan } from "../plan/physical.js";
 import { nodesOf } from "../plan/tree.js";
-import { isSorted } from "../planner/requirements.js";
 import type { Cluster } from "../scheduler/cluster.js";
 import type { QueryRunner } from "../scheduler/query-runner.js";
 import { type Action, ActionRun } from "./action-run.js";
 import type { CacheManager } from "./cache-manager.js";
 import { Execution } from "./execution.js";
+import { fileSink, NOOP_SINK, type Sink } from "./sinks.js";
 
 export interface Session {
   readonly cluster: Cluster;
@@ -24,27 +23,10 @@ export interface Session {
   nextExecutionId(): number;
 }
 
-/** How a write appears at the top of its plan. */
-interface Sink {
-  readonly name: string;
-  readonly details: string;
-}
-
 function sourcesOf(plan: LogicalPlan): FileSource[] {
   return nodesOf(plan).flatMap((node) =>
     node.kind === "FileRelation" ? [node.source] : subqueriesOf(node).flatMap((subquery) => sourcesOf(subquery.plan)),
   );
-}
-
-/** A writer keeps one folder's file open at a time, so each task's rows must come grouped by folder. */
-function sortedByFolder(input: PhysicalPlan, { partitionBy = [] }: FileTarget): PhysicalPlan {
-  const columns = partitionBy.flatMap((name) =>
-    input.output.filter((column) => column.name.toLowerCase() === name.toLowerCase()),
-  );
-  const order = columns.map(ascending);
-  return isSorted(input, order)
-    ? input
-    : { kind: "Sort", id: newNodeId(), output: input.output, input, order, global: false };
 }
 
 export class Query {
@@ -76,16 +58,12 @@ export class Query {
   }
 
   drain(action: Action): Promise<void> {
-    const sink = { name: "OverwriteByExpression", details: "NoopWrite" };
-    return this.finish(action, sink, (runner, plan) => runner.drain(plan));
+    return this.finish(action, NOOP_SINK, (runner, plan) => runner.drain(plan));
   }
 
   write(target: FileTarget, action: Action): Promise<void> {
-    const columns = outputOf(this.analyzed).map((column) => column.name);
-    const details = `file:${target.path}, ${target.format}, ${target.mode}, [${columns.join(", ")}]`;
-    return this.finish(action, { name: "Execute InsertIntoHadoopFsRelationCommand", details }, (runner, plan) =>
-      runner.write(sortedByFolder(plan, target), target, sourcesOf(this.analyzed)),
-    );
+    const sink = fileSink(target, outputOf(this.analyzed));
+    return this.finish(action, sink, (runner, plan) => runner.write(sink.feed(plan), target, sourcesOf(this.analyzed)));
   }
 
   partitionCount(action: Action): Promise<number> {
@@ -113,7 +91,9 @@ export class Query {
     const execution = this.plan(sink);
     if (!sink) this.latest = { execution, cacheVersion: caches.version };
     const view = (): PlanView =>
-      sink ? labelView(sink.name, sink.details, { children: [viewOf(execution)] }) : viewOf(execution);
+      sink
+        ? labelView(sink.name, sink.details, { children: [viewOf(execution, sink.feed(execution.plan))] })
+        : viewOf(execution);
     const run = new ActionRun(cluster, this.session.nextExecutionId(), action, view);
     run.start(Object.fromEntries(Object.entries(conf.getAll()).filter(([key]) => key.startsWith("spark.sql."))));
     return [execution, run];

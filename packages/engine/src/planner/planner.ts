@@ -1,4 +1,5 @@
 /** Picks an operator for each logical node. Exchanges and sorts that operators need are added afterwards. */
+import { warnOnce } from "../common/log.js";
 import type { Datum } from "../data/datum.js";
 import { joinKeysOf, nullAwareKeysOf } from "../optimizer/join-keys.js";
 import { localHalfOf } from "../optimizer/shapes.js";
@@ -22,6 +23,9 @@ import { filterExec, planScan, projectExec } from "./plan-scan.js";
 
 /** The rows of a SELECT without FROM. */
 export const ONE_ROW: readonly (readonly Datum[])[] = [[]];
+
+const UNPARTITIONED_WINDOW =
+  "No Partition Defined for Window operation: one task will sort and buffer every row. Add PARTITION BY if you can.";
 
 export function planOperators(root: LogicalPlan, context: PlannerContext): PhysicalPlan {
   return new Planner(root, context).plan(root);
@@ -113,6 +117,7 @@ class Planner {
       case "Rebalance":
         return this.planShuffle(node, input);
       case "Window": {
+        if (node.partitionBy.length === 0) warnOnce(UNPARTITIONED_WINDOW);
         const output = [...input.output, ...node.functions.map(toAttribute)];
         return { ...node, ...passing, output, partitionBy: node.partitionBy.map(normalized) };
       }

@@ -4,12 +4,14 @@ import { memoize } from "../common/memoize.js";
 import { rangeLength } from "../optimizer/estimates.js";
 import { isInnerLike } from "../optimizer/join-keys.js";
 import { ascending, type Expression, type SortOrder, toAttribute } from "../plan/expressions.js";
-import type {
-  InMemoryTableScanExec,
-  JoinExec,
-  PhysicalPlan,
-  ShufflePartitioning,
-  ShuffleReadExec,
+import {
+  type InMemoryTableScanExec,
+  isPreserved,
+  type JoinExec,
+  type PhysicalPlan,
+  type ShufflePartitioning,
+  type ShuffleReadExec,
+  streamSideOf,
 } from "../plan/physical.js";
 import { type Key, keyFrom, projection, relabelling, type Translation, unify } from "./keys.js";
 
@@ -76,10 +78,8 @@ function ofRead({ slices, description, input }: ShuffleReadExec): Partitioning {
 }
 
 /** The side whose rows a join gives in the order in which they came, if any. */
-function streamedSide({ kind, joinType, buildSide }: JoinExec): "left" | "right" | undefined {
-  if (kind === "CartesianProduct" || joinType === "FullOuter") return undefined;
-  const side = buildSide === "left" ? "right" : "left";
-  return isInnerLike(joinType) || side === (joinType === "RightOuter" ? "right" : "left") ? side : undefined;
+function streamedSide(join: JoinExec): "left" | "right" | undefined {
+  return join.kind === "CartesianProduct" || isPreserved(join, join.buildSide) ? undefined : streamSideOf(join);
 }
 
 function ofJoin(join: JoinExec): Properties {

@@ -55,10 +55,11 @@ export const propagateEmptyRelation: Rule = {
   walk: "root",
   rewrite(root, { estimates }) {
     const visit = (node: LogicalPlan, atRoot: boolean): LogicalPlan => {
-      if (estimates.started.has(node)) return node;
+      const stays = atRoot && isRepartitioned(node);
+      if (estimates.started.has(node)) return isEmpty(node, estimates) && !stays ? emptyLike(node) : node;
       const staysAtRoot = atRoot && (node.kind === "Project" || node.kind === "Filter");
       const rebuilt = mapChildren(node, (child) => visit(child, staysAtRoot));
-      return atRoot && isRepartitioned(node) ? rebuilt : simplify(rebuilt, estimates);
+      return stays ? rebuilt : simplify(rebuilt, estimates);
     };
     return visit(root, true);
   },

@@ -1,0 +1,90 @@
+import { join } from "node:path";
+import { expr } from "spillway/functions";
+import { expect, test } from "vitest";
+import { loggedSession } from "../adaptive/session.js";
+
+const { spark, folder, under, eventsOf } = await loggedSession();
+
+const TOTALS = "SELECT id % 3 AS k, count(*) AS n FROM range(0, 30, 1, 2) GROUP BY 1";
+const rowsOf = async (sql) => (await spark.sql(sql)).collectArrays();
+const namesIn = (node) => [node.nodeName, ...node.children.flatMap(namesIn)];
+const sqlEvents = async (work) => (await eventsOf(work)).filter((event) => event.Event.includes(".sql."));
+
+test("explain has Spark's four modes", async () => {
+  const frame = await spark.sql(TOTALS);
+  expect(frame.explainString("extended").match(/== .* ==/g)).toEqual([
+    "== Analyzed Logical Plan ==",
+    "== Optimized Logical Plan ==",
+    "== Physical Plan ==",
+  ]);
+  // The range is 8 bytes a row. A row of one long counts 16 bytes, and one of two counts 24.
+  expect(frame.explainString("cost").match(/sizeInBytes=[^)]*/g)).toEqual([
+    "sizeInBytes=360.0 B",
+    "sizeInBytes=240.0 B",
+    "sizeInBytes=240.0 B, rowCount=30",
+  ]);
+  expect(frame.explainString("formatted")).toMatch(
+    /\+- Exchange \((\d)\)[\s\S]*\(\1\) Exchange\nInput \[2\]: .*\nArguments: hashpartitioning/,
+  );
+  await frame.collect();
+  expect(frame.explainString("simple")).toMatch(/isFinalPlan=true\n\+- == Final Plan ==[\s\S]*\+- == Initial Plan ==/);
+});
+
+test("an action logs its start, each new plan and its end", async () => {
+  const events = await sqlEvents(() => rowsOf(TOTALS));
+  expect(events.map((event) => event.Event.replace(/.*SparkListenerSQL/, ""))).toEqual([
+    "ExecutionStart",
+    "AdaptiveExecutionUpdate",
+    "AdaptiveExecutionUpdate",
+    "ExecutionEnd",
+  ]);
+  expect(namesIn(events[2].sparkPlanInfo).join(" ")).toBe(
+    "AdaptiveSparkPlan ResultQueryStage HashAggregate AQEShuffleRead ShuffleQueryStage Exchange HashAggregate Project Range",
+  );
+  expect(events[3].errorMessage).toBe("");
+});
+
+test("a failure is in the last event", async () => {
+  const events = await sqlEvents(() => expect(rowsOf("SELECT sum(1 div id) FROM range(3)")).rejects.toThrow());
+  expect(events.at(-1).errorMessage).toContain("DIVIDE_BY_ZERO");
+});
+
+test("a write is the root of its plan, and a cached plan the child of its scan", async () => {
+  const frame = spark.range(5).selectExpr("id", "id % 2 AS part").cache();
+  const events = await sqlEvents(async () => {
+    await frame.write.format("noop").mode("overwrite").save();
+    await frame.write.partitionBy("part").json(join(folder, "written"));
+  });
+  await frame.unpersist();
+  expect(events.filter((event) => event.sparkPlanInfo).map((event) => namesIn(event.sparkPlanInfo))).toEqual([
+    ["OverwriteByExpression", "InMemoryTableScan", "Project", "Range"],
+    ["Execute InsertIntoHadoopFsRelationCommand", "Sort", "InMemoryTableScan", "Project", "Range"],
+  ]);
+});
+
+test.each([true, false])("scalar subqueries, with AQE %s", (adaptive) =>
+  under({ "adaptive.enabled": adaptive }, async () => {
+    const nested = "SELECT max(id) FROM range(9) WHERE id < (SELECT count(*) FROM range(4))";
+    expect(await rowsOf(`SELECT sum(id + (${nested})), (SELECT id FROM range(0)) FROM range(2)`)).toEqual([[7n, null]]);
+    await expect(rowsOf("SELECT (SELECT id FROM range(2))")).rejects.toThrow("SCALAR_SUBQUERY_TOO_MANY_ROWS");
+  }),
+);
+
+test("one DataFrame can run several actions at once", async () => {
+  const frame = await spark.sql(`${TOTALS} ORDER BY k`);
+  const expected = [
+    [0n, 10n],
+    [1n, 10n],
+    [2n, 10n],
+  ];
+  expect(await Promise.all([1, 2, 3].map(() => frame.collectArrays()))).toEqual([expected, expected, expected]);
+});
+
+test.each([
+  ["reads it once", "(id * 3 + 1) % 1000", (id) => (id * 3 + 1) % 1000],
+  ["reads it twice", "(id * id + 1) % 1000", (id) => (id * id + 1) % 1000],
+])("a chain of 1,000 columns, each of which %s", async (_, sql, step) => {
+  let [frame, values] = [spark.range(20), [...Array(20).keys()]];
+  for (let link = 0; link < 1000; link++) [frame, values] = [frame.withColumn("id", expr(sql)), values.map(step)];
+  expect((await frame.filter("id > 100").collectArrays()).flat().map(Number)).toEqual(values.filter((id) => id > 100));
+});
