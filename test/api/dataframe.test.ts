@@ -198,6 +198,13 @@ describe("rows", () => {
     ]);
   });
 
+  test("offset counts rows across partitions", async () => {
+    const frame = spark.range(0, 100, 1, 4);
+    expect(await frame.offset(30).count()).toBe(70);
+    expect(await frame.orderBy(desc("id")).offset(98).collect()).toEqual([{ id: 1n }, { id: 0n }]);
+    expect(await rows(frame.orderBy(desc("id")).offset(50).limit(2).filter("id < 49"))).toEqual(["48"]);
+  });
+
   test("partitions", async () => {
     const frame = spark.range(0, 100, 1, 8);
     const shapes = [

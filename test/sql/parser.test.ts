@@ -20,7 +20,6 @@ test("a syntax error points at its place", async () => {
 });
 
 test.each([
-  ["SELECT * FROM emp LIMIT 1 OFFSET 1", "OFFSET"],
   ["SELECT * FROM emp PIVOT (sum(pay) FOR dept IN (10))", "PIVOT"],
   ["SELECT transform(xs, x -> x + 1) FROM nest", "lambda"],
   ["SELECT aggregate(xs, 0, (a, x) -> a + x) FROM nest", "lambda"],

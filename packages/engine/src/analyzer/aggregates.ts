@@ -10,6 +10,8 @@ import {
   literal,
   type NamedExpression,
   newAttribute,
+  referencesOf,
+  someExpression,
   toAttribute,
 } from "../plan/expressions.js";
 import { type Aggregate, type LogicalPlan, outputOf } from "../plan/logical.js";
@@ -98,6 +100,13 @@ export function aggregateColumns(
   grouping: Grouping,
   wanted: readonly NamedExpression[],
 ): { plan: Aggregate; columns: NamedExpression[] } {
+  const aliases = new Set(wanted.flatMap((column) => (column.kind === "Alias" ? column.id : [])));
+  const usesAlias = (value: Expression): boolean => [...referencesOf([value]).keys()].some((id) => aliases.has(id));
+  const aggregatesAlias = (node: Expression): boolean => isAggregate(node) && usesAlias(node);
+  if (grouping.keys.some(usesAlias) || wanted.some((column) => someExpression(column, aggregatesAlias))) {
+    const reason = "An alias from the same select list cannot be used in a grouping key or an aggregate function.";
+    throw analysisError("UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC", reason, "Define it in a subquery.");
+  }
   // A subquery inside an aggregate function is answered for each input row.
   let input = source;
   const joinBelow = (node: Expression): Expression | undefined => {
@@ -113,7 +122,8 @@ export function aggregateColumns(
   for (const column of inside) checkGrouped(column, grouped.aggregate, ungrouped);
   const direct = columns.map((column, index) => {
     const value = inside[index] as NamedExpression;
-    return needsOperator(value) ? undefined : value.kind === "Attribute" ? { ...value, name: column.name } : value;
+    if (needsOperator(value) || usesAlias(value)) return undefined;
+    return value.kind === "Attribute" ? { ...value, name: column.name } : value;
   });
   grouped.aggregate = { ...grouped.aggregate, columns: direct.filter((column) => column !== undefined) };
   const above = columns.map((column, index) => {

@@ -6,7 +6,7 @@ import { aggregateCall, call, functionKind } from "../functions/index.js";
 import { columnName } from "../functions/print.js";
 import { unaliased } from "../plan/equivalence.js";
 import { alias, type Expression, literal, TRUE } from "../plan/expressions.js";
-import { connect, isConstant } from "../plan/predicates.js";
+import { isConstant } from "../plan/predicates.js";
 import { type DeferredGrouping, forbid, type GeneratorCall, isGenerator } from "./deferred.js";
 import type { Resolver } from "./resolver.js";
 import { isInSubquery, negation } from "./subqueries.js";
@@ -76,11 +76,12 @@ function resolveChain(name: "and" | "or", chain: Syntax, resolver: Resolver): Ex
   for (; rest.kind === "Apply" && rest.name === name && rest.args.length === 2; rest = rest.args[0]) {
     terms.push(rest.args[1]);
   }
-  const checked = (term: Syntax): Expression => {
-    const condition = resolver.resolve(term);
-    return condition.type.kind === "boolean" ? condition : call(name, [condition, condition]);
+  const operands = [rest, ...terms.reverse()].map((term) => resolver.resolve(term));
+  const balanced = (part: readonly Expression[]): Expression => {
+    const middle = Math.ceil(part.length / 2);
+    return part.length === 1 ? part[0] : call(name, [balanced(part.slice(0, middle)), balanced(part.slice(middle))]);
   };
-  return connect(name, [rest, ...terms.reverse()].map(checked));
+  return balanced(operands);
 }
 
 /** A struct's fields are named after the columns or aliases that fill them. */

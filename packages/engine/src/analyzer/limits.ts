@@ -14,7 +14,7 @@ const MAX_QUERY_DEPTH = 500;
 const MAX_PLAN_DEPTH = 1200;
 /** A tree that uses a part twice at each level is shallow, yet doubles with each. */
 const MAX_OPERATORS = 100_000;
-const MAX_TERMS = 2_000_000;
+const MAX_TERMS = 500_000;
 
 const PLAN_HINT = "Add many columns with one select() or withColumns(), or write a step's result to files.";
 

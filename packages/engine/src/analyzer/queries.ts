@@ -12,7 +12,7 @@ import { queryRecursion } from "./limits.js";
 import { quoted } from "./names.js";
 import { type Environment, type Relation, relationOf } from "./relation.js";
 import { Resolver } from "./resolver.js";
-import { distinct, filter, limit, repartition, sample, sort } from "./rows.js";
+import { checkRowCount, distinct, filter, limit, offset, repartition, sample, sort } from "./rows.js";
 import { select } from "./select.js";
 import { setOperation } from "./sets.js";
 import { aliased, oneRow, range, renamed, values } from "./sources.js";
@@ -118,9 +118,12 @@ function arrange(input: Relation, query: ArrangedQuery, environment: Environment
   if (query.distributeBy.length > 0)
     relation = repartition(relation, { by: "hash", keys: query.distributeBy }, environment);
   relation = sort(relation, query.sortBy.flatMap(everyColumn), false, environment);
-  if (!query.limit) return relation;
-  const rows = new Resolver(relation, environment).resolve(query.limit);
-  return limit(relation, wholeOf(rows, "LIMIT", "INVALID_LIMIT_LIKE_EXPRESSION.IS_UNFOLDABLE"));
+  const [taken, skipped] = [query.limit, query.offset].map((syntax) => {
+    const rows = syntax && new Resolver(relation, environment).resolve(syntax);
+    return rows && checkRowCount(wholeOf(rows, "LIMIT or OFFSET", "INVALID_LIMIT_LIKE_EXPRESSION.IS_UNFOLDABLE"));
+  });
+  if (taken !== undefined) relation = limit(relation, taken + (skipped ?? 0));
+  return skipped ? offset(relation, skipped) : relation;
 }
 
 function resolveValues(

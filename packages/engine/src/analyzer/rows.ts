@@ -1,14 +1,15 @@
 /** Operators that keep a relation's columns, and only drop or move its rows. */
 import { randomInt } from "node:crypto";
 import { analysisError } from "../common/errors.js";
+import { LONG } from "../data/types.js";
 import type { Whole } from "../data/whole.js";
-import { aggregateCall } from "../functions/index.js";
-import { type Attribute, alias, type Expression, type SortOrder } from "../plan/expressions.js";
+import { aggregateCall, call } from "../functions/index.js";
+import { type Attribute, alias, type Expression, literal, type SortOrder, toAttribute } from "../plan/expressions.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
 import { checkPartitionCount } from "./constants.js";
 import { forbid } from "./deferred.js";
 import { checkOrderable } from "./keys.js";
-import { type Rewritten, settleKeys } from "./projections.js";
+import { extended, type Rewritten, settleKeys } from "./projections.js";
 import { reach } from "./reach.js";
 import { type Environment, type Relation, relationOf, withPlan } from "./relation.js";
 import { Resolver } from "./resolver.js";
@@ -55,13 +56,22 @@ export function sort(input: Relation, keys: readonly Syntax[], global: boolean, 
   return withPlan(input, { kind: "Sort", order, global, input: plan });
 }
 
-export function limit(input: Relation, rows: Whole): Relation {
-  if (typeof rows !== "number" || !Number.isInteger(rows) || rows < 0 || rows > MAX_INT) {
-    const errorClass = `INVALID_LIMIT_LIKE_EXPRESSION.${rows < 0 ? "IS_NEGATIVE" : "DATA_TYPE"}`;
-    throw analysisError(errorClass, `A limit must be a whole number from 0 to ${MAX_INT}, and is ${rows}.`);
-  }
-  const local: LogicalPlan = { kind: "LocalLimit", limit: rows, input: input.plan };
+export function checkRowCount(rows: Whole): number {
+  if (typeof rows === "number" && Number.isInteger(rows) && rows >= 0 && rows <= MAX_INT) return rows;
+  const errorClass = `INVALID_LIMIT_LIKE_EXPRESSION.${rows < 0 ? "IS_NEGATIVE" : "DATA_TYPE"}`;
+  throw analysisError(errorClass, `A limit or offset must be a whole number from 0 to ${MAX_INT}, and is ${rows}.`);
+}
+
+export function limit(input: Relation, rows: number): Relation {
+  const local: LogicalPlan = { kind: "LocalLimit", limit: checkRowCount(rows), input: input.plan };
   return withPlan(input, { kind: "GlobalLimit", limit: rows, input: local });
+}
+
+/** In a single partition, a row's increasing id is its position. */
+export function offset(input: Relation, rows: number): Relation {
+  const position = alias(call("monotonically_increasing_id", []), "_position");
+  const condition = call(">=", [toAttribute(position), literal(checkRowCount(rows), LONG)]);
+  return withPlan(input, { kind: "Filter", condition, input: extended(coalesce(input, 1).plan, [position]) });
 }
 
 export function coalesce(input: Relation, partitions: Whole): Relation {

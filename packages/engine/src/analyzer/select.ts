@@ -2,7 +2,7 @@
 
 import { analysisError } from "../common/errors.js";
 import { columnName } from "../functions/print.js";
-import { substitute, unaliased } from "../plan/equivalence.js";
+import { unaliased } from "../plan/equivalence.js";
 import {
   type Attribute,
   alias,
@@ -110,17 +110,6 @@ function resolveGrouping(
   return { keys, sets: syntax.sets };
 }
 
-/** Above an aggregate there is no earlier projection to compute an alias in, so its formula takes its place. */
-function inlineAliases(columns: readonly NamedExpression[]): NamedExpression[] {
-  const formulas = new Map<number, Expression>();
-  return columns.map((column) => {
-    const value = substitute(unaliased(column), formulas);
-    if (column.kind === "Attribute") return value === column ? column : alias(value, column.name);
-    formulas.set(column.id, value);
-    return alias(value, column.name, column.id);
-  });
-}
-
 export interface Selection {
   readonly items: readonly Syntax[];
   readonly grouping?: GroupingSyntax;
@@ -139,7 +128,7 @@ export function select(input: Relation, selection: Selection, environment: Envir
     const plan = project(supplyHidden(input, list.columns), list);
     return { ...relationOf(plan, input), below: input };
   }
-  const wanted = inlineAliases(list.columns);
+  const wanted = list.columns;
   const resolved = selectsKeys
     ? { keys: wanted.slice(0, keyColumns.length).map(unaliased), sets: grouping?.sets }
     : resolveGrouping(grouping ?? { keys: [] }, wanted, input, environment);

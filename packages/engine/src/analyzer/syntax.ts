@@ -153,6 +153,7 @@ export interface ArrangedQuery {
   readonly distributeBy: readonly Syntax[];
   readonly sortBy: readonly Syntax[];
   readonly limit?: Syntax;
+  readonly offset?: Syntax;
 }
 export interface FileQuery {
   readonly kind: "File";

@@ -52,7 +52,7 @@ export function resolveWindow({ value, window: given }: OverSyntax, resolver: Re
     const args = [...argumentsOf(fn), ...keys];
     forbid(args, ["window", "generator"], "A window function");
     const frame = frameFor(fn, order, explicit);
-    const text = `${columnName(fn)} OVER (${windowText(partitionBy, order, frame)})`;
+    const text = `${columnName(fn)} OVER (${windowText(partitionBy, order, frame, fn.name)})`;
     const { type, nullable } = fn;
     return {
       kind: "Call",
@@ -159,12 +159,17 @@ function frameText({ unit, from, to }: WindowFrame): string {
   return `${unit.toUpperCase()} BETWEEN ${text(from, "PRECEDING")} AND ${text(to, "FOLLOWING")}`;
 }
 
-function windowText(partitionBy: readonly Expression[], order: readonly SortOrder[], frame: WindowFrame): string {
+/** Spark names the frame of lag by a negative distance forwards. */
+function lagText({ from }: WindowFrame): string {
+  return `ROWS BETWEEN ${from} FOLLOWING AND ${from} FOLLOWING`;
+}
+
+function windowText(partitionBy: readonly Expression[], order: readonly SortOrder[], frame: WindowFrame, fn: string): string {
   const sorted = order.map(
     ({ key, descending, nullsFirst }) =>
       `${columnName(key)} ${descending ? "DESC" : "ASC"} NULLS ${nullsFirst ? "FIRST" : "LAST"}`,
   );
   const clause = (keyword: string, items: string[]): string =>
     items.length > 0 ? `${keyword} ${items.join(", ")} ` : "";
-  return clause("PARTITION BY", partitionBy.map(columnName)) + clause("ORDER BY", sorted) + frameText(frame);
+  return clause("PARTITION BY", partitionBy.map(columnName)) + clause("ORDER BY", sorted) + (fn === "lag" ? lagText(frame) : frameText(frame));
 }

@@ -4,7 +4,7 @@ import { applyHint } from "../analyzer/hints.js";
 import { joinOn, joinTypeNamed, joinUsing } from "../analyzer/joins.js";
 import { columnsNamed } from "../analyzer/names.js";
 import type { Environment, Relation } from "../analyzer/relation.js";
-import { coalesce, distinct, filter, limit, repartition, type Shuffle, sample, sort } from "../analyzer/rows.js";
+import { coalesce, distinct, filter, limit, offset, repartition, type Shuffle, sample, sort } from "../analyzer/rows.js";
 import { select } from "../analyzer/select.js";
 import { alignByName, setOperation } from "../analyzer/sets.js";
 import { aliased, renamed } from "../analyzer/sources.js";
@@ -224,6 +224,11 @@ export class DataFrame extends DataFrameActions {
   /** The first `rows` rows. After `orderBy`, each task keeps only that many. */
   limit(rows: number): DataFrame {
     return this.derive(limit(this.relation, rows));
+  }
+
+  /** Skips the first `rows` rows. The result is one partition. */
+  offset(rows: number): DataFrame {
+    return this.derive(offset(this.relation, rows));
   }
 
   /** Keeps each row with probability `fraction`. A seed gives the rows that it gives on Spark. */

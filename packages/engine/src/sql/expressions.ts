@@ -23,7 +23,7 @@ const BINARY: Readonly<Record<string, readonly [power: number, name: string]>> =
   "|": [6, "|"],
   "^": [7, "^"],
   "&": [8, "&"],
-  "<<": [SHIFT, "shiftleft"], ">>": [SHIFT, "shiftright"], ">>>": [SHIFT, "shiftrightunsigned"],
+  "<<": [SHIFT, "<<"], ">>": [SHIFT, ">>"], ">>>": [SHIFT, ">>>"],
   "+": [10, "+"], "-": [10, "-"], "||": [10, "concat"],
   "*": [11, "*"], "/": [11, "/"], "%": [11, "%"], DIV: [11, "div"],
 };

@@ -114,10 +114,12 @@ export function functionCall(tokens: Tokens): ApplySyntax {
     if (special) return special;
     const distinct = tokens.acceptOne("DISTINCT", "ALL") === "DISTINCT";
     const first = expression(tokens, name === "position" ? PREDICATE : 0);
-    if (name === "position" && tokens.accept("IN")) return apply(name, first, expression(tokens));
+    if (name === "position" && tokens.accept("IN")) return apply("locate", first, expression(tokens));
     if (name === "trim" && tokens.accept("FROM")) return apply(name, first, expression(tokens));
-    if ((name === "substring" || name === "substr") && tokens.accept("FROM")) {
-      return apply(name, first, expression(tokens), ...(tokens.accept("FOR") ? [expression(tokens)] : []));
+    const leading = name === "overlay" && tokens.accept("PLACING") ? [first, expression(tokens)] : [first];
+    if (/^(substring|substr|overlay)$/.test(name) && (leading.length > 1 || tokens.sees("FROM"))) {
+      tokens.expect("FROM");
+      return apply(name, ...leading, expression(tokens), ...(tokens.accept("FOR") ? [expression(tokens)] : []));
     }
     const args = [first, ...(tokens.accept(",") ? expressions(tokens) : [])];
     return { kind: "Apply", name, args, distinct, ignoreNulls: acceptNullTreatment(tokens) };

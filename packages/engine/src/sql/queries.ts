@@ -162,8 +162,8 @@ function arranged(tokens: Tokens, input: Query): Query {
   const distributeBy = clusterBy ?? (!ordered && tokens.accept("DISTRIBUTE", "BY") ? expressions(tokens) : []);
   const sortBy = clusterBy ?? (!ordered && tokens.accept("SORT", "BY") ? keys() : []);
   const limit = tokens.accept("LIMIT") && !tokens.accept("ALL") ? expression(tokens) : undefined;
-  if (tokens.sees("OFFSET")) throw tokens.unsupported("OFFSET");
+  const offset = tokens.accept("OFFSET") ? expression(tokens) : undefined;
   if (tokens.sees("|>")) throw tokens.unsupported("pipe syntax");
-  const plain = !ordered && distributeBy.length + sortBy.length === 0 && !limit;
-  return plain ? input : { kind: "Arranged", input, orderBy, distributeBy, sortBy, limit };
+  const plain = !ordered && distributeBy.length + sortBy.length === 0 && !limit && !offset;
+  return plain ? input : { kind: "Arranged", input, orderBy, distributeBy, sortBy, limit, offset };
 }
