@@ -15,6 +15,10 @@ export interface MemoryReport {
   readonly shortfall?: Shortfall;
 }
 
+export function whatWouldHelp(advice: readonly string[]): string {
+  return `What would help:\n${advice.map((change) => `  - ${change}`).join("\n")}`;
+}
+
 export function memoryFailure(
   type: ErrorType,
   errorClass: string,
@@ -22,7 +26,7 @@ export function memoryFailure(
   advice: readonly string[],
   side: "executor" | "driver" = "executor",
 ): SparkError {
-  const hint = `What would help:\n${advice.map((change) => `  - ${change}`).join("\n")}`;
+  const hint = whatWouldHelp(advice);
   return new SparkError({ type, errorClass, reason: sentences.join("\n"), hint, details: { outOfMemory: side } });
 }
 

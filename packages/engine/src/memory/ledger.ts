@@ -107,9 +107,8 @@ export class Ledger {
           const { storageUsed } = pools;
           return { requested: bytes, granted: grant, held, cap, activeTasks, storageUsed, limit, wait };
         }
-        this.throwIfCancelled(slot);
         const since = performance.now() - (wait?.waitedMs ?? 0);
-        this.monitor.awaitChange();
+        this.monitor.awaitChange(() => this.throwIfCancelled(slot));
         wait = { floorShare, activeTasks, waitedMs: performance.now() - since };
       }
     });
@@ -146,7 +145,7 @@ export class Ledger {
   /** Killing a thread would leave its lock held, so a task is asked to stop, and looks at this flag between batches. */
   setCancelled(slot: number, cancelled: boolean): void {
     Atomics.store(this.cancelled, slot, Number(cancelled));
-    if (cancelled) this.monitor.locked(() => this.monitor.announce());
+    if (cancelled) this.monitor.announce(); // Without the lock, which a thread that has died may hold for ever.
   }
 
   throwIfCancelled(slot: number): void {

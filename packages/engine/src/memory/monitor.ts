@@ -20,9 +20,13 @@ export class Monitor {
     }
   }
 
-  /** Lets go of the lock, which the caller holds, until `announce` is next called. */
-  awaitChange(): void {
+  /**
+   * Lets go of the lock, which the caller holds, until `announce` is next called. `lastCheck` may throw: it is for
+   * what others change and announce without the lock.
+   */
+  awaitChange(lastCheck: () => void): void {
     const seen = Atomics.load(this.cells, CHANGES);
+    lastCheck();
     this.unlock();
     Atomics.wait(this.cells, CHANGES, seen);
     this.lock();

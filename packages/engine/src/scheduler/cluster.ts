@@ -1,5 +1,6 @@
 import { randomInt } from "node:crypto";
 import { sparkError } from "../common/errors.js";
+import { removeFolder } from "../common/remove.js";
 import type { Configuration } from "../config/configuration.js";
 import { type ClusterShape, clusterShape } from "../config/master.js";
 import { EventLog } from "../events/event-log.js";
@@ -10,7 +11,7 @@ import type { FetchFailure } from "../shuffle/reader.js";
 import { type CacheStatus, CacheTracker } from "./cache-tracker.js";
 import { ExecutorPool } from "./executor-pool.js";
 import { applicationEnded, applicationStarted, unpersisted } from "./listener-events.js";
-import { createScratchFolder, removeScratchFolder } from "./scratch-folder.js";
+import { createScratchFolder } from "./scratch-folder.js";
 import { onShutdown } from "./shutdown.js";
 import type { Shuffle } from "./stage.js";
 import { TaskScheduler } from "./task-scheduler.js";
@@ -83,7 +84,7 @@ export class Cluster {
     });
     this.end = () => {
       unhook();
-      removeScratchFolder(folder);
+      removeFolder(folder);
       this.log.post(applicationEnded());
       this.log.close();
     };

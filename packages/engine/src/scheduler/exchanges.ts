@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { sparkError } from "../common/errors.js";
 import type { Settings } from "../config/settings.js";
 import { rowNumbers } from "../data/vector.js";
@@ -10,11 +11,12 @@ import type { BroadcastExchangeExec, ExchangeExec, FileScanExec, PhysicalPlan } 
 import type { ResolvedPartitioning } from "../shuffle/partitioners.js";
 import type { Cluster } from "./cluster.js";
 import { dataflowOf, type FlowContext } from "./dataflows.js";
-import { Job, type JobOptions, together } from "./job.js";
+import { Job, type JobOptions } from "./job.js";
 import { driverMetrics } from "./listener-events.js";
 import { rangeBounds } from "./range-bounds.js";
 import { fitsHeap, ResultTally } from "./results.js";
 import { type Dataflow, Shuffle } from "./stage.js";
+import { awaitOther, together } from "./waiting.js";
 
 export function allPartitions({ partitions }: Dataflow): number[] {
   return [...rowNumbers(0, partitions)];
@@ -32,6 +34,7 @@ export class Exchanges implements FlowContext {
     this.settings = settings;
     this.cluster = cluster;
     this.options = options;
+    setMaxListeners(0, this.controller.signal); // Each stage listens, and any number may run at once.
   }
 
   newJob(): Job {
@@ -54,7 +57,7 @@ export class Exchanges implements FlowContext {
   }
 
   shuffleOf({ id, input, partitioning }: ExchangeExec): Promise<Shuffle> {
-    return once(this.cluster.shuffles, id, async () => {
+    return this.once(this.cluster.shuffles, id, async () => {
       const flow = await this.flowOf(input);
       if (partitioning.kind !== "range") return this.newShuffle(id, flow, partitioning);
       const bounds = await rangeBounds(
@@ -73,11 +76,13 @@ export class Exchanges implements FlowContext {
 
   gather(id: number, flow: Dataflow): Promise<Shuffle> {
     for (const cache of flow.caches) this.cluster.caches.register(cache);
-    return once(this.cluster.shuffles, id, async () => this.newShuffle(id, flow, { kind: "single", partitions: 1 }));
+    return this.once(this.cluster.shuffles, id, async () =>
+      this.newShuffle(id, flow, { kind: "single", partitions: 1 }),
+    );
   }
 
   broadcastOf(exchange: BroadcastExchangeExec): Promise<BroadcastImage> {
-    return once(this.cluster.broadcasts, exchange.id, async () => {
+    return this.once(this.cluster.broadcasts, exchange.id, async () => {
       const timer = this.startBroadcastTimer();
       try {
         return await this.broadcast(exchange);
@@ -128,18 +133,22 @@ export class Exchanges implements FlowContext {
     if (executionId !== undefined) cluster.log.post(driverMetrics(executionId, figures));
     return image;
   }
-}
 
-/** Shares one attempt among all who ask. If it fails, say because its own query was cancelled, the next one tries. */
-async function once<Value>(known: Map<number, Promise<Value>>, id: number, make: () => Promise<Value>): Promise<Value> {
-  for (let theirs = known.get(id); theirs; theirs = known.get(id)) {
-    const [outcome] = await Promise.allSettled([theirs]);
-    if (outcome.status === "fulfilled") return outcome.value;
+  /** Shares one attempt among all who ask. If it fails, say because its own query was cancelled, the next one tries. */
+  private async once<Value>(
+    known: Map<number, Promise<Value>>,
+    id: number,
+    make: () => Promise<Value>,
+  ): Promise<Value> {
+    for (let theirs = known.get(id); theirs; theirs = known.get(id)) {
+      await awaitOther(theirs, this.controller.signal);
+      if (known.get(id) === theirs) return theirs;
+    }
+    const ours = make().catch((error) => {
+      known.delete(id);
+      throw error;
+    });
+    known.set(id, ours);
+    return ours;
   }
-  const ours = make().catch((error) => {
-    known.delete(id);
-    throw error;
-  });
-  known.set(id, ours);
-  return ours;
 }

@@ -1,6 +1,6 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type SparkError, sparkError } from "../common/errors.js";
+import { removeFolder } from "../common/remove.js";
 import type { ClusterShape } from "../config/master.js";
 import type { Settings } from "../config/settings.js";
 import type { EventLog } from "../events/event-log.js";
@@ -9,13 +9,14 @@ import { Executor } from "../executor/executor.js";
 import { ExecutorProcess } from "../executor/executor-process.js";
 import type { ExecutorApi, ExecutorSpec } from "../executor/protocol.js";
 import type { MemoryLayout } from "../memory/layout.js";
+import { makeFolder } from "../storage/scratch-files.js";
 import { executorAdded, executorRemoved } from "./listener-events.js";
-import { removeScratchFolder } from "./scratch-folder.js";
 
 export interface ExecutorHandle {
   readonly id: string;
   readonly api: ExecutorApi;
   readonly folder: string;
+  hasStarted: boolean;
   /** 0 until its threads are ready. */
   freeSlots: number;
   /** The stage attempts and the broadcasts that it has been sent. */
@@ -29,20 +30,20 @@ export interface PoolListener {
   onLost(executorId: string): void;
 }
 
-/** A standalone master gives up on an application after this many executors in a row have died without a result. */
+/** A standalone master gives up on an application after this many executors in a row have died while starting. */
 const MAX_LOSSES_IN_A_ROW = 10;
 
 /** The live executors. Under `local-cluster` one that dies is replaced. */
 export class ExecutorPool {
   readonly executors = new Map<string, ExecutorHandle>();
   readonly slotsPerExecutor: number;
+  readonly layout: MemoryLayout;
   /** Set once no task can ever run again. */
   failure: SparkError | undefined;
-  lossesInARow = 0;
+  private lossesInARow = 0;
   private nextId = 0;
   private readonly stopping = new Set<Promise<void>>();
   private readonly shape: ClusterShape;
-  private readonly layout: MemoryLayout;
   private readonly settings: Settings;
   private readonly folder: string;
   private readonly log: EventLog;
@@ -89,20 +90,42 @@ export class ExecutorPool {
     if (!executor) return;
     this.executors.delete(id);
     for (const event of executorRemoved(id, reason)) this.log.post(event);
-    this.stopping.add(executor.api.stop().then(() => removeScratchFolder(executor.folder)));
+    const stopped = executor.api.stop().then(() => {
+      removeFolder(executor.folder);
+      this.stopping.delete(stopped);
+    });
+    this.stopping.add(stopped);
     this.listener.onLost(id);
-    if (this.shape.local || ++this.lossesInARow >= MAX_LOSSES_IN_A_ROW) {
-      this.failure = sparkError("SparkException", "EXECUTORS_LOST", `The application has no executor left: ${reason}`);
-    } else {
-      this.launch(1);
-    }
+    if (this.shape.local || (!executor.hasStarted && ++this.lossesInARow >= MAX_LOSSES_IN_A_ROW)) this.giveUp(reason);
+    else this.replace();
     this.listener.onChange();
+  }
+
+  private replace(): void {
+    try {
+      if (!this.failure) this.launch(1);
+    } catch (error) {
+      if (this.executors.size === 0) this.giveUp((error as Error).message);
+    }
+  }
+
+  private giveUp(reason: string): void {
+    const hint = "Stop this session and start another.";
+    this.failure ??= sparkError("SparkException", "EXECUTORS_LOST", `No executor can be had any more: ${reason}`, hint);
   }
 
   /** Executors that start together take their first tasks together. */
   private launch(count: number): void {
     const launched = Array.from({ length: count }, () => this.create());
-    const started = launched.map(({ id, api }) => api.ready().catch((error: Error) => this.lose(id, error.message)));
+    const started = launched.map(async (executor) => {
+      try {
+        await executor.api.ready();
+        executor.hasStarted = true;
+        this.lossesInARow = 0;
+      } catch (error) {
+        this.lose(executor.id, (error as Error).message);
+      }
+    });
     Promise.all(started).then(() => {
       for (const executor of launched) executor.freeSlots = this.slotsPerExecutor;
       this.listener.onChange();
@@ -121,12 +144,20 @@ export class ExecutorPool {
       samplesMemory: log.enabled,
       heartbeatMs: settings["spark.executor.heartbeatInterval"],
     };
-    mkdirSync(folder);
+    makeFolder(folder);
     const onSample = (sample: MemorySampleEvent): void => log.post(sample);
     const api = this.shape.local
       ? new Executor(spec, onSample)
       : new ExecutorProcess(spec, settings["spark.network.timeout"], onSample, (reason) => this.lose(id, reason));
-    const executor = { id, api, folder, freeSlots: 0, stages: new Set<number>(), broadcasts: new Set<number>() };
+    const executor: ExecutorHandle = {
+      id,
+      api,
+      folder,
+      hasStarted: false,
+      freeSlots: 0,
+      stages: new Set(),
+      broadcasts: new Set(),
+    };
     this.executors.set(id, executor);
     for (const event of executorAdded(id, layout)) log.post(event);
     return executor;

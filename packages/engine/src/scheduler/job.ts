@@ -1,5 +1,6 @@
 import { serialize } from "node:v8";
 import { SparkError } from "../common/errors.js";
+import { sum } from "../common/units.js";
 import type { Settings } from "../config/settings.js";
 import type { Sink, SinkResults, StageProgram } from "../executor/protocol.js";
 import type { MapOutput } from "../shuffle/map-output.js";
@@ -8,21 +9,12 @@ import type { Cluster } from "./cluster.js";
 import { jobEnded, jobStarted, type StageAttempt, stageCompleted, stageSubmitted } from "./listener-events.js";
 import type { Dataflow, Shuffle, Stage } from "./stage.js";
 import { TaskSet } from "./task-set.js";
+import { awaitOther, together } from "./waiting.js";
 
 export interface JobOptions {
   readonly description: string;
   readonly executionId?: number;
   readonly signal?: AbortSignal;
-}
-
-/** Waits for all, so that nothing is still running when the first failure is thrown. That failure stops the others. */
-export async function together<Results extends readonly unknown[] | []>(
-  controller: AbortController,
-  work: { [Index in keyof Results]: Promise<Results[Index]> },
-): Promise<Results> {
-  await Promise.all(work.map((promise) => promise.catch((error) => controller.abort(error))));
-  controller.signal.throwIfAborted();
-  return Promise.all(work) as Promise<Results>;
 }
 
 /**
@@ -55,13 +47,20 @@ export class Job {
     inspect?: (result: SinkResults[Kind]) => void,
   ): Promise<SinkResults[Kind][]> {
     const results = new Map<number, SinkResults[Kind]>();
+    const inspected = new Set<number>();
+    let basis = 0;
     await this.run({
       ...this.stageOver(flow),
       sink,
       missing: () => partitions.filter((partition) => !results.has(partition)),
       accept(partition, value: SinkResults[Kind]) {
-        inspect?.(value);
+        if (!inspected.has(partition)) inspect?.(value);
+        inspected.add(partition);
         results.set(partition, value);
+      },
+      buildOn(inputs) {
+        if (inputs !== basis) results.clear();
+        basis = inputs;
       },
     });
     return partitions.map((partition) => results.get(partition) as SinkResults[Kind]);
@@ -83,9 +82,8 @@ export class Job {
       sink: { kind: "shuffle", shuffleId: shuffle.id, partitioning: shuffle.partitioning },
       shuffle,
       missing: () => [...shuffle.outputs.keys()].filter((map) => shuffle.outputs[map] === undefined),
-      accept(map, output: MapOutput) {
-        shuffle.outputs[map] = output;
-      },
+      accept: (map, output: MapOutput) => shuffle.accept(map, output),
+      buildOn: (inputs) => shuffle.buildOn(inputs),
     };
     this.mapStages.set(shuffle, stage);
     return stage;
@@ -118,7 +116,7 @@ export class Job {
   private async complete(stage: Stage): Promise<void> {
     const { shuffle } = stage;
     if (!shuffle) return this.attemptUntilDone(stage);
-    while (shuffle.running) await shuffle.running;
+    while (shuffle.running) await awaitOther(shuffle.running, this.controller.signal);
     const done = this.attemptUntilDone(stage);
     const clear = (): void => {
       shuffle.running = undefined;
@@ -153,6 +151,7 @@ export class Job {
   private async attempt(stage: Stage): Promise<void> {
     const { cluster, settings } = this;
     const { flow, sink } = stage;
+    stage.buildOn(sum(flow.shuffles.map(({ revision }) => revision)));
     const partitions = stage.missing();
     const attempt: StageAttempt = { stage, attempt: stage.attempts++, tasks: partitions.length, submitted: Date.now() };
     const outputs = new Map(flow.shuffles.map(({ id, outputs }) => [id, [...outputs] as MapOutput[]]));

@@ -1,4 +1,5 @@
 import { SparkError, sparkError } from "../common/errors.js";
+import { removeDespiteWriters } from "../common/remove.js";
 import { sum } from "../common/units.js";
 import type { Settings } from "../config/settings.js";
 import { type Batch, type Batches, firstRows } from "../data/batch.js";
@@ -40,6 +41,7 @@ export class QueryRunner {
   private readonly settings: Settings;
   private readonly signal: AbortSignal | undefined;
   private readonly exchanges: Exchanges;
+  private underWay = 0;
 
   constructor(cluster: Cluster, settings: Settings, options: JobOptions) {
     this.cluster = cluster;
@@ -111,7 +113,8 @@ export class QueryRunner {
       const { beginOutput } = await import("../formats/output.js");
       const output = await beginOutput(target, plan.output, inputs);
       if (!output) return;
-      const unhook = onShutdown(() => output.abort());
+      const abort = (): void => removeDespiteWriters(output.abort);
+      const unhook = onShutdown(abort);
       try {
         const planned = await this.exchanges.flowOf(plan);
         // Even no rows make one file, which is what carries the schema.
@@ -121,7 +124,7 @@ export class QueryRunner {
           .runResults(flow, { kind: "write", target, staging: output.staging }, allPartitions(flow));
         output.commit();
       } catch (error) {
-        output.abort();
+        abort();
         throw error;
       } finally {
         unhook();
@@ -140,13 +143,9 @@ export class QueryRunner {
   /** Follows the user's signal while `work` runs, and makes a failure stop the action's other jobs. */
   private async guarded<Result>(work: () => Promise<Result>): Promise<Result> {
     const { controller } = this.exchanges;
-    const cancel = (): void =>
-      controller.abort(
-        sparkError("SparkException", "SPARK_JOB_CANCELLED", "The job was cancelled by its AbortSignal."),
-      );
-    this.signal?.addEventListener("abort", cancel);
+    if (this.underWay++ === 0) this.signal?.addEventListener("abort", this.cancel);
     try {
-      if (this.signal?.aborted) cancel();
+      if (this.signal?.aborted) this.cancel();
       controller.signal.throwIfAborted();
       return await work();
     } catch (error) {
@@ -154,9 +153,14 @@ export class QueryRunner {
       this.logDriverFailure(error);
       throw controller.signal.reason;
     } finally {
-      this.signal?.removeEventListener("abort", cancel);
+      if (--this.underWay === 0) this.signal?.removeEventListener("abort", this.cancel);
     }
   }
+
+  private readonly cancel = (): void => {
+    const reason = "The job was cancelled by its AbortSignal.";
+    this.exchanges.controller.abort(sparkError("SparkException", "SPARK_JOB_CANCELLED", reason));
+  };
 
   private logDriverFailure(error: unknown): void {
     if (!(error instanceof SparkError) || error.record.details?.outOfMemory !== "driver") return;

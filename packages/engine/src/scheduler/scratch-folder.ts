@@ -1,8 +1,9 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, statSync } from "node:fs";
 import { hostname, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { crc32 } from "node:zlib";
 import { sparkError } from "../common/errors.js";
+import { removeFolder } from "../common/remove.js";
 import type { Settings } from "../config/settings.js";
 
 /** A process id only means something on its own host, and the folder may be shared with others. */
@@ -27,18 +28,13 @@ export function createScratchFolder(settings: Settings): string {
   }
 }
 
-/** Threads may still be writing when the process is on its way out, hence the retries. */
-export function removeScratchFolder(folder: string): void {
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5, retryDelay: 10 });
-}
-
 /** Removes what this user's drivers left behind when they were killed. */
 function sweep(parent: string): void {
   for (const name of readdirSync(parent)) {
     const pid = name.startsWith(PREFIX) ? /^(\d+)-\w{6}$/.exec(name.slice(PREFIX.length))?.[1] : undefined;
     if (pid === undefined || isRunning(Number(pid))) continue;
     const owner = statSync(join(parent, name), { throwIfNoEntry: false })?.uid;
-    if (owner === (process.getuid?.() ?? owner)) removeScratchFolder(join(parent, name));
+    if (owner === (process.getuid?.() ?? owner)) removeFolder(join(parent, name));
   }
 }
 

@@ -3,8 +3,9 @@ import { constants } from "node:os";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const hooks = new Set<() => void>();
 
+/** Oldest first, so that a cluster's tasks are stopped before the files that they write are removed. */
 function runHooks(): void {
-  for (const hook of [...hooks].reverse()) hook();
+  for (const hook of hooks) hook();
 }
 
 /** A signal's default action would skip the hooks. A program with a handler of its own decides for itself. */

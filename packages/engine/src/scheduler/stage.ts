@@ -38,6 +38,13 @@ export class Shuffle {
   readonly outputs: (MapOutput | undefined)[];
   /** Set while some job is running the map stage. */
   running: Promise<void> | undefined;
+  /**
+   * Counts the maps that, run again, wrote something else. A task that spills at another moment can meet its rows in
+   * another order, and then `rand()` or a limit sends them elsewhere. Mixing what was read before with what is read
+   * after would lose some rows and repeat others.
+   */
+  revision = 0;
+  private basis = 0;
 
   constructor(id: number, flow: Dataflow, partitioning: ResolvedPartitioning) {
     this.id = id;
@@ -48,6 +55,15 @@ export class Shuffle {
 
   get isComplete(): boolean {
     return !this.outputs.includes(undefined);
+  }
+
+  accept(map: number, output: MapOutput): void {
+    this.outputs[map] = output;
+  }
+
+  buildOn(inputs: number): void {
+    if (inputs !== this.basis) this.outputs.fill(undefined);
+    this.basis = inputs;
   }
 
   forget(isLost: (output: MapOutput) => boolean): void {
@@ -69,4 +85,6 @@ export interface Stage {
   missing(): number[];
   /** Takes a task's result. Throwing aborts the job. */
   accept(partition: number, value: unknown): void;
+  /** Takes the sum of its input shuffles' revisions. If that has changed, all that it has computed is missing again. */
+  buildOn(inputs: number): void;
 }

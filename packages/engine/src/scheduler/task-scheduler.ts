@@ -1,6 +1,7 @@
-import type { ErrorRecord } from "../common/errors.js";
+import { type ErrorRecord, toErrorRecord } from "../common/errors.js";
 import type { EventLog } from "../events/event-log.js";
 import type { TaskOutcome } from "../executor/protocol.js";
+import { executorLost } from "../memory/executor-loss.js";
 import { newTaskMetrics } from "../task/metrics.js";
 import type { CacheTracker } from "./cache-tracker.js";
 import type { ExecutorHandle, ExecutorPool } from "./executor-pool.js";
@@ -76,7 +77,7 @@ export class TaskScheduler {
   }
 
   private async launch(set: TaskSet, index: number, executor: ExecutorHandle): Promise<void> {
-    const { attempt: stage, definition } = set;
+    const stage = set.attempt;
     const partition = set.partitions[index];
     const taskId = this.nextTaskId++;
     const task: TaskAttempt = {
@@ -90,21 +91,32 @@ export class TaskScheduler {
     };
     executor.freeSlots--;
     set.running.set(taskId, task);
-    this.sendStage(set, executor);
-    const split = stage.stage.flow.split(partition, set.outputs);
-    const running = executor.api.runTask({ stageKey: definition.key, stageId: stage.stage.id, taskId, split });
     if (this.log.enabled) this.log.post(taskStarted(task));
-
-    let outcome = await running.catch((error: Error) => this.lostOutcome(executor, error.message));
-    if (outcome.error?.type === "java.lang.OutOfMemoryError") this.fatalErrors.set(executor.id, outcome.error);
-    // A map output is no use if its executor has died since.
-    if (!outcome.error && stage.stage.shuffle && !this.pool.executors.has(executor.id))
-      outcome = this.lostOutcome(executor, "It died as the task ended");
-    if (!outcome.error) this.pool.lossesInARow = 0;
+    const outcome = await this.outcomeOf(set, task, executor).catch((error) => failedOutcome(toErrorRecord(error)));
     executor.freeSlots++;
     this.record(set, task, outcome);
     set.settle(task, outcome, this.maxFailures);
+    // A map output is no use if its executor has died since. The stage's next attempt makes it again.
+    if (!this.pool.executors.has(executor.id))
+      stage.stage.shuffle?.forget(({ executorId }) => executorId === executor.id);
     this.dispatch();
+  }
+
+  /** Rejects only if the task could not be put together. That is the task's failure, and not its executor's. */
+  private async outcomeOf(set: TaskSet, task: TaskAttempt, executor: ExecutorHandle): Promise<TaskOutcome> {
+    const { stage } = set.attempt;
+    const split = stage.flow.split(task.partition, set.outputs);
+    this.sendStage(set, executor);
+    try {
+      const request = { stageKey: set.definition.key, stageId: stage.id, taskId: task.taskId, split };
+      const outcome = await executor.api.runTask(request);
+      if (outcome.error?.type === "java.lang.OutOfMemoryError") this.fatalErrors.set(executor.id, outcome.error);
+      return outcome;
+    } catch (error) {
+      const lossReason = (error as Error).message;
+      this.pool.lose(executor.id, lossReason);
+      return failedOutcome(executorLost(executor.id, lossReason, this.pool.layout, this.fatalErrors.get(executor.id)));
+    }
   }
 
   private sendStage({ definition, attempt }: TaskSet, { api, stages, broadcasts }: ExecutorHandle): void {
@@ -115,27 +127,6 @@ export class TaskScheduler {
     }
     stages.add(definition.key);
     api.defineStage(definition).catch(ignoreLoss);
-  }
-
-  private lostOutcome({ id }: ExecutorHandle, lossReason: string): TaskOutcome {
-    this.pool.lose(id, lossReason);
-    const fatal = this.fatalErrors.get(id);
-    const lost = `ExecutorLostFailure (executor ${id} exited caused by one of the running tasks) Reason: ${lossReason}`;
-    const error: ErrorRecord = {
-      type: "SparkException",
-      errorClass: "EXECUTOR_LOST",
-      reason: fatal ? `${lost}\nAnother task on it had failed with ${fatal.type}: ${fatal.reason}` : lost,
-      hint: fatal?.hint,
-      details: { lossReason },
-    };
-    return {
-      error,
-      metrics: newTaskMetrics(),
-      operatorMetrics: new Map(),
-      events: [],
-      blockUpdates: [],
-      cachedPartitions: [],
-    };
   }
 
   private record(set: TaskSet, task: TaskAttempt, outcome: TaskOutcome): void {
@@ -151,6 +142,17 @@ export class TaskScheduler {
     for (const [id, amount] of outcome.operatorMetrics) set.totals.set(id, (set.totals.get(id) ?? 0) + amount);
     log.post(taskEnded(task, outcome, set.totals));
   }
+}
+
+function failedOutcome(error: ErrorRecord): TaskOutcome {
+  return {
+    error,
+    metrics: newTaskMetrics(),
+    operatorMetrics: new Map(),
+    events: [],
+    blockUpdates: [],
+    cachedPartitions: [],
+  };
 }
 
 /** A call to an executor fails only if that is lost, which its tasks report. */
