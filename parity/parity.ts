@@ -1,0 +1,101 @@
+/** `npm run parity`: Spillway beside recordings of Apache Spark. docs/parity.md is the manual. */
+import { resolve } from "node:path";
+import { Command } from "commander";
+import { chooseCases, inParity, readRecording, writeRecording } from "./case.js";
+import { differences, type Run, TABLE_HEAD, tableRow } from "./compare.js";
+import { realSpark, runCase, runLogged, SPILLWAY, SPILLWAY_COMMAND } from "./engines.js";
+import { type HeapBracket, smallestHeap } from "./heaps.js";
+
+const HEAP_TOLERANCE = 0.25;
+const FLIGHTS_FLAGS = ["--master", "local[1]", "--driver-memory", "1g"];
+
+interface Comparison {
+  readonly name: string;
+  readonly sparks: readonly Run[];
+  run(): Run;
+}
+
+function check(comparisons: readonly Comparison[], asTable?: boolean): void {
+  let matched = 0;
+  if (asTable) console.log(TABLE_HEAD);
+  for (const { name, sparks, run } of comparisons) {
+    const ours = run();
+    const found = differences(ours, sparks);
+    if (found.length === 0) matched++;
+    if (asTable) console.log(tableRow(name, ours, sparks[0]));
+    else if (found.length === 0) console.log(`matches ${name}`);
+    if (found.length > 0) console.log([`DIFFERS ${name}`, ...found].join("\n    "));
+  }
+  console.log(`${matched} of ${comparisons.length} match Spark`);
+  if (matched < comparisons.length) process.exitCode = 1;
+}
+
+function checkCases(choices: string[], { table }: { table?: boolean }): void {
+  const comparisons = chooseCases("cases", choices).map((each) => ({
+    name: each.name,
+    sparks: readRecording<Run>(each.file),
+    run: () => runCase(SPILLWAY, each),
+  }));
+  check(comparisons, table);
+}
+
+function record(choices: string[]): void {
+  for (const each of chooseCases("cases", choices)) {
+    // With one task at a time Spark repeats its figures exactly. With more, two runs show their spread.
+    const runs = Array.from({ length: each.flags.includes("local[1]") ? 1 : 2 }, () => runCase(realSpark(), each));
+    writeRecording(each.file, runs);
+    console.log(`recorded ${each.name}: ${runs[0].outcome}`);
+  }
+}
+
+function checkFlights(size: string, data: string, { table }: { table?: boolean }): void {
+  const comparisons = ["bad", "good", "best"].map((job) => ({
+    name: `${job}-${size}`,
+    sparks: readRecording<Run>(inParity("flights", `${job}-${size}`)),
+    run: () =>
+      runLogged(
+        [...SPILLWAY_COMMAND, "lab", "flights", job],
+        () => [...FLIGHTS_FLAGS, "--data", resolve(data), "--rows", String(1e6 * Number.parseInt(size, 10)), "--json"],
+        (_, stdout) => JSON.parse(stdout).jobs[0].rows,
+      ),
+  }));
+  check(comparisons, table);
+}
+
+function checkHeaps(choices: string[], options: { record?: boolean }): void {
+  for (const job of chooseCases("heaps", choices)) {
+    const ours = smallestHeap(SPILLWAY, job, options.record ? 768 : readRecording<HeapBracket>(job.file)[0].succeeds);
+    if (options.record) writeRecording(job.file, [smallestHeap(realSpark(), job, ours.succeeds)]);
+    const [spark] = readRecording<HeapBracket>(job.file);
+    const ratio = ours.succeeds / spark.succeeds;
+    const isNear = Math.abs(ratio - 1) <= HEAP_TOLERANCE;
+    const [mine, theirs] = [ours, spark].map(({ fails, succeeds }) => `${fails} to ${succeeds} MiB`);
+    console.log(`${isNear ? "matches" : "DIFFERS"} ${job.name}: ${mine}, Spark ${theirs} (${ratio.toFixed(2)}x)`);
+    if (!isNear) process.exitCode = 1;
+  }
+}
+
+const TABLE = ["--table", "print the figures as Markdown"] as const;
+const program = new Command("npm run parity --");
+program
+  .command("check [cases...]", { isDefault: true })
+  .description("run cases, chosen by file or by the start of their names, and compare them with their recordings")
+  .option(...TABLE)
+  .action(checkCases);
+program.command("record <cases...>").description("run cases on Spark, and save their recordings").action(record);
+program
+  .command("flights <size> <data>")
+  .description("compare the lab's three jobs at 2m or 10m rows; the data is generated if the folder has none")
+  .option(...TABLE)
+  .action(checkFlights);
+program
+  .command("heaps [jobs...]")
+  .description("compare the smallest heaps in which jobs succeed")
+  .option("--record", "search on Spark too, and save what it needs")
+  .action(checkHeaps);
+
+try {
+  program.parse();
+} catch (error) {
+  program.error((error as Error).message);
+}

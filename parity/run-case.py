@@ -1,0 +1,23 @@
+"""Apache Spark's side of a case."""
+import json
+import sys
+from pathlib import Path
+
+from pyspark.sql import SparkSession
+
+case_file, rows_file = map(Path, sys.argv[1:])
+case = json.loads(case_file.read_text())
+*setup, query = case["statements"]
+rows = []
+with SparkSession.builder.getOrCreate() as spark:
+    spark.sparkContext.setLogLevel("ERROR")
+    for statement in setup:
+        spark.sql(statement).collect()
+    frame = spark.sql(query)
+    if case["sink"] == "noop":
+        frame.write.format("noop").mode("overwrite").save()
+    elif case["sink"] == "driver":
+        frame._jdf.collectAsList()  # The rows stay on the JVM's heap, as they would in a Scala program.
+    else:
+        rows = frame.collect()
+rows_file.write_text(json.dumps(rows, default=float))

@@ -1,0 +1,18 @@
+/** Spillway's side of a case. */
+import { readFileSync, writeFileSync } from "node:fs";
+import { SparkSession } from "spillway";
+import type { Case } from "./case.js";
+
+const [caseFile, rowsFile] = process.argv.slice(2);
+const { statements, sink }: Case = JSON.parse(readFileSync(caseFile, "utf8"));
+const spark = await SparkSession.builder().getOrCreate();
+
+let rows: unknown[] = [];
+for (const [at, statement] of statements.entries()) {
+  const frame = await spark.sql(statement);
+  if (sink === "noop" && at === statements.length - 1) await frame.write.format("noop").mode("overwrite").save();
+  else rows = await frame.collectArrays();
+}
+await spark.stop();
+const plain = (_: string, value: unknown): unknown => (typeof value === "bigint" ? Number(value) : value);
+writeFileSync(rowsFile, JSON.stringify(sink === "collect" ? rows : [], plain));
