@@ -105,7 +105,11 @@ export function aggregateColumns(
   const aggregatesAlias = (node: Expression): boolean => isAggregate(node) && usesAlias(node);
   if (grouping.keys.some(usesAlias) || wanted.some((column) => someExpression(column, aggregatesAlias))) {
     const reason = "An alias from the same select list cannot be used in a grouping key or an aggregate function.";
-    throw analysisError("UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC", reason, "Define it in a subquery.");
+    throw analysisError(
+      "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC",
+      reason,
+      "Define it in a subquery.",
+    );
   }
   // A subquery inside an aggregate function is answered for each input row.
   let input = source;

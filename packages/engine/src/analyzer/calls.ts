@@ -105,10 +105,9 @@ export function intervalCall({ months, days, micros }: IntervalSyntax): Expressi
 /** The name that a column has from its spelling, if it is a name or has an alias. */
 export function givenName(syntax: Syntax, resolved: Expression): string | undefined {
   if (syntax.kind === "Named") return syntax.names[0];
-  if (syntax.kind === "Name" && !(resolved.kind === "Call" && resolved.name.startsWith("current_"))) {
-    return syntax.parts.at(-1);
-  }
-  return resolved.kind === "Attribute" || resolved.kind === "Alias" ? resolved.name : undefined;
+  if (syntax.kind === "Name") return /^current_(date|timestamp)$/i.test(syntax.parts[0]) && resolved.kind !== "Attribute" ? undefined : syntax.parts.at(-1);
+  // A call such as `+a` may resolve to its argument, and is still named as a call.
+  return syntax.kind !== "Apply" && "name" in resolved && "id" in resolved ? resolved.name : undefined;
 }
 
 function deferGrouping(name: DeferredGrouping["name"], args: readonly Expression[]): DeferredGrouping {

@@ -121,7 +121,7 @@ export function sample(input: Relation, fraction: number, withReplacement: boole
 
 /** One row for each value of `keys`, by default all columns. The other columns take a group's first value. */
 export function distinct(input: Relation, keys: readonly Attribute[] = outputOf(input.plan)): Relation {
-  if (input.columns.length === 0) return limit(input, 1);
+  if (keys.length === 0) return limit(input, 1);
   checkOrderable(keys, "UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE");
   const unique = new Map(keys.map((key) => [key.id, key]));
   const columns = outputOf(input.plan).map((column) =>

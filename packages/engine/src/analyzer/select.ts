@@ -35,7 +35,7 @@ interface SelectList {
 function nameColumn(syntax: Syntax, value: Expression): NamedExpression {
   if (syntax.kind === "Star") return value as NamedExpression;
   const name = givenName(syntax, value) ?? columnName(value);
-  if (syntax.kind === "Named" || value.kind !== "Attribute") return alias(value, name);
+  if (syntax.kind === "Named" || syntax.kind === "Apply" || value.kind !== "Attribute") return alias(value, name);
   return name === value.name ? value : { ...value, name };
 }
 

@@ -164,12 +164,21 @@ function lagText({ from }: WindowFrame): string {
   return `ROWS BETWEEN ${from} FOLLOWING AND ${from} FOLLOWING`;
 }
 
-function windowText(partitionBy: readonly Expression[], order: readonly SortOrder[], frame: WindowFrame, fn: string): string {
+function windowText(
+  partitionBy: readonly Expression[],
+  order: readonly SortOrder[],
+  frame: WindowFrame,
+  fn: string,
+): string {
   const sorted = order.map(
     ({ key, descending, nullsFirst }) =>
       `${columnName(key)} ${descending ? "DESC" : "ASC"} NULLS ${nullsFirst ? "FIRST" : "LAST"}`,
   );
   const clause = (keyword: string, items: string[]): string =>
     items.length > 0 ? `${keyword} ${items.join(", ")} ` : "";
-  return clause("PARTITION BY", partitionBy.map(columnName)) + clause("ORDER BY", sorted) + (fn === "lag" ? lagText(frame) : frameText(frame));
+  return (
+    clause("PARTITION BY", partitionBy.map(columnName)) +
+    clause("ORDER BY", sorted) +
+    (fn === "lag" ? lagText(frame) : frameText(frame))
+  );
 }

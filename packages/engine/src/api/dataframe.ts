@@ -4,7 +4,17 @@ import { applyHint } from "../analyzer/hints.js";
 import { joinOn, joinTypeNamed, joinUsing } from "../analyzer/joins.js";
 import { columnsNamed } from "../analyzer/names.js";
 import type { Environment, Relation } from "../analyzer/relation.js";
-import { coalesce, distinct, filter, limit, offset, repartition, type Shuffle, sample, sort } from "../analyzer/rows.js";
+import {
+  coalesce,
+  distinct,
+  filter,
+  limit,
+  offset,
+  repartition,
+  type Shuffle,
+  sample,
+  sort,
+} from "../analyzer/rows.js";
 import { select } from "../analyzer/select.js";
 import { alignByName, setOperation } from "../analyzer/sets.js";
 import { aliased, renamed } from "../analyzer/sources.js";

@@ -162,7 +162,7 @@ export class SparkSession {
   }
 
   private async fromArrow(table: Table): Promise<DataFrame> {
-    const { fields, rows } = (await import("../formats/arrow/tables.js")).fromArrowTable(table);
+    const { fields, rows } = (await import("../formats/arrow/tables.js")).fromArrowTable(table, this.state.timeZone);
     return new DataFrame(this.state, localRows(fields, rows));
   }
 }
