@@ -2,6 +2,7 @@ import { channel } from "node:diagnostics_channel";
 import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { warnOnce } from "../common/log.js";
 import type { Settings } from "../config/settings.js";
 
 export interface LogEvent {
@@ -38,8 +39,17 @@ export class EventLog {
   }
 
   flush(): void {
-    if (this.file !== undefined) writeFileSync(this.file, this.pending);
+    const { file, pending } = this;
     this.pending = "";
+    if (file === undefined) return;
+    try {
+      writeFileSync(file, pending);
+    } catch (error) {
+      // As on Spark, a job does not fail for the sake of its log.
+      warnOnce(`The event log ${this.path} ends early: ${(error as Error).message}`);
+      this.file = undefined;
+      closeSync(file);
+    }
   }
 
   close(): void {
