@@ -95,3 +95,19 @@ test.each(["INNER", "LEFT", "RIGHT", "FULL", "LEFT SEMI", "LEFT ANTI"])("%s JOIN
   for (const rewrite of rewrites) expect(plans.includes(rewrite), rewrite).toBe(true);
   if (type === "FULL") expect(plans).not.toContain("skew=true");
 });
+
+test("a broadcast is only read in the form in which it was built", () =>
+  under(SMALL, async () => {
+    const rowsOf = async (sql) => sortedRows(await (await spark.sql(sql)).collectArrays());
+    // This join has a key, but it runs as a nested loop over plain rows.
+    const looked = "SELECT id, (SELECT -id FROM range(2) b WHERE b.id = a.id - 1) FROM range(4) a";
+    expect(await rowsOf(looked)).toEqual(["0,null", "1,0", "2,-1", "3,null"]);
+    // The first join vanishes when its other side proves empty, which leaves its broadcast under the second.
+    const none = "SELECT id FROM range(0, 9, 1, 2) WHERE hash(id) = 0 DISTRIBUTE BY id";
+    const kept = `SELECT /*+ BROADCAST(a) */ a.id FROM range(3) a LEFT ANTI JOIN (${none}) b ON a.id < b.id`;
+    expect(await rowsOf(`SELECT * FROM (${kept}) k LEFT JOIN range(2) c ON k.id = c.id`)).toEqual([
+      "0,0",
+      "1,1",
+      "2,null",
+    ]);
+  }));

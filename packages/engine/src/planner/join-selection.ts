@@ -4,6 +4,7 @@ import { isInnerLike, joinKeysOf, nullAwareKeysOf } from "../optimizer/join-keys
 import type { Join, JoinStrategyHint, JoinType } from "../plan/logical.js";
 import type { JoinExec } from "../plan/physical.js";
 import { type PlannerContext, shufflePartitions } from "./context.js";
+import { broadcastKeysOf } from "./requirements.js";
 
 export type Side = "left" | "right";
 export const SIDES: readonly Side[] = ["left", "right"];
@@ -117,15 +118,15 @@ function chooseEquiJoin(joinType: JoinType, facts: JoinFacts, { settings }: Plan
   );
 }
 
+function mayLoopOver(joinType: JoinType, side: Side): boolean {
+  return side === "right" || joinType !== "LeftSingle";
+}
+
 function chooseNestedLoop(joinType: JoinType, facts: JoinFacts): JoinChoice {
   const isSymmetric = isInnerLike(joinType) || joinType === "FullOuter";
   const preferred = isSymmetric ? smallerSide(facts) : facts.left.mayBroadcast ? "left" : "right";
   const loop = (wanted: (side: SideFacts) => boolean): JoinChoice | undefined =>
-    building(
-      "BroadcastNestedLoopJoin",
-      (side) => wanted(facts[side]) && (side === "right" || joinType !== "LeftSingle"),
-      preferred,
-    );
+    building("BroadcastNestedLoopJoin", (side) => wanted(facts[side]) && mayLoopOver(joinType, side), preferred);
   return (
     loop(({ hint }) => hint === "broadcast") ??
     productIf(joinType, isHinted(facts, "shuffle_replicate_nl")) ??
@@ -137,10 +138,15 @@ function chooseNestedLoop(joinType: JoinType, facts: JoinFacts): JoinChoice {
 export function chooseJoin(join: Join, context: PlannerContext): JoinChoice {
   if (nullAwareKeysOf(join)) return { kind: "BroadcastHashJoin", buildSide: "right" };
   const hasKeys = joinKeysOf(join).leftKeys.length > 0;
-  // A broadcast that has begun is kept, however large it turns out to be.
+  // A broadcast that has begun is kept, however large it turns out to be, and in the form in which it was built.
   for (const buildSide of SIDES) {
-    if (context.estimates.started.get(join[buildSide])?.physical.kind !== "BroadcastQueryStage") continue;
-    return { kind: hasKeys ? "BroadcastHashJoin" : "BroadcastNestedLoopJoin", buildSide };
+    const started = context.estimates.started.get(join[buildSide])?.physical;
+    const keys = started && broadcastKeysOf(started);
+    if (!keys) continue;
+    if (keys.length > 0 && hasKeys && mayBroadcast(join.joinType, buildSide))
+      return { kind: "BroadcastHashJoin", buildSide };
+    if (keys.length === 0 && mayLoopOver(join.joinType, buildSide))
+      return { kind: "BroadcastNestedLoopJoin", buildSide };
   }
   const facts = joinFactsOf(join, context);
   return (

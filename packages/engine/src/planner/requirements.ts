@@ -1,5 +1,5 @@
 /** What each operator needs of its inputs, and whether they give it. */
-import { unaliased } from "../plan/equivalence.js";
+import { keyOf, renaming, substitute, unaliased } from "../plan/equivalence.js";
 import { ascending, type Expression, type SortOrder } from "../plan/expressions.js";
 import type { JoinExec, PhysicalPlan } from "../plan/physical.js";
 import { childrenOf } from "../plan/tree.js";
@@ -74,10 +74,18 @@ export function requirementsOf(node: PhysicalPlan): Requirement[] {
   }
 }
 
+/** The keys by which a broadcast is hashed: none for plain rows, and undefined if the plan is not a broadcast. */
+export function broadcastKeysOf(plan: PhysicalPlan): readonly Expression[] | undefined {
+  if (plan.kind === "BroadcastQueryStage") return broadcastKeysOf(plan.input);
+  if (plan.kind !== "ReusedExchange") return plan.kind === "BroadcastExchange" ? plan.keys : undefined;
+  const names = renaming(plan.exchange.output, plan.output);
+  return broadcastKeysOf(plan.exchange)?.map((key) => substitute(key, names));
+}
+
 export function isDistributed(plan: PhysicalPlan, distribution: Distribution): boolean {
   if (distribution.kind === "any") return true;
   if (distribution.kind === "broadcast")
-    return plan.kind === "BroadcastExchange" || plan.kind === "BroadcastQueryStage";
+    return broadcastKeysOf(plan)?.map(keyOf).join() === distribution.keys.map(keyOf).join();
   const { kind, keys, partitions } = propertiesOf(plan).partitioning;
   switch (distribution.kind) {
     case "single":
