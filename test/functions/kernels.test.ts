@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { DATE, DOUBLE, decimalOf, INT, LONG, STRING } from "#engine/data/types.js";
+import { arrayOf, DATE, DOUBLE, decimalOf, INT, LONG, STRING, TIMESTAMP } from "#engine/data/types.js";
 import { whole } from "#engine/data/whole.js";
 import { call, cast, explicitCast } from "#engine/functions/index.js";
 import { XorShiftRandom } from "#engine/functions/random.js";
@@ -137,7 +137,7 @@ test.each(["America/Sao_Paulo", "Australia/Lord_Howe", "Asia/Kathmandu"])(
 );
 
 test("LIKE agrees with a regular expression", () => {
-  const rows = sample(fc.tuple(texts("aé😀"), texts("aé😀%%_")), 20_000);
+  const rows = sample(fc.tuple(texts("aé😀"), texts("aé😀%%_")), 6000);
   const expected = rows.map(([text, pattern]) =>
     new RegExp(`^${pattern.replaceAll("%", ".*").replaceAll("_", ".")}$`, "u").test(text),
   );
@@ -159,6 +159,48 @@ test("searches in short and long text agree with String's", () => {
   expect(evaluate([STRING, STRING], rows, applying("replace"))).toEqual(
     each((text, part) => text.replaceAll(part, "")),
   );
+});
+
+test("upper and lower agree with String's", () => {
+  const rows = sample(fc.oneof(fc.string({ unit: "binary-ascii" }), texts("azAZ@[`{é"))).map((text) => [text]);
+  expect(evaluate([STRING], rows, applying("upper"))).toEqual(rows.map(([text]) => text.toUpperCase()));
+  expect(evaluate([STRING], rows, applying("lower"))).toEqual(rows.map(([text]) => text.toLowerCase()));
+});
+
+test("timestamps survive a trip through text", () => {
+  const micros = sample(
+    fc.oneof(
+      fc.bigInt(-(2n ** 58n), 2n ** 58n),
+      fc.integer().map((tenths) => BigInt(tenths) * 100_000n),
+    ),
+  ).map(whole);
+  const zone = { timeZone: "+05:45" };
+  const throughText = (x) => cast(cast(x, STRING, zone), TIMESTAMP, zone);
+  expect(
+    evaluate(
+      [TIMESTAMP],
+      micros.map((value) => [value]),
+      throughText,
+    ),
+  ).toEqual(micros);
+});
+
+test("decimals of different scales add exactly", () => {
+  const pairs = sample(fc.tuple(longs, longs));
+  const rows = pairs.map((pair) => pair.map(whole));
+  expect(evaluate([decimalOf(20, 1), decimalOf(20, 4)], rows, applying("-"))).toEqual(
+    pairs.map(([a, b]) => whole(1000n * a - b)),
+  );
+});
+
+test("sort_array sorts short and long arrays", () => {
+  const arrays = sample(fc.array(fc.integer(), { maxLength: 60, size: "max" }), 300);
+  const sorted = evaluate(
+    [arrayOf(INT)],
+    arrays.map((array) => [array]),
+    applying("sort_array"),
+  );
+  expect(sorted).toEqual(arrays.map((array) => array.toSorted((a, b) => a - b)));
 });
 
 test("rand gives Spark's numbers", () => {

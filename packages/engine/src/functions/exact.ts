@@ -49,13 +49,19 @@ export function quotient(a: Whole, b: Whole): Whole {
 /** Has the sign of `a`. */
 export function remainder(a: Whole, b: Whole): Whole {
   if (typeof a !== "number" || typeof b !== "number") return whole(BigInt(a) % BigInt(b));
-  // Beyond 32 bits, `%` calls the C library's slow fmod.
-  return (a | 0) === a && (b | 0) === b ? (a % b) | 0 : a - Math.trunc(a / b) * b;
+  // Once `%` has seen a number beyond 32 bits or given -0, it calls the C library's slow fmod.
+  return a - Math.trunc(a / b) * b;
 }
 
 export type Rounding = "half-up" | "half-even" | "floor" | "ceiling" | "down";
 
 export function divide(a: Whole, b: Whole, rounding: Rounding): Whole {
+  if (typeof a === "number" && typeof b === "number" && rounding !== "half-even" && rounding !== "ceiling") {
+    if (rounding === "floor") return Math.floor(a / b) + 0;
+    const below = Math.trunc(a / b);
+    const away = rounding === "half-up" && 2 * Math.abs(a - below * b) >= Math.abs(b);
+    return below + (away ? Math.sign(a / b) : 0);
+  }
   const truncated = quotient(a, b);
   const rest = magnitude(subtract(a, multiply(truncated, b)));
   if (rest === 0 || rounding === "down") return truncated;

@@ -55,6 +55,14 @@ export class Elements extends Values {
     this.set(this.count++, value);
   }
 
+  /** Pushes a part of `text` without copying it. All the elements must come from that one text. */
+  pushPart(text: Slice, from: number, to: number): void {
+    const { words } = this.vector.grow(this.count + 1);
+    this.vector.bytes = text.bytes;
+    words[2 * this.count] = to - from;
+    words[2 * this.count++ + 1] = text.start + from;
+  }
+
   toArray(from = 0, to = this.count): Slice {
     setArray(this.built.reset(1), 0, this.vector, from, to);
     return this.built.getSlice(0, this.result);

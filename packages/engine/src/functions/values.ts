@@ -56,6 +56,7 @@ export function datumToValue(datum: Datum, type: DataType): Value | null {
 
 export function valueToDatum(value: Value | null, type: DataType): Datum {
   if (value === null || typeof value !== "object") return value;
+  if (type.kind === "string") return value.toString();
   const values = new Values(type);
   values.vector.reset(1);
   values.set(0, value);
@@ -90,6 +91,10 @@ export function comparatorOf(type: DataType): Comparator {
 export class Output {
   private readonly sink = new ByteSink();
   private readonly slice = new Slice();
+
+  get bytes(): Bytes {
+    return this.sink.bytes;
+  }
 
   /** Starts a value of at most `length` bytes, to be written from offset 0 and ended by `finish`. */
   allocate(length: number): Buffer {

@@ -10,7 +10,8 @@ import { formatDatum, formatDecimal, isDecimalText, parseDate, parseDecimal, par
 import { MICROS, secondsOf } from "../time/calendar.js";
 import { zoneNamed } from "../time/zone.js";
 import { literalValue, Output, valueToDatum } from "../values.js";
-import { readDouble, readInteger, trimmedText, writeDecimal, writeDouble } from "./numbers.js";
+import { readIsoDate, readIsoTimestamp, writeDate, writeTimestamp } from "./datetimes.js";
+import { readDouble, readInteger, readShortDecimal, trimmedText, writeDecimal, writeDouble } from "./numbers.js";
 import { castCall, isFloating, isNested, quotedType } from "./rules.js";
 
 /** Gives null for a value that the target type cannot hold. */
@@ -48,6 +49,11 @@ function toText(from: DataType, timeZone: string): Conversion {
   if (from.kind === "binary") return same;
   if (isIntegral(from) || from.kind === "decimal") return (value: Whole) => writeDecimal(value, places, output);
   if (from.kind === "double") return (value: number) => writeDouble(value, output);
+  if (from.kind === "date") return (days: number) => writeDate(days, output);
+  if (from.kind === "timestamp") {
+    const zone = zoneNamed(timeZone);
+    return (micros: Whole) => writeTimestamp(micros, zone, output);
+  }
   return (value: Value) => output.text(formatDatum(valueToDatum(value, from), from, timeZone, "cast"));
 }
 
@@ -71,7 +77,9 @@ function toDecimal(from: DataType, to: DecimalType): Conversion {
   const { precision, scale } = to;
   const checked = (value: Whole): Whole | null => (fitsDigits(value, precision) ? value : null);
   const places = scale - placesOf(from);
-  if (from.kind === "string") return (text: Slice) => parseDecimal(trimmedText(text), to);
+  if (from.kind === "string")
+    return (text: Slice) =>
+      readShortDecimal(text.bytes.u8, text.start, text.length, to) ?? parseDecimal(trimmedText(text), to);
   if (from.kind === "boolean") return (value: boolean) => checked(shift(Number(value), places));
   if (!isFloating(from)) return (value: Whole) => checked(shift(value, places));
   return (value: number) => (Number.isFinite(value) ? checked(doubleToDecimal(value, scale, "half-up")) : null);
@@ -84,7 +92,8 @@ function toTimestamp(from: DataType, to: DataType, timeZone: string): Conversion
   if (from.kind !== "string" && from.kind !== "date") return (value: Whole) => checked(shift(value, places, "down"));
   const zone = zoneNamed(timeZone);
   if (from.kind === "date") return (days: number) => checked(zone.startOf(days));
-  return (text: Slice) => parseTimestamp(trimmedText(text), zone);
+  return (text: Slice) =>
+    readIsoTimestamp(text.bytes.u8, text.start, text.length, zone) ?? parseTimestamp(trimmedText(text), zone);
 }
 
 function conversion(from: DataType, to: DataType, timeZone: string): Conversion {
@@ -110,7 +119,8 @@ function conversion(from: DataType, to: DataType, timeZone: string): Conversion 
     case "timestamp":
       return toTimestamp(from, to, timeZone);
     case "date": {
-      if (from.kind === "string") return (text: Slice) => parseDate(trimmedText(text));
+      if (from.kind === "string")
+        return (text: Slice) => readIsoDate(text.bytes.u8, text.start, text.length) ?? parseDate(trimmedText(text));
       const zone = zoneNamed(timeZone);
       return (micros: Whole) => zone.dayOf(micros);
     }

@@ -1,14 +1,15 @@
 /** Numbers to and from UTF-8 text, without a JavaScript string for the everyday ones. */
 import type { Slice } from "../../data/bytes.js";
+import type { DecimalType } from "../../data/types.js";
 import { type Whole, whole } from "../../data/whole.js";
 import { EXACT_POWERS } from "../exact.js";
 import { formatDecimal, formatDouble } from "../text.js";
 import type { Output } from "../values.js";
 
-const ZERO = 48;
-const MINUS = 45;
-const PLUS = 43;
-const POINT = 46;
+export const ZERO = 48;
+export const MINUS = 45;
+export const PLUS = 43;
+export const POINT = 46;
 /** Room for a sign, a point and 38 places. */
 const MAX_LENGTH = 48;
 
@@ -49,6 +50,35 @@ export function trimmedText({ bytes: { u8 }, start, length }: Slice): string {
   while (from < to && (u8[from] <= 32 || u8[from] === 127)) from++;
   while (from < to && (u8[to - 1] <= 32 || u8[to - 1] === 127)) to--;
   return u8.toString("utf8", from, to);
+}
+
+/** Reads `count` digits, which follow those of `before`. NaN if one is not a digit. */
+export function digitsAt(u8: Uint8Array, start: number, count: number, before = 0): number {
+  let value = before;
+  for (let at = start; at < start + count; at++) {
+    const digit = u8[at] - ZERO;
+    if (digit >>> 0 >= 10) return Number.NaN;
+    value = 10 * value + digit;
+  }
+  return value;
+}
+
+/** Reads a decimal of up to 15 digits that needs no rounding. Null for anything else. */
+export function readShortDecimal(
+  u8: Uint8Array,
+  start: number,
+  length: number,
+  { precision, scale }: DecimalType,
+): number | null {
+  const first = u8[start] === MINUS ? start + 1 : start;
+  const end = start + length;
+  let point = first;
+  while (point < end && u8[point] !== POINT) point++;
+  const places = Math.max(0, end - point - 1);
+  if (point === first || places > scale) return null;
+  const unscaled = digitsAt(u8, point + 1, places, digitsAt(u8, first, point - first)) * EXACT_POWERS[scale - places];
+  if (!(unscaled < EXACT_POWERS[Math.min(precision, 15)])) return null;
+  return first > start ? 0 - unscaled : unscaled;
 }
 
 /** Reads a sign and up to 15 digits, with a point among them if `fractional`. NaN for anything else. */

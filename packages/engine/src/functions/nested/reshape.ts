@@ -2,6 +2,7 @@
 import { sparkError } from "../../common/errors.js";
 import type { Slice } from "../../data/bytes.js";
 import { type ArrayType, arrayOf, BOOLEAN, INT } from "../../data/types.js";
+import { NO_INDEXES, withRoom } from "../../data/vector.js";
 import { type Call, type Expression, TRUE } from "../../plan/expressions.js";
 import { unify } from "../coercion.js";
 import {
@@ -67,20 +68,33 @@ function filterFor(call: Call): (array: Slice, keep: (element: Value | null) => 
   };
 }
 
+/** Up to this many elements, an insertion sort beats the cost of calling the built-in one. */
+const MAX_INSERTION_SORT = 24;
+
 function sorter(nullsLast: boolean): ScalarDefinition["kernel"] {
   return (call) => {
     const [source, result] = workspace(call);
+    let picks = NO_INDEXES;
+    let direction = 1;
     const order = (a: number, b: number): number => {
       const { nulls } = source.vector;
-      return (nulls[a] | nulls[b]) === 0 ? source.compare(a, b) : (nulls[b] - nulls[a]) * (nullsLast ? -1 : 1);
+      return (
+        direction * ((nulls[a] | nulls[b]) === 0 ? source.compare(a, b) : (nulls[b] - nulls[a]) * (nullsLast ? -1 : 1))
+      );
     };
     return (array: Slice, ascending = true) => {
-      const indexes: number[] = [];
-      for (let index = 0, count = source.load(array); index < count; index++) indexes.push(index);
-      indexes.sort(ascending ? order : (a, b) => order(b, a));
-      result.clear();
-      for (const index of indexes) result.push(source.get(index));
-      return result.toArray();
+      const count = source.load(array);
+      picks = withRoom(picks, count);
+      direction = ascending ? 1 : -1;
+      for (let index = 0; index < count; index++) {
+        let at = index;
+        for (; count <= MAX_INSERTION_SORT && at > 0 && order(picks[at - 1], index) > 0; at--)
+          picks[at] = picks[at - 1];
+        picks[at] = index;
+      }
+      if (count > MAX_INSERTION_SORT) picks.subarray(0, count).sort(order);
+      result.vector.gather(source.vector, picks, count);
+      return result.toArray(0, count);
     };
   };
 }

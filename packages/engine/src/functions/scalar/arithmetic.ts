@@ -118,24 +118,23 @@ function inlineOperator(
   }
   const [left, right] = call.args.map((argument) => asDecimal(argument.type).scale);
   const { scale } = asDecimal(type);
-  const aligned = operator === "*" ? left + right === scale : left === scale && right === scale;
-  if (!aligned || operator === "/" || !["int", "long", "decimal"].includes(type.kind)) return undefined;
+  const common = operator === "*" ? left + right : Math.max(left, right);
+  if (common !== scale || operator === "/" || !["int", "long", "decimal"].includes(type.kind)) return undefined;
   const numbers = `typeof ${a} === "number" && typeof ${b} === "number"`;
   const otherwise = `${kernel()}(${a}, ${b})`;
-  if (operator === "div") return `${numbers} && ${b} !== 0 ? Math.trunc(${a} / ${b}) + 0 : ${otherwise}`;
   if (divides(operator)) {
-    const small = `(${a} | 0) === ${a} && (${b} | 0) === ${b}`;
-    const rest = `(${a} % ${b} | 0)`;
-    const [narrow, wide] =
-      operator === "%"
-        ? [rest, `${a} - Math.trunc(${a} / ${b}) * ${b}`]
-        : [`${rest} + (${rest} >> 31 & ${b})`, `${a} >= 0 ? ${a} - Math.floor(${a} / ${b}) * ${b} : ${otherwise}`];
-    return `${numbers} && ${b} > 0 ? (${small} ? ${narrow} : ${wide}) : ${otherwise}`;
+    if (left !== right) return undefined;
+    const rest = `${a} - Math.trunc(${a} / ${b}) * ${b}`;
+    const positive = `${rest} + (${rest} < 0 ? ${b} : 0)`;
+    const result = operator === "div" ? `Math.trunc(${a} / ${b}) + 0` : operator === "%" ? rest : positive;
+    return `${numbers} && ${b} > 0 ? ${result} : ${otherwise}`;
   }
   const limit =
     type.kind === "int" ? 2 ** 31 - 1 : Math.min(10 ** asDecimal(type).precision - 1, Number.MAX_SAFE_INTEGER);
-  const result = `${a} ${operator} ${b}`;
-  return `${numbers} && Math.abs(${result}) <= ${limit} ? ${result}${operator === "*" ? " + 0" : ""} : ${otherwise}`;
+  if (operator === "*") return `${numbers} && Math.abs(${a} * ${b}) <= ${limit} ? ${a} * ${b} + 0 : ${otherwise}`;
+  const [x, y] = [left === scale ? a : `${a} * 1e${scale - left}`, right === scale ? b : `${b} * 1e${scale - right}`];
+  const size = left === right ? `Math.abs(${x} ${operator} ${y})` : `Math.abs(${x}) + Math.abs(${y})`;
+  return `${numbers} && ${size} <= ${limit} ? ${x} ${operator} ${y} : ${otherwise}`;
 }
 
 function binary(operator: Operator, print?: ScalarDefinition["print"]): ScalarDefinition {

@@ -38,12 +38,10 @@ function wrapped(value: Whole): Whole {
   return typeof value === "number" ? value : whole(BigInt.asIntN(64, value));
 }
 
-function twoTo(exponent: number): Whole {
-  return exponent < 53 ? 2 ** exponent : 1n << BigInt(exponent);
-}
+const POWERS_OF_TWO = Array.from({ length: 64 }, (_, exponent) => whole(1n << BigInt(exponent)));
 
 function shiftUnsigned(x: Whole, bits: number): Whole {
-  return wrapped(divide(x < 0 ? BigInt.asUintN(64, BigInt(x)) : x, twoTo(bits), "down"));
+  return wrapped(divide(x < 0 ? BigInt.asUintN(64, BigInt(x)) : x, POWERS_OF_TWO[bits], "down"));
 }
 
 function countBits(word: number): number {
@@ -64,11 +62,11 @@ export const bits: Family = {
   },
   shiftleft: shifter(
     (x, count) => x << count,
-    (x, count) => wrapped(multiply(x, twoTo(count))),
+    (x, count) => wrapped(multiply(x, POWERS_OF_TWO[count])),
   ),
   shiftright: shifter(
     (x, count) => x >> count,
-    (x, count) => divide(x, twoTo(count), "floor"),
+    (x, count) => divide(x, POWERS_OF_TWO[count], "floor"),
   ),
   shiftrightunsigned: shifter((x, count) => (x >>> count) | 0, shiftUnsigned),
   "<<": { ...synonym("shiftleft", "x, bits"), print: infix() },

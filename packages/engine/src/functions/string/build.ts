@@ -8,10 +8,11 @@ import { Elements } from "../parts.js";
 import { ARRAY, coerce, firstType, int, oneOf, text, typed } from "../signature.js";
 import { Output, whileUnchanged, withOutput } from "../values.js";
 import { showing } from "./search.js";
-import { asciiPrefix, countCharacters, find, skipCharacters } from "./utf8.js";
+import { countCharacters, find, skipAscii, skipCharacters } from "./utf8.js";
 
 function caseChanger(firstLetter: string, change: (text: string) => string): ScalarDefinition {
   const first = firstLetter.charCodeAt(0);
+  const [toFirst, pastLast] = [Math.imul(128 - first, 0x01010101), Math.imul(128 - first - 26, 0x01010101)];
   return {
     usage: "str",
     resolve: typed([STRING], STRING),
@@ -19,7 +20,15 @@ function caseChanger(firstLetter: string, change: (text: string) => string): Sca
       const { bytes, start, length } = str;
       const source = bytes.u8;
       const target = output.allocate(length);
-      for (let at = 0; at < length; at++) {
+      const { words } = output.bytes;
+      let at = 0;
+      for (; at + 4 <= length; at += 4) {
+        const word = bytes.view.getInt32(start + at, true);
+        if ((word & 0x80808080) !== 0) break;
+        // The first sum sets the top bit of each byte from the first letter up, and the second from past the last.
+        words[at >> 2] = word ^ ((((word + toFirst) ^ (word + pastLast)) & 0x80808080) >>> 2);
+      }
+      for (; at < length; at++) {
         const byte = source[start + at];
         if (byte > 127) return output.text(change(str.toString()));
         target[at] = (byte - first) >>> 0 < 26 ? byte ^ 32 : byte;
@@ -44,7 +53,7 @@ function padder(left: boolean): ScalarDefinition {
       const padCharacters = countCharacters(pad);
       output.clear();
       if (missing <= 0 || padCharacters === 0) {
-        return output.appendBytes(str.bytes, str.start, skipCharacters(str, 0, length)).finish();
+        return output.appendBytes(str.bytes, str.start, skipCharacters(str, 0, Math.max(0, length))).finish();
       }
       const bytes = Math.floor(missing / padCharacters) * pad.length + skipCharacters(pad, 0, missing % padCharacters);
       return (
@@ -90,9 +99,9 @@ class Joiner {
 const reverseKernel = withOutput((output) => (str: Slice) => {
   const target = output.allocate(str.length);
   const source = str.bytes.u8;
-  const ascii = asciiPrefix(str, str.length);
+  const ascii = skipAscii(str, 0, str.length);
   for (let from = 0; from < str.length; ) {
-    const to = from < ascii - 1 ? from + 1 : skipCharacters(str, from, 1);
+    const to = from < ascii ? from + 1 : skipCharacters(str, from, 1);
     for (let at = from; at < to; at++) target[str.length - to + at - from] = source[str.start + at];
     from = to;
   }

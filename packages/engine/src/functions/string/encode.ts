@@ -59,25 +59,51 @@ function numberText(conversion: string, value: Whole, type: DataType, places = 6
     .replace(/(?<=e[+-])\d$/, "0$&");
 }
 
-function formatOne(match: RegExpMatchArray, value: Value | null, type: DataType): string {
-  const [specifier, , flags, width = 0, precision, letter] = match;
-  const conversion = letter.toLowerCase();
-  const places = precision === undefined ? undefined : Number(precision);
+interface Specifier {
+  readonly written: string;
+  /** Which value it formats. */
+  readonly position: number;
+  readonly flags: string;
+  readonly width: number;
+  readonly places: number | undefined;
+  readonly letter: string;
+  readonly conversion: string;
+}
+
+function parseFormat(format: string): (string | Specifier)[] {
+  const parts: (string | Specifier)[] = [];
+  let [from, next] = [0, 0];
+  for (const match of format.matchAll(SPECIFIER)) {
+    const [written, numbered, flags, width = 0, precision, letter] = match;
+    parts.push(format.slice(from, match.index));
+    from = match.index + written.length;
+    if (letter === "%" || letter === "n") {
+      parts.push(letter === "n" ? "\n" : "%");
+      continue;
+    }
+    const position = numbered === undefined ? next++ : Number(numbered) - 1;
+    const places = precision === undefined ? undefined : Number(precision);
+    parts.push({ written, position, flags, width: Number(width), places, letter, conversion: letter.toLowerCase() });
+  }
+  return [...parts, format.slice(from)];
+}
+
+function formatOne(specifier: Specifier, value: Value | null, type: DataType): string {
+  const { written, flags, width, places, letter, conversion } = specifier;
   let text: string;
   if (conversion === "b") text = String(value !== null && value !== false);
   else if (conversion === "s" || value === null)
     text = formatDatum(valueToDatum(value, type), type, "UTC", "cast").slice(0, places);
   else {
     const digits = numberText(conversion, value as Whole, type, places);
-    if (digits === undefined) throw badFormat(`${specifier} cannot format a value of the type ${typeName(type)}.`);
+    if (digits === undefined) throw badFormat(`${written} cannot format a value of the type ${typeName(type)}.`);
     const signed = conversion !== "x" && conversion !== "o" && digits !== "NaN";
     const sign = !signed ? "" : isNegative(value as Whole) ? "-" : (/[+ ]/.exec(flags)?.[0] ?? "");
     text = flags.includes(",") ? grouped(digits) : digits;
-    text =
-      sign + (flags.includes("0") && /^[\da-f]/.test(text) ? text.padStart(Number(width) - sign.length, "0") : text);
+    text = sign + (flags.includes("0") && /^[\da-f]/.test(text) ? text.padStart(width - sign.length, "0") : text);
   }
   if (letter !== conversion) text = text.toUpperCase();
-  return flags.includes("-") ? text.padEnd(Number(width)) : text.padStart(Number(width));
+  return flags.includes("-") ? text.padEnd(width) : text.padStart(width);
 }
 
 const formatString: ScalarDefinition = {
@@ -86,23 +112,17 @@ const formatString: ScalarDefinition = {
   resolve: (args, site) => callOf(site.name, coerce(args, [STRING, ANY], site), STRING, args[0].nullable),
   kernel({ args }) {
     const output = new Output();
-    const parsed = whileUnchanged((format) => ({ format, matches: [...format.matchAll(SPECIFIER)] }));
-    return (pattern: Slice | null, ...values: (Value | null)[]) => {
-      if (pattern === null) return null;
-      const { format, matches } = parsed(pattern);
-      let [text, from, next] = ["", 0, 0];
-      for (const match of matches) {
-        text += format.slice(from, match.index);
-        from = match.index + match[0].length;
-        if (match[5] === "%" || match[5] === "n") {
-          text += match[5] === "n" ? "\n" : "%";
-          continue;
-        }
-        const position = match[1] === undefined ? next++ : Number(match[1]) - 1;
-        if (values[position] === undefined) throw badFormat(`There is no argument for ${match[0]} in '${format}'.`);
-        text += formatOne(match, values[position], args[position + 1].type);
+    const partsOf = whileUnchanged(parseFormat);
+    return (format: Slice | null, ...values: (Value | null)[]) => {
+      if (format === null) return null;
+      let text = "";
+      for (const part of partsOf(format)) {
+        if (typeof part === "string") text += part;
+        else if (values[part.position] === undefined)
+          throw badFormat(`There is no value for ${part.written} in '${format}'.`);
+        else text += formatOne(part, values[part.position], args[part.position + 1].type);
       }
-      return output.text(text + format.slice(from));
+      return output.text(text);
     };
   },
 };
@@ -151,11 +171,14 @@ export const encodings: Family = {
   base64: {
     usage: "bytes",
     resolve: typed([BINARY], STRING),
-    kernel: withOutput(
-      (output) =>
-        ({ bytes, start, length }: Slice) =>
-          output.text(bytes.u8.toString("base64", start, start + length).replace(/.{76}(?!$)/g, "$&\r\n")),
-    ),
+    kernel: withOutput((output) => ({ bytes, start, length }: Slice) => {
+      // MIME's lines of 76 characters.
+      let text = "";
+      for (let at = 0; at < length; at += 57) {
+        text += (at === 0 ? "" : "\r\n") + bytes.u8.toString("base64", start + at, start + Math.min(length, at + 57));
+      }
+      return output.text(text);
+    }),
   },
   unbase64: {
     usage: "str",

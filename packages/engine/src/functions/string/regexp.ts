@@ -8,7 +8,7 @@ import { int, text, typed } from "../signature.js";
 import { Output, whileUnchanged } from "../values.js";
 import { javaRegex } from "./java-regex.js";
 import { showing } from "./search.js";
-import { cut, find, skipCharacters } from "./utf8.js";
+import { find, skipCharacters } from "./utf8.js";
 
 function regexFor({ name }: Call): (pattern: Slice) => RegExp {
   const compiled = whileUnchanged((pattern) => javaRegex(pattern, name));
@@ -64,7 +64,7 @@ function replaceKernel(call: Call): Kernel {
 const PLAIN = /^(?:[^\\^$.|?*+()[\]{}]|\\[^a-z\d])*$/i;
 
 function splitKernel(call: Call): Kernel {
-  const [parts, part, output] = [new Elements(STRING), new Slice(), new Output()];
+  const [parts, output] = [new Elements(STRING), new Output()];
   const delimiterOf = whileUnchanged((pattern) =>
     PLAIN.test(pattern) ? Slice.of(pattern.replace(/\\(.)/gs, "$1")) : javaRegex(pattern, call.name),
   );
@@ -77,10 +77,10 @@ function splitKernel(call: Call): Kernel {
       while (parts.count < cuts) {
         const at = delimiter.length === 0 ? skipCharacters(str, from, 1) : find(str, delimiter, from);
         if (at < 0 || at === str.length) break;
-        parts.push(cut(part, str, from, at));
+        parts.pushPart(str, from, at);
         from = at + delimiter.length;
       }
-      parts.push(cut(part, str, from, str.length));
+      parts.pushPart(str, from, str.length);
       return parts.toArray();
     }
     const whole = str.toString();

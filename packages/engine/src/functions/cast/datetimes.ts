@@ -1,0 +1,88 @@
+/** Dates and timestamps to and from UTF-8 text. The ISO spelling needs no JavaScript string. */
+import type { Slice } from "../../data/bytes.js";
+import type { Whole } from "../../data/whole.js";
+import { formatDate, formatTimestamp } from "../text.js";
+import { civilOf, DAY_SECONDS, dayOfSeconds, fractionOf, microsOf, secondOfDay, validDays } from "../time/calendar.js";
+import type { Zone } from "../time/zone.js";
+import type { Output } from "../values.js";
+import { digitsAt, MINUS, PLUS, POINT, ZERO } from "./numbers.js";
+
+const [SPACE, COLON, LETTER_T, LETTER_Z] = Buffer.from(" :TZ");
+
+/** Reads exactly `yyyy-MM-dd`. Null for anything else. */
+export function readIsoDate(u8: Uint8Array, start: number, length: number): number | null {
+  if (length !== 10 || u8[start + 4] !== MINUS || u8[start + 7] !== MINUS) return null;
+  const year = digitsAt(u8, start, 4);
+  const month = digitsAt(u8, start + 5, 2);
+  const day = digitsAt(u8, start + 8, 2);
+  return year + month + day >= 0 ? validDays(year | 0, month | 0, day | 0) : null;
+}
+
+/** The seconds in `HH:mm`, or NaN. */
+function readClock(u8: Uint8Array, at: number, lastHour: number): number {
+  const hour = digitsAt(u8, at, 2);
+  const minute = digitsAt(u8, at + 3, 2);
+  return u8[at + 2] === COLON && hour <= lastHour && minute < 60 ? 3600 * hour + 60 * minute : Number.NaN;
+}
+
+function readOffset(u8: Uint8Array, at: number, length: number): number {
+  if (length === 1 && u8[at] === LETTER_Z) return 0;
+  if (length !== 6 || (u8[at] !== PLUS && u8[at] !== MINUS)) return Number.NaN;
+  return (u8[at] === PLUS ? 1 : -1) * readClock(u8, at + 1, 17);
+}
+
+/** Reads `yyyy-MM-dd HH:mm:ss` with a space or a `T`, perhaps a fraction, and perhaps `Z` or `+01:00`. Else null. */
+export function readIsoTimestamp(u8: Uint8Array, start: number, length: number, zone: Zone): Whole | null {
+  const days = length >= 19 ? readIsoDate(u8, start, 10) : null;
+  if (days === null || (u8[start + 10] !== SPACE && u8[start + 10] !== LETTER_T) || u8[start + 16] !== COLON)
+    return null;
+  const second = digitsAt(u8, start + 17, 2);
+  const local = days * DAY_SECONDS + readClock(u8, start + 11, 23) + (second < 60 ? second : Number.NaN);
+  const end = start + length;
+  let at = start + 19;
+  let fraction = 0;
+  if (at < end && u8[at] === POINT) {
+    for (let unit = 100_000; ++at < end && (u8[at] - ZERO) >>> 0 < 10; unit = (unit / 10) | 0)
+      fraction += unit * (u8[at] - ZERO);
+  }
+  const offset = at === end ? 0 : readOffset(u8, at, end - at);
+  if (Number.isNaN(local + offset)) return null;
+  return at === end ? zone.instant(local, fraction) : microsOf(local - offset, fraction);
+}
+
+/** Writes a separator and then two digits. */
+function writePair(u8: Uint8Array, at: number, separator: number, value: number): void {
+  u8[at] = separator;
+  u8[at + 1] = ZERO + ((value / 10) | 0);
+  u8[at + 2] = ZERO + (value % 10);
+}
+
+/** False if the year does not have four digits. */
+function writeIsoDate(u8: Uint8Array, days: number): boolean {
+  const { year, month, day } = civilOf(days);
+  if (year < 0 || year > 9999) return false;
+  u8[0] = ZERO + ((year / 1000) | 0);
+  writePair(u8, 1, ZERO + (((year / 100) | 0) % 10), year % 100);
+  writePair(u8, 4, MINUS, month);
+  writePair(u8, 7, MINUS, day);
+  return true;
+}
+
+export function writeDate(days: number, output: Output): Slice {
+  return writeIsoDate(output.allocate(10), days) ? output.finish() : output.text(formatDate(days));
+}
+
+export function writeTimestamp(micros: Whole, zone: Zone, output: Output): Slice {
+  const u8 = output.allocate(26);
+  const local = zone.localSeconds(micros);
+  if (!writeIsoDate(u8, dayOfSeconds(local))) return output.text(formatTimestamp(micros, zone));
+  const time = secondOfDay(local);
+  writePair(u8, 10, SPACE, (time / 3600) | 0);
+  writePair(u8, 13, COLON, ((time / 60) | 0) % 60);
+  writePair(u8, 16, COLON, time % 60);
+  u8[19] = POINT;
+  let length = 20;
+  for (let rest = fractionOf(micros) | 0; rest > 0; rest = (rest % 100_000) * 10)
+    u8[length++] = ZERO + ((rest / 100_000) | 0);
+  return output.finish(length === 20 ? 19 : length);
+}
