@@ -15,3 +15,4 @@ SELECT id, spark_partition_id() FROM (SELECT /*+ COALESCE(2) */ id FROM range(0,
 SELECT first(id), last(id), collect_list(id) FROM range(0, 6, 1, 1)
 SELECT id FROM range(0, 100, 1, 4) LIMIT 3
 SELECT id FROM (SELECT * FROM range(0, 40, 1, 2)) TABLESAMPLE (25 PERCENT) REPEATABLE (7)
+SELECT id, nullif(floor(rand(4) * 3), 0) n, rand(6) BETWEEN 0.3 AND 0.7 middle FROM range(0, 30, 1, 2)

@@ -33,3 +33,4 @@ SELECT sum(hash(id, n, r, t, l)) FROM (SELECT id, row_number() OVER w n, ntile(7
 SELECT sum(hash(id, r, t, m)) FROM (SELECT id, rank() OVER w r, sum(p) OVER w t, max(s) OVER w m FROM many WINDOW w AS (ORDER BY k))
 SELECT sum(hash(id, a, b)) FROM (SELECT id, min(s) OVER (ORDER BY id ROWS BETWEEN 5 PRECEDING AND 5 FOLLOWING) a, count(*) OVER (PARTITION BY g ORDER BY id RANGE BETWEEN 100 PRECEDING AND 10 FOLLOWING) b FROM many)
 SELECT sum(hash(id, a, b)) FROM (SELECT id, sum(k) OVER () a, lead(id, 2100) OVER (ORDER BY id) b FROM many)
+SELECT id, collect_list(struct(id, upper(name))) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING) near FROM staff

@@ -1,5 +1,5 @@
 /** Runs `collect_list` and `collect_set`. All groups' values lie in one vector, each linked to its group's previous one. */
-import type { Batch } from "../data/batch.js";
+import { type Batch, RowPicker } from "../data/batch.js";
 import { readElements, setArray } from "../data/nested.js";
 import { type ArrayType, BINARY, type DataType, widthOf } from "../data/types.js";
 import { NO_INDEXES, Vector, withRoom } from "../data/vector.js";
@@ -88,6 +88,7 @@ class Collector implements GroupState {
   private readonly distinct: boolean;
   private readonly merges: boolean;
   private readonly source: Projection;
+  private readonly picker = new RowPicker();
   private readonly elements: Vector;
   private readonly serialized = new Vector(BINARY);
   private readonly arrays: Vector;
@@ -117,15 +118,14 @@ class Collector implements GroupState {
   }
 
   update(batch: Batch, groupOf: Int32Array, from: number, to: number, onGroup?: GroupStart): void {
-    const input = this.source.evaluate(batch);
     if (this.merges) {
-      this.merge(input, groupOf, from, to);
+      this.merge(this.source.evaluate(batch), groupOf, from, to);
       return;
     }
-    const column = input.column(0);
+    const column = this.source.evaluate(this.picker.range(batch, from, to)).column(0);
     for (let row = from; row < to; row++) {
       onGroup?.(groupOf[row]);
-      if (column.nulls[row] === 0) this.lists.add(groupOf[row], column, row);
+      if (column.nulls[row - from] === 0) this.lists.add(groupOf[row], column, row - from);
     }
   }
 

@@ -107,13 +107,14 @@ export class RowLoop implements Emitter {
   kernel(call: Call): string {
     let name = this.kernels.get(call);
     if (name === undefined) {
-      const { kernel } = scalarNamed(call.name);
+      const { kernel, nondeterministic } = scalarNamed(call.name);
       if (!kernel) throw new Error(`${call.name} cannot be evaluated row by row.`);
       // Loops that call different kernels must differ in their source, or they would share type feedback.
       const kinds = [call, ...call.args.slice(0, 3)].map(({ type }) => type.kind);
       this.prologue.push(`// ${call.name} ${kinds.join(" ")}`);
       name = this.bind((partition) => kernel(call, partition));
-      this.kernels.set(call, name);
+      // Each occurrence of rand() has a generator of its own.
+      if (!nondeterministic) this.kernels.set(call, name);
     }
     return name;
   }

@@ -18,6 +18,8 @@ export interface Site {
   readonly name: string;
   readonly timeZone: string;
   readonly call: CallBuilder;
+  /** An expansion may repeat only an argument that is. */
+  isDeterministic(expression: Expression): boolean;
 }
 
 /** Checks and casts the arguments, and returns the call or an expression that means the same. */

@@ -51,7 +51,7 @@ function checkArity(name: string, usage: string, count: number): void {
 }
 
 function siteOf(name: string, timeZone = ""): Site {
-  return { name, timeZone, call: (inner, ...args) => resolve(inner, args, timeZone) };
+  return { name, timeZone, isDeterministic, call: (inner, ...args) => resolve(inner, args, timeZone) };
 }
 
 function resolve(name: string, args: readonly Expression[], timeZone?: string): Expression {

@@ -8,6 +8,7 @@ import { constructors } from "./nested/create.js";
 import { lookups } from "./nested/lookup.js";
 import { maps } from "./nested/maps.js";
 import { reshapings } from "./nested/reshape.js";
+import { arraySets } from "./nested/sets.js";
 import { arithmetic } from "./scalar/arithmetic.js";
 import { bits } from "./scalar/bits.js";
 import { comparisons } from "./scalar/comparison.js";
@@ -18,6 +19,7 @@ import { roundings } from "./scalar/rounding.js";
 import { taskFunctions } from "./scalar/task.js";
 import { stringBuilders } from "./string/build.js";
 import { encodings } from "./string/encode.js";
+import { stringJoins } from "./string/join.js";
 import { likes } from "./string/like.js";
 import { regexps } from "./string/regexp.js";
 import { stringSearches } from "./string/search.js";
@@ -33,10 +35,10 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Casts: casts,
   Math: { ...roundings, ...math },
   Bits: bits,
-  Strings: { ...stringSearches, ...stringBuilders, ...encodings },
+  Strings: { ...stringSearches, ...stringBuilders, ...stringJoins, ...encodings },
   Patterns: { ...likes, ...regexps },
   "Dates and times": { ...dates, ...timestamps, ...intervals },
-  "Arrays and structs": { ...constructors, ...lookups, ...reshapings },
+  "Arrays and structs": { ...constructors, ...lookups, ...reshapings, ...arraySets },
   Maps: maps,
   Hashes: hashes,
   "Random numbers and tasks": taskFunctions,

@@ -12,7 +12,6 @@ import {
   type Operand,
   type ScalarDefinition,
   type Site,
-  shorthand,
   synonym,
   type Value,
 } from "../definition.js";
@@ -183,9 +182,23 @@ export const comparisons: Family = {
     },
     emit: emitIn,
   },
-  between: shorthand("value, low, high", ([value, low, high], { call }) =>
-    call("and", call(">=", value, low), call("<=", value, high)),
-  ),
+  between: {
+    usage: "value, low, high",
+    takesNulls: true,
+    resolve(args, site) {
+      const [value, low, high] = args;
+      const expanded = site.call("and", site.call(">=", value, low), site.call("<=", value, high));
+      return site.isDeterministic(value) ? expanded : callOf("between", unify(args, site).args, BOOLEAN);
+    },
+    kernel({ args }) {
+      const compare = comparatorOf(args[0].type);
+      return (value: Value | null, low: Value | null, high: Value | null) => {
+        if (value === null) return null;
+        if ((low !== null && compare(value, low) < 0) || (high !== null && compare(value, high) > 0)) return false;
+        return low === null || high === null ? null : true;
+      };
+    },
+  },
   greatest: extreme(1),
   least: extreme(-1),
 };

@@ -3,6 +3,7 @@ import { sparkError } from "../../common/errors.js";
 import type { Slice } from "../../data/bytes.js";
 import { BOOLEAN, DOUBLE, FLOAT, NULL, STRING } from "../../data/types.js";
 import { type Call, type Expression, literal } from "../../plan/expressions.js";
+import { castTo } from "../cast/rules.js";
 import { unify, unifyOperands } from "../coercion.js";
 import {
   callOf,
@@ -15,8 +16,10 @@ import {
   type Site,
   shorthand,
   synonym,
+  type Value,
 } from "../definition.js";
 import { ANY, coerce, int, oneOf, text, typed, unexpectedType } from "../signature.js";
+import { comparatorOf } from "../values.js";
 import { wrongOperands } from "./arithmetic.js";
 
 export function isTrue({ value, isNull }: Operand): string {
@@ -151,7 +154,19 @@ export const conditionals: Family = {
   nvl: synonym("coalesce", "expr, otherwise"),
   ifnull: synonym("coalesce", "expr, otherwise"),
   nvl2: shorthand("expr, then, otherwise", ([x, a, b], { call }) => call("if", call("isnotnull", x), a, b)),
-  nullif: shorthand("a, b", ([a, b], { call }) => call("if", call("=", a, b), literal(null, a.type), a)),
+  nullif: {
+    usage: "a, b",
+    takesNulls: true,
+    resolve([a, b], site) {
+      const equal = site.call("=", a, b) as Call;
+      if (site.isDeterministic(a)) return site.call("if", equal, literal(null, a.type), a);
+      return castTo(callOf("nullif", equal.args, equal.args[0].type, true), a.type, site.timeZone);
+    },
+    kernel({ type }) {
+      const compare = comparatorOf(type);
+      return (a: Value | null, b: Value | null) => (a !== null && b !== null && compare(a, b) === 0 ? null : a);
+    },
+  },
   nullifzero: shorthand("x", ([x], { call }) => call("nullif", x, int(0))),
   zeroifnull: shorthand("x", ([x], { call }) => call("coalesce", x, int(0))),
   isnan: {

@@ -4,6 +4,8 @@ import { DAY_SECONDS, dayOfSeconds, microsOf, secondsOf } from "./calendar.js";
 
 /** Offsets are looked up for spans of this many seconds, about six days, in which a zone changes at most once. */
 const SPAN = 2 ** 19;
+/** About a thousand years. */
+const MAX_SPANS = 2 ** 16;
 /** `Date` ends here. */
 const LAST_SECOND = 8.6e12;
 const OFFSET = /^(?:UTC|GMT|UT|Z)?(?:([+-])(\d\d?)(?::?(\d\d?)(?::?(\d\d))?)?)?$/;
@@ -67,6 +69,7 @@ export class Zone {
       else change = middle;
     }
     const span = { before, change, after };
+    if (this.spans.size === MAX_SPANS) this.spans.clear();
     this.spans.set(index, span);
     return span;
   }
