@@ -189,3 +189,96 @@ SELECT total FROM totals WHERE k > 5;
 SELECT k, max(total) AS top FROM totals GROUP BY k;
 -- name: cache after it is built
 SELECT k, min(total) AS least FROM totals GROUP BY k;
+
+SET spark.sql.autoBroadcastJoinThreshold=-1;
+SET spark.sql.shuffle.partitions=16;
+SET spark.sql.adaptive.advisoryPartitionSizeInBytes=64k;
+SET spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes=64k;
+CREATE TEMP VIEW hot AS SELECT id, if(id % 10 < 9, 0L, id % 1000) AS k, rand(1) AS amount FROM range(0, 20000, 1, 8);
+CREATE TEMP VIEW names AS SELECT id AS k, hash(id) AS name FROM range(0, 1000, 1, 2);
+-- name: split left join
+-- run
+SELECT h.id, h.amount, n.name FROM hot h LEFT JOIN names n ON h.k = n.k;
+-- name: split right side of a shuffled hash join
+-- run
+SELECT /*+ SHUFFLE_HASH(n) */ h.id, h.amount, n.name FROM names n JOIN hot h ON h.k = n.k;
+-- name: full join is not split
+-- run
+SELECT h.id, h.amount, n.name FROM hot h FULL JOIN names n ON h.k = n.k;
+-- name: join under a window is not split
+-- run
+SELECT max(h.amount + h.id) OVER (PARTITION BY h.k) AS top FROM hot h JOIN names n ON h.k = n.k;
+-- name: rebalance by a hot column
+-- run
+SELECT /*+ REBALANCE(k) */ * FROM hot;
+-- name: union branches are coalesced apart
+-- run
+SELECT k, count(*) AS n FROM hot GROUP BY k UNION ALL SELECT k, count(*) FROM names GROUP BY k;
+-- name: one row needs no sort
+-- run
+SELECT k, count(*) AS n FROM (SELECT /*+ COALESCE(1) */ k FROM hot WHERE k = 0 DISTRIBUTE BY id) GROUP BY k ORDER BY n;
+-- name: limit that turns out needless
+-- run
+SELECT sum(n) AS total FROM (SELECT k % 3, count(*) AS n FROM names GROUP BY 1 LIMIT 50);
+SET spark.sql.adaptive.forceOptimizeSkewedJoin=true;
+-- name: forced split
+-- run
+SELECT h.k, sum(h.amount + h.id) AS total FROM hot h JOIN names n ON h.k = n.k GROUP BY h.k;
+SET spark.sql.adaptive.forceOptimizeSkewedJoin=false;
+SET spark.sql.adaptive.coalescePartitions.enabled=false;
+-- name: split without coalescing
+-- run
+SELECT h.id, h.amount, n.name FROM hot h JOIN names n ON h.k = n.k;
+SET spark.sql.adaptive.coalescePartitions.enabled=true;
+SET spark.sql.adaptive.autoBroadcastJoinThreshold=100k;
+-- name: switch to broadcast
+-- run
+SELECT h.id, h.amount, n.name FROM hot h LEFT JOIN names n ON h.k = n.k;
+-- name: switch to broadcast under an aggregate on the key
+-- run
+SELECT h.k, sum(h.amount + n.name) AS total FROM hot h JOIN names n ON h.k = n.k GROUP BY h.k;
+-- name: aggregate that turns out small is broadcast
+-- run
+SELECT h.id, t.n FROM hot h JOIN (SELECT k, count(*) AS n FROM names GROUP BY k) t ON h.id = t.k;
+
+SET spark.sql.adaptive.enabled=false;
+-- name: semi join under a projection
+SELECT x FROM (SELECT id + 1 AS x, k FROM facts) f LEFT SEMI JOIN dims d ON f.k = d.k;
+-- name: semi join over an aggregate
+SELECT * FROM (SELECT k, count(*) AS n FROM names GROUP BY k) g LEFT SEMI JOIN hot h ON g.k = h.id;
+-- name: semi join over a union
+SELECT * FROM (SELECT id FROM range(0, 9, 1, 2) UNION ALL SELECT id FROM range(0, 7, 1, 2)) u LEFT SEMI JOIN range(0, 5, 1, 2) r ON u.id = r.id;
+-- name: anti join over a window
+SELECT * FROM (SELECT k, max(name) OVER (PARTITION BY k) AS top FROM names) w LEFT ANTI JOIN range(0, 5, 1, 2) r ON w.k = r.id;
+-- name: union of distinct unions
+SELECT id FROM range(0, 9, 1, 2) UNION SELECT id FROM range(0, 7, 1, 2) UNION SELECT id FROM range(0, 5, 1, 2);
+-- name: intersect
+SELECT id FROM range(0, 9, 1, 2) INTERSECT SELECT id % 4 FROM range(0, 7, 1, 2);
+-- name: except
+SELECT id % 3 AS m FROM range(0, 9, 1, 2) EXCEPT SELECT id FROM range(0, 7, 1, 2);
+-- name: aggregate over a union of aggregates
+SELECT k, sum(n) AS total FROM (SELECT k, count(*) AS n FROM names GROUP BY k % 5, k UNION ALL SELECT k, count(*) FROM names GROUP BY k % 5, k) GROUP BY k;
+-- name: union of equally partitioned branches
+SELECT m, sum(n) AS total FROM (SELECT id % 3 AS m, count(*) AS n FROM range(0, 9, 1, 2) GROUP BY 1 UNION ALL SELECT id % 4, count(*) FROM range(0, 7, 1, 2) GROUP BY 1) GROUP BY m;
+-- name: constant in a conjunction
+SELECT id FROM range(0, 9, 1, 2) WHERE id = 3 AND id + 1 > hash(id);
+-- name: limit over a window
+SELECT id, row_number() OVER (ORDER BY id DESC) AS r FROM range(0, 90, 1, 2) LIMIT 3;
+-- name: first of the distinct rows
+SELECT DISTINCT id % 3 AS m FROM range(0, 90, 1, 2) LIMIT 1;
+-- name: sum of decimals
+SELECT sum(CAST(id AS decimal(7, 2))) AS total, avg(CAST(id AS decimal(7, 2))) AS mean FROM range(0, 90, 1, 2);
+-- name: distinct with a filter
+SELECT count(DISTINCT id % 3) FILTER (WHERE id > 4) AS n FROM range(0, 90, 1, 2);
+-- name: three-way join on one key
+SELECT x.id FROM range(0, 90, 1, 2) x JOIN range(0, 80, 1, 2) y ON x.id = y.id JOIN range(0, 70, 1, 2) z ON y.id = z.id;
+-- name: field of a new struct
+SELECT s.x FROM (SELECT named_struct('x', id, 'y', hash(id)) AS s FROM range(0, 9, 1, 2));
+-- name: window partitioned by a constant
+SELECT id, max(id) OVER (PARTITION BY 'x') AS top FROM range(0, 9, 1, 2);
+-- name: sample
+SELECT * FROM (SELECT * FROM range(0, 90, 1, 2)) TABLESAMPLE (50 PERCENT) REPEATABLE (7) WHERE id > 3;
+-- name: two scalar subqueries
+SELECT (SELECT max(id) FROM range(0, 9, 1, 2)) AS top, (SELECT min(id) FROM range(0, 9, 1, 2)) AS least;
+-- name: correlated scalar subquery
+SELECT id, (SELECT max(name) FROM names WHERE k = r.id) AS top FROM range(0, 9, 1, 2) r;

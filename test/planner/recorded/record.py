@@ -18,4 +18,6 @@ for statement in (here / "queries.sql").read_text().split(";\n")[:-1]:
         frame.collect()
     for name in (line.removeprefix("-- name: ") for line in lines if line.startswith("-- name: ")):
         plans[name] = frame._jdf.queryExecution().executedPlan().treeString().splitlines()
+        if "-- run" in lines:
+            plans[name].append(f"partitions: {frame._jdf.queryExecution().toRdd().getNumPartitions()}")
 (here / "plans.spark.json").write_text(json.dumps(plans, indent=1) + "\n")
