@@ -11,8 +11,10 @@ import { type DataType, layoutOf, widthOf } from "../data/types.js";
 import type { Vector } from "../data/vector.js";
 import type { StorageLevel } from "../plan/storage-level.js";
 import type { Elements } from "../storage/block-manager.js";
-import { ColumnBuilder } from "./column-builder.js";
+import type { ColumnBuilder } from "./column-builder.js";
 import { ColumnReader } from "./column-reader.js";
+import { NumberBuilder } from "./number-builder.js";
+import { SliceBuilder } from "./slice-builder.js";
 
 const MAX_RAW_BATCH_BYTES = 4 * MiB;
 const [ROWS_WORD, CHARGE_WORD, STARTS_WORD] = [0, 1, 2];
@@ -77,7 +79,7 @@ class BatchWriter {
   private readonly total: RawSize;
 
   constructor(types: readonly DataType[], level: StorageLevel, settings: Settings, total: RawSize) {
-    this.builders = types.map((type) => new ColumnBuilder(type));
+    this.builders = types.map((type) => new (layoutOf(type) === "slice" ? SliceBuilder : NumberBuilder)(type));
     this.types = types;
     this.level = level;
     this.settings = settings;
@@ -130,7 +132,7 @@ class BatchWriter {
 
   /** The column's bytes, its minimum and maximum, and the Java objects or serializer's notes around them. */
   private chargeOfColumn(type: DataType, bytes: number, builder: ColumnBuilder): number {
-    const [least, greatest] = type.kind === "string" ? builder.boundLengths() : [0, 0];
+    const [least, greatest] = builder.boundLengths();
     if (!this.level.deserialized)
       return bytes + least + greatest + (this.settings["spark.serializer"] === KRYO ? 40 : 75);
     const boxedBounds = layoutOf(type) === "slice" ? 0 : widthOf(type) === 8 ? 48 : 32;

@@ -4,6 +4,7 @@
  *     null count (4) | the nulls' positions (4 each) | scheme (4) | the other values, in that scheme
  */
 import { type ByteSink, type Bytes, copyBytes } from "../data/bytes.js";
+import type { KeyTable } from "../data/key-table.js";
 import { type DataType, widthOf } from "../data/types.js";
 import type { Vector } from "../data/vector.js";
 
@@ -49,10 +50,6 @@ export function storedWidth(values: Vector): number {
   return values.holdsSlices ? 0 : widthOf(values.type);
 }
 
-export function storedBytes(values: Vector, index: number, width: number): number {
-  return width || 4 + values.words[2 * index];
-}
-
 export function writeValue(sink: ByteSink, values: Vector, index: number, width: number): void {
   const first = values.words[2 * index];
   const at = sink.reserve(width || 4 + first);
@@ -63,6 +60,21 @@ export function writeValue(sink: ByteSink, values: Vector, index: number, width:
   else view.setInt32(at, first, true);
   if (width === 8) view.setInt32(at + 4, values.words[2 * index + 1], true);
   if (width === 0) copyBytes(values.bytes, values.words[2 * index + 1], sink.bytes, at + 4, first);
+}
+
+export function writeDictionary(
+  sink: ByteSink,
+  { size, keys }: KeyTable,
+  width: number,
+  codes: Int32Array,
+  count: number,
+): void {
+  const header = sink.reserve(4);
+  for (let code = 0; code < size; code++) writeValue(sink, keys[0], code, width);
+  const at = sink.reserve(2 * count);
+  const { view } = sink.bytes;
+  view.setInt32(header, size, true);
+  for (let index = 0; index < count; index++) view.setInt16(at + 2 * index, codes[index], true);
 }
 
 /** Returns where the next value starts. A slice stays in `bytes`. */

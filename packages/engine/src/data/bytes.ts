@@ -43,7 +43,7 @@ export class Bytes {
 export const NO_BYTES = Bytes.allocate(0);
 
 /** Below this length a loop beats the cost of making a view for `set`. */
-const LOOP_COPY_LIMIT = 64;
+export const LOOP_COPY_LIMIT = 64;
 
 export function copyBytes(from: Bytes, start: number, to: Bytes, at: number, length: number): void {
   if (length > LOOP_COPY_LIMIT) {

@@ -1,8 +1,9 @@
 import { powerOfTwo } from "../common/units.js";
 import { ColumnStore } from "./batch.js";
 import { equalBytes } from "./bytes.js";
+import { HASHED, hashOfPrint, PRINT_WORDS, printKeys } from "./key-prints.js";
 import type { DataType } from "./types.js";
-import type { Vector } from "./vector.js";
+import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
 
 /** Whether two values have the same bytes. Two nulls do. */
 export function sameValue(a: Vector, i: number, b: Vector, j: number): boolean {
@@ -25,12 +26,19 @@ export function hasNull(key: readonly Vector[], row: number): boolean {
 
 export const ABSENT = -1;
 
-/** The arrays that `find` needs. They can be shared between threads. */
+/** The arrays that a lookup needs. They can be shared between threads. */
 export interface KeyIndex {
-  /** Open addressing: each bucket is a key's hash and its id plus one. */
+  /** Open addressing: each bucket is a key's print and then its id plus one. At most half are in use. */
   readonly buckets: Int32Array;
   readonly keys: readonly Vector[];
 }
+
+const BUCKET_WORDS = 4;
+/** A table of this many words no longer fits the processor's cache. */
+const LARGE_TABLE_WORDS = 2 ** 17;
+
+/** Scratch space for one batch at a time. */
+let prints = NO_INDEXES;
 
 /**
  * Numbers distinct keys 0, 1, 2, … in order of arrival. Aggregates, hash joins and the cache's dictionaries all keep
@@ -44,7 +52,7 @@ export class KeyTable implements KeyIndex {
   constructor(types: readonly DataType[], expectedKeys = 8) {
     this.store = new ColumnStore(types);
     this.keys = this.store.vectors;
-    this.buckets = new Int32Array(4 * powerOfTwo(expectedKeys));
+    this.buckets = new Int32Array(2 * BUCKET_WORDS * powerOfTwo(expectedKeys));
   }
 
   get size(): number {
@@ -56,16 +64,12 @@ export class KeyTable implements KeyIndex {
    * which it says no is returned, else `to`.
    */
   assign(keys: readonly Vector[], from: number, to: number, ids: Int32Array, admit?: (row: number) => boolean): number {
-    hashKeys(keys, from, to, ids);
-    for (let row = from; row < to; row++) {
-      const hash = ids[row];
-      const bucket = bucketOf(this, keys, row, hash);
-      const id = this.buckets[bucket + 1] - 1;
-      if (id !== ABSENT) ids[row] = id;
-      else if (admit === undefined || admit(row)) ids[row] = this.add(keys, row, hash, bucket);
-      else return row;
+    const printed = preparePrints(this, keys, from, to);
+    for (let row = from; ; row++) {
+      row = findUntilAbsent(this, keys, printed, row, to, ids, true);
+      if (row === to || (admit !== undefined && !admit(row))) return row;
+      ids[row] = this.add(keys, row, printed, ids[row]);
     }
-    return to;
   }
 
   clear(): void {
@@ -73,69 +77,83 @@ export class KeyTable implements KeyIndex {
     this.buckets.fill(0);
   }
 
-  private add(keys: readonly Vector[], row: number, hash: number, bucket: number): number {
+  private add(keys: readonly Vector[], row: number, printed: Int32Array, bucket: number): number {
     const id = this.store.count++;
     for (let column = 0; column < keys.length; column++) {
       this.keys[column].grow(id + 1).copyValue(id, keys[column], row);
     }
-    this.buckets[bucket] = hash;
-    this.buckets[bucket + 1] = id + 1;
-    if (4 * id >= this.buckets.length) this.double();
+    const { buckets } = this;
+    buckets[bucket] = printed[PRINT_WORDS * row];
+    buckets[bucket + 1] = printed[PRINT_WORDS * row + 1];
+    buckets[bucket + 2] = printed[PRINT_WORDS * row + 2];
+    buckets[bucket + 3] = id + 1;
+    if (2 * BUCKET_WORDS * id >= buckets.length) this.buckets = doubled(buckets);
     return id;
-  }
-
-  private double(): void {
-    const old = this.buckets;
-    const buckets = new Int32Array(2 * old.length);
-    const mask = buckets.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue;
-      let bucket = (old[from] << 1) & mask;
-      while (buckets[bucket + 1] !== 0) bucket = (bucket + 2) & mask;
-      buckets[bucket] = old[from];
-      buckets[bucket + 1] = old[from + 1];
-    }
-    this.buckets = buckets;
   }
 }
 
 /** Sets `ids` to each row's key id, or ABSENT. */
 export function findKeys(index: KeyIndex, keys: readonly Vector[], count: number, ids: Int32Array): void {
-  hashKeys(keys, 0, count, ids);
-  for (let row = 0; row < count; row++) ids[row] = index.buckets[bucketOf(index, keys, row, ids[row]) + 1] - 1;
+  findUntilAbsent(index, keys, preparePrints(index, keys, 0, count), 0, count, ids, false);
 }
 
-/** The bucket that holds this key, or the empty one where it belongs. */
-function bucketOf({ buckets, keys: stored }: KeyIndex, keys: readonly Vector[], row: number, hash: number): number {
-  const mask = buckets.length - 2;
-  for (let bucket = (hash << 1) & mask; ; bucket = (bucket + 2) & mask) {
-    const id = buckets[bucket + 1] - 1;
-    if (id === ABSENT || (buckets[bucket] === hash && sameKey(keys, row, stored, id))) return bucket;
+function homeOf(first: number, second: number, third: number, mask: number): number {
+  return (hashOfPrint(first, second, third) << 2) & mask;
+}
+
+function preparePrints({ buckets }: KeyIndex, keys: readonly Vector[], from: number, to: number): Int32Array {
+  prints = withRoom(prints, PRINT_WORDS * to + 1);
+  printKeys(keys, from, to, prints);
+  if (buckets.length >= LARGE_TABLE_WORDS) touchBuckets(buckets, prints, from, to);
+  return prints;
+}
+
+/** Loads that no branch depends on let the cache misses overlap. The lookups that follow find their buckets cached. */
+function touchBuckets(buckets: Int32Array, printed: Int32Array, from: number, to: number): void {
+  const mask = buckets.length - BUCKET_WORDS;
+  let touched = 0;
+  for (let at = PRINT_WORDS * from; at < PRINT_WORDS * to; at += PRINT_WORDS) {
+    touched ^= buckets[homeOf(printed[at], printed[at + 1], printed[at + 2], mask)];
   }
+  printed[PRINT_WORDS * to] = touched; // Kept, so that the compiler keeps the loads.
 }
 
-function mix(hash: number, word: number): number {
-  const product = Math.imul(hash ^ word, 0x9e3779b1);
-  return product ^ (product >>> 15);
-}
-
-/** Deliberately not Spark's hash: the rows of one shuffle partition agree on that one's low bits. */
-function hashKeys(keys: readonly Vector[], from: number, to: number, hashes: Int32Array): void {
-  hashes.fill(1, from, to);
-  for (const { words, holdsSlices, bytes } of keys) {
-    if (!holdsSlices) {
-      for (let row = from; row < to; row++) hashes[row] = mix(mix(hashes[row], words[2 * row + 1]), words[2 * row]);
-      continue;
+/** If it `stops` at an absent key, it returns that row and leaves in `ids` the bucket where the key belongs. */
+function findUntilAbsent(
+  { buckets, keys: stored }: KeyIndex,
+  keys: readonly Vector[],
+  printed: Int32Array,
+  from: number,
+  to: number,
+  ids: Int32Array,
+  stops: boolean,
+): number {
+  const mask = buckets.length - BUCKET_WORDS;
+  for (let row = from; row < to; row++) {
+    const first = printed[PRINT_WORDS * row];
+    const second = printed[PRINT_WORDS * row + 1];
+    const third = printed[PRINT_WORDS * row + 2];
+    let bucket = homeOf(first, second, third, mask);
+    let id = buckets[bucket + 3] - 1;
+    for (; id !== ABSENT; id = buckets[bucket + 3] - 1) {
+      const isSamePrint = buckets[bucket] === first && buckets[bucket + 1] === second && buckets[bucket + 2] === third;
+      if (isSamePrint && (third !== HASHED || sameKey(keys, row, stored, id))) break;
+      bucket = (bucket + BUCKET_WORDS) & mask;
     }
-    const { view } = bytes;
-    for (let row = from; row < to; row++) {
-      let at = words[2 * row + 1];
-      const end = at + words[2 * row];
-      let hash = hashes[row] + words[2 * row];
-      let tail = 0;
-      for (; at + 4 <= end; at += 4) hash = mix(hash, view.getInt32(at, true));
-      for (; at < end; at++) tail = (tail << 8) | view.getUint8(at);
-      hashes[row] = mix(mix(hash, 0), tail);
-    }
+    ids[row] = stops && id === ABSENT ? bucket : id;
+    if (stops && id === ABSENT) return row;
   }
+  return to;
+}
+
+function doubled(old: Int32Array): Int32Array {
+  const buckets = new Int32Array(2 * old.length);
+  const mask = buckets.length - BUCKET_WORDS;
+  for (let from = 0; from < old.length; from += BUCKET_WORDS) {
+    if (old[from + 3] === 0) continue;
+    let bucket = homeOf(old[from], old[from + 1], old[from + 2], mask);
+    while (buckets[bucket + 3] !== 0) bucket = (bucket + BUCKET_WORDS) & mask;
+    for (let word = 0; word < BUCKET_WORDS; word++) buckets[bucket + word] = old[from + word];
+  }
+  return buckets;
 }

@@ -7,7 +7,7 @@
  */
 import { align8 } from "../common/units.js";
 import { BATCH_BYTES, type Batch, columnsOf, lazyBatch, vectorsFor } from "./batch.js";
-import { Bytes, copyBytes, NO_BYTES } from "./bytes.js";
+import { Bytes, copyBytes, LOOP_COPY_LIMIT, NO_BYTES } from "./bytes.js";
 import type { DataType } from "./types.js";
 import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
 
@@ -17,12 +17,6 @@ export class Rows {
   starts = NO_INDEXES;
   lengths = NO_INDEXES;
   count = 0;
-
-  add(start: number, length: number): void {
-    if (this.count === this.starts.length) this.makeRoom(this.count + 16);
-    this.starts[this.count] = start;
-    this.lengths[this.count++] = length;
-  }
 
   makeRoom(count: number): void {
     this.starts = withRoom(this.starts, count);
@@ -44,10 +38,16 @@ export function fixedRowBytes(fields: number): number {
 
 /** Finds the records that fill the first `size` bytes of a buffer. */
 export function findRecords(bytes: Bytes, size: number, into: Rows): Rows {
+  into.makeRoom(size >> 2);
   const { words } = bytes;
+  const { starts, lengths } = into;
+  let count = 0;
+  for (let at = LENGTH_BYTES; at <= size; at += LENGTH_BYTES + lengths[count++]) {
+    starts[count] = at;
+    lengths[count] = words[(at >> 2) - 1];
+  }
   into.bytes = bytes;
-  into.count = 0;
-  for (let at = 0; at < size; at += LENGTH_BYTES + words[at >> 2]) into.add(at + LENGTH_BYTES, words[at >> 2]);
+  into.count = count;
   return into;
 }
 
@@ -66,6 +66,8 @@ export class RowEncoder {
   private readonly rows = new Rows();
   /** For each row, where its next slice goes. */
   private tails = NO_INDEXES;
+  /** Of the last piece's records. It says how many rows are worth measuring for the next. */
+  private averageBytes = LENGTH_BYTES;
 
   constructor(width: number) {
     this.width = width;
@@ -91,18 +93,18 @@ export class RowEncoder {
     this.tails = withRoom(this.tails, to - from);
     const { starts, lengths } = rows;
     const fixed = fixedRowBytes(width);
-    const slices = columns.filter((column) => column.holdsSlices);
+    const most = Math.min(to - from, Math.ceil(BATCH_BYTES / this.averageBytes));
+    lengths.fill(fixed, 0, most);
+    for (const column of columns) if (column.holdsSlices) addSliceLengths(column.words, from, most, lengths);
     let size = 0;
     let count = 0;
-    for (; from + count < to && size < BATCH_BYTES; count++) {
-      let length = fixed;
-      for (let i = 0; i < slices.length; i++) length += align8(slices[i].words[2 * (from + count)]);
+    for (; count < most && size < BATCH_BYTES; count++) {
       starts[count] = size + LENGTH_BYTES;
-      lengths[count] = length;
-      size += LENGTH_BYTES + length;
+      size += LENGTH_BYTES + lengths[count];
     }
     if (size > rows.bytes.length) rows.bytes = Bytes.allocate(size + (size >> 3));
     rows.count = count;
+    this.averageBytes = size / count;
     // Null bits and padding must be zero, so that equal rows have equal bytes.
     rows.bytes.words.fill(0, 0, size >> 2);
     const { words } = rows.bytes;
@@ -111,28 +113,64 @@ export class RowEncoder {
   }
 
   private writeField(column: Vector, field: number, from: number): void {
+    const slotWord = (nullBitsBytes(this.width) >> 2) + 2 * field;
+    if (column.holdsSlices) this.writeSlices(column, slotWord, from);
+    else this.writeSlots(column, slotWord, from);
+    if (!column.hasNulls) return;
+    const {
+      bytes: { words },
+      starts,
+      count,
+    } = this.rows;
+    for (let row = 0; row < count; row++) {
+      if (column.nulls[from + row] === 0) continue;
+      words[(starts[row] >> 2) + (field >> 5)] |= 1 << field;
+      words[(starts[row] >> 2) + slotWord + 1] = 0;
+    }
+  }
+
+  private writeSlots({ words: slots }: Vector, slotWord: number, from: number): void {
+    const {
+      bytes: { words },
+      starts,
+      count,
+    } = this.rows;
+    for (let row = 0, value = 2 * from; row < count; row++, value += 2) {
+      const slot = (starts[row] >> 2) + slotWord;
+      words[slot] = slots[value];
+      words[slot + 1] = slots[value + 1];
+    }
+  }
+
+  private writeSlices({ words: slots, bytes: source }: Vector, slotWord: number, from: number): void {
     const { bytes, starts, count } = this.rows;
     const { tails } = this;
     const { words } = bytes;
-    const { words: slots, nulls, hasNulls, holdsSlices } = column;
-    const slotWord = (nullBitsBytes(this.width) >> 2) + 2 * field;
-    for (let row = 0; row < count; row++) {
+    const { view } = source;
+    const lastSafeEnd = source.length - 4;
+    for (let row = 0, value = 2 * from; row < count; row++, value += 2) {
+      const length = slots[value];
+      const start = slots[value + 1];
+      const tail = tails[row];
       const base = starts[row] >> 2;
-      const value = from + row;
-      if (hasNulls && nulls[value] === 1) {
-        words[base + (field >> 5)] |= 1 << field;
-      } else if (holdsSlices) {
-        const length = slots[2 * value];
-        words[base + slotWord] = length;
-        words[base + slotWord + 1] = tails[row];
-        copyBytes(column.bytes, slots[2 * value + 1], bytes, starts[row] + tails[row], length);
-        tails[row] += align8(length);
-      } else {
-        words[base + slotWord] = slots[2 * value];
-        words[base + slotWord + 1] = slots[2 * value + 1];
+      words[base + slotWord] = length;
+      words[base + slotWord + 1] = tail;
+      tails[row] = tail + align8(length);
+      if (length > LOOP_COPY_LIMIT || start + length > lastSafeEnd) {
+        copyBytes(source, start, bytes, (base << 2) + tail, length);
+        continue;
       }
+      // The target is padded, so the last bytes can go as one masked word.
+      let target = base + (tail >> 2);
+      let done = 0;
+      for (; done + 4 <= length; done += 4) words[target++] = view.getInt32(start + done, true);
+      if (done < length) words[target] = view.getInt32(start + done, true) & ((1 << ((length - done) << 3)) - 1);
     }
   }
+}
+
+function addSliceLengths(slots: Int32Array, from: number, count: number, lengths: Int32Array): void {
+  for (let row = 0; row < count; row++) lengths[row] += align8(slots[2 * (from + row)]);
 }
 
 /** Shows rows as a batch. A column is read only if asked for, and its slices stay where they are. */

@@ -125,10 +125,12 @@ export class Vector {
   /** Copies values `from` up to `to` of `source` to position `at` onwards, growing as needed. */
   copyRange(at: number, source: Vector, from: number, to: number): void {
     this.grow(at + to - from);
-    if (this.holdsSlices || this.hasNulls || source.hasNulls || to - from < 16) {
+    if (this.holdsSlices || to - from < 16) {
       for (let row = from; row < to; row++) this.copyValue(at + row - from, source, row);
     } else {
       this.words.set(source.words.subarray(2 * from, 2 * to), 2 * at);
+      if (this.hasNulls || source.hasNulls) this.nulls.set(source.nulls.subarray(from, to), at);
+      this.hasNulls ||= source.hasNulls;
     }
   }
 

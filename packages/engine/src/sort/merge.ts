@@ -26,6 +26,11 @@ export class MergeHeap {
     for (const cursor of cursors) if (cursor.next()) this.add(cursor);
   }
 
+  /** Whether the cursor that `next` gave is the only one left, so that its rows can be taken without the heap. */
+  get isLastSource(): boolean {
+    return this.heap.length === 0;
+  }
+
   /** The cursor that is on the next row, if there is one. */
   next(): RowCursor | undefined {
     const { heap, taken } = this;

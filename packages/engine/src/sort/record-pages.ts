@@ -1,4 +1,5 @@
-import { type Bytes, copyWords, NO_BYTES } from "../data/bytes.js";
+import { BATCH_BYTES } from "../data/batch.js";
+import { type ByteSink, type Bytes, copyWords, NO_BYTES } from "../data/bytes.js";
 import { LENGTH_BYTES, type Rows } from "../data/rows.js";
 import { BufferPool } from "../memory/buffer-pool.js";
 import type { KeyOrder } from "./key-order.js";
@@ -141,6 +142,41 @@ export class PagesCursor implements RowCursor {
     this.bytes = this.segments[entries[at + 2] >>> WORD_BITS];
     this.start = rowOf(entries[at + 2]);
     return true;
+  }
+
+  /** Appends the next rows until there are `limit` or a batch's worth of bytes: `next` and a copy, at a third of the cost. */
+  copyNext(limit: number, sink: ByteSink, rows: Rows): void {
+    const { entries, segments } = this;
+    const { starts, lengths } = rows;
+    const first = rows.count;
+    const most = Math.min(limit, first + this.remaining);
+    const firstAddress = this.at + ENTRY_WORDS + 2;
+    // Reading all the lengths first lets the cache misses overlap, and leaves the rows in the cache for the copy.
+    let count = first;
+    let size = sink.size;
+    for (let at = firstAddress; count < most && size < BATCH_BYTES; count++, at += ENTRY_WORDS) {
+      starts[count] = size + LENGTH_BYTES;
+      lengths[count] = segments[entries[at] >>> WORD_BITS].words[entries[at] & WORD_MASK];
+      size += LENGTH_BYTES + lengths[count];
+    }
+    if (count === first) return;
+    sink.reserve(size - sink.size);
+    const { bytes: target } = sink;
+    for (let row = first, at = firstAddress; row < count; ) {
+      const address = entries[at];
+      const to = starts[row] - LENGTH_BYTES;
+      let length = 0;
+      // Rows that were already in order are still neighbours, and move together.
+      do {
+        length += LENGTH_BYTES + lengths[row++];
+        at += ENTRY_WORDS;
+      } while (row < count && entries[at] === address + (length >> 2) && (entries[at] ^ address) >>> WORD_BITS === 0);
+      copyWords(segments[address >>> WORD_BITS], (address & WORD_MASK) << 2, target, to, length);
+    }
+    rows.count = count;
+    this.at += (count - first - 1) * ENTRY_WORDS;
+    this.remaining -= count - first - 1;
+    this.next();
   }
 
   /** Sorted rows lie all over memory. Loads that do not depend on each other let the cache misses overlap. */

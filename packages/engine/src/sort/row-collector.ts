@@ -3,6 +3,7 @@ import { ByteSink, copyWords } from "../data/bytes.js";
 import { LENGTH_BYTES, RowDecoder, Rows } from "../data/rows.js";
 import type { DataType } from "../data/types.js";
 import { MergeHeap, type RowCursor } from "./merge.js";
+import { PagesCursor } from "./record-pages.js";
 import { lengthOf, type RowOrder } from "./row-order.js";
 
 /** Copies rows from cursors into batches, so that what a consumer holds never points into a sorter's pages. */
@@ -20,6 +21,7 @@ export class RowCollector {
     const { sink, rows } = this;
     const limit = Math.min(most, BATCH_ROWS);
     sink.size = rows.count = 0;
+    rows.makeRoom(limit);
     while (rows.count < limit && sink.size < BATCH_BYTES) {
       const cursor = heap.next();
       if (!cursor) break;
@@ -27,7 +29,9 @@ export class RowCollector {
       const length = lengthOf(bytes, start);
       const at = sink.reserve(LENGTH_BYTES + length);
       copyWords(bytes, start - LENGTH_BYTES, sink.bytes, at, LENGTH_BYTES + length);
-      rows.add(at + LENGTH_BYTES, length);
+      rows.starts[rows.count] = at + LENGTH_BYTES;
+      rows.lengths[rows.count++] = length;
+      if (heap.isLastSource && cursor instanceof PagesCursor) cursor.copyNext(limit, sink, rows);
     }
     rows.bytes = sink.bytes;
     return this.decoder.decode(rows);
