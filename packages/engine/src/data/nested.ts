@@ -34,8 +34,13 @@ export function readElement(bytes: Bytes, array: number, element: number, into: 
 /** Puts all of an array's elements in `into` from `index` on, growing it as needed, and returns their count. */
 export function readElements(bytes: Bytes, array: number, into: Vector, index: number): number {
   const count = arrayLength(bytes, array);
+  const width = widthOf(into.type);
+  const slots = array + 8 + nullBitsBytes(count);
   into.grow(index + count);
-  for (let element = 0; element < count; element++) readElement(bytes, array, element, into, index + element);
+  for (let element = 0; element < count; element++) {
+    if (isBitSet(bytes, array + 8, element)) into.setNull(index + element);
+    else readValue(bytes, array, slots + element * width, width, into, index + element);
+  }
   return count;
 }
 

@@ -8,24 +8,35 @@ export type Whole = number | bigint;
 
 const WORD = 2 ** 32;
 const MAX_SAFE = BigInt(Number.MAX_SAFE_INTEGER);
+const MIN_SAFE = -MAX_SAFE;
+/** One long seen two ways. Going through it makes no intermediate BigInt, as shifting and masking would. */
+const long = new BigInt64Array(1);
+const halves = new Int32Array(long.buffer);
 
 export function whole(value: bigint): Whole {
-  return value >= -MAX_SAFE && value <= MAX_SAFE ? Number(value) : value;
+  return value >= MIN_SAFE && value <= MAX_SAFE ? Number(value) : value;
 }
 
 /** The long whose two's complement halves these are. */
 export function fromWords(low: number, high: number): Whole {
   if (high === low >> 31) return low;
   const value = high * WORD + (low >>> 0);
-  return Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : (BigInt(high) << 32n) | BigInt(low >>> 0);
+  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+  halves[0] = low;
+  halves[1] = high;
+  return long[0];
 }
 
 export function lowWord(value: Whole): number {
-  return typeof value === "number" ? value | 0 : Number(BigInt.asIntN(32, value));
+  if (typeof value === "number") return value | 0;
+  long[0] = value;
+  return halves[0];
 }
 
 export function highWord(value: Whole): number {
-  return typeof value === "number" ? Math.floor(value / WORD) | 0 : Number(BigInt.asIntN(32, value >> 32n));
+  if (typeof value === "number") return Math.floor(value / WORD) | 0;
+  long[0] = value;
+  return halves[1];
 }
 
 /** A decimal above 18 digits is a slice of this many bytes: its unscaled value, little-endian. */
