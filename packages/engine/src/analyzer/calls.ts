@@ -4,6 +4,7 @@ import { analysisError } from "../common/errors.js";
 import { BYTE, type DataType, INT, LONG, STRING } from "../data/types.js";
 import { aggregateCall, call, functionKind } from "../functions/index.js";
 import { columnName } from "../functions/print.js";
+import { udfCall } from "../functions/scalar/user.js";
 import { unaliased } from "../plan/equivalence.js";
 import { alias, type Expression, literal, TRUE } from "../plan/expressions.js";
 import { isConstant } from "../plan/predicates.js";
@@ -33,6 +34,8 @@ export function resolveCall(syntax: ApplySyntax, resolver: Resolver): Expression
     return deferGrouping(name, resolver.forAggregateArguments().resolveAll(args));
   const resolved = resolver.resolveAll(args).map(unaliased);
   forbid(resolved.filter(isGenerator), ["generator"], "An expression", "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS");
+  const udf = syntax.udf ?? resolver.environment.udfs?.get(name);
+  if (udf) return udfCall(udf, resolved, resolver.environment.timeZone);
   const denied =
     name === "=" &&
     resolved.length === 2 &&
@@ -105,7 +108,10 @@ export function intervalCall({ months, days, micros }: IntervalSyntax): Expressi
 /** The name that a column has from its spelling, if it is a name or has an alias. */
 export function givenName(syntax: Syntax, resolved: Expression): string | undefined {
   if (syntax.kind === "Named") return syntax.names[0];
-  if (syntax.kind === "Name") return /^current_(date|timestamp)$/i.test(syntax.parts[0]) && resolved.kind !== "Attribute" ? undefined : syntax.parts.at(-1);
+  if (syntax.kind === "Name")
+    return /^current_(date|timestamp)$/i.test(syntax.parts[0]) && resolved.kind !== "Attribute"
+      ? undefined
+      : syntax.parts.at(-1);
   // A call such as `+a` may resolve to its argument, and is still named as a call.
   return syntax.kind !== "Apply" && "name" in resolved && "id" in resolved ? resolved.name : undefined;
 }

@@ -30,7 +30,7 @@ export function idsIn(plan: LogicalPlan): Set<number> {
 }
 
 /** Properties that hold data, children or a subquery's own plan, and so none of this node's columns. */
-const OPAQUE = new Set(["type", "value", "rows", "source", "input", "inputs", "left", "right", "plan"]);
+const OPAQUE = new Set(["type", "value", "rows", "source", "rdd", "input", "inputs", "left", "right", "plan"]);
 
 /** Plans are plain data, so one walk renumbers the columns of any node. */
 function renumber<Part>(part: Part, ids: ReadonlyMap<number, number>): Part {

@@ -1,3 +1,4 @@
+import type { Udf } from "../functions/scalar/user.js";
 import type { Attribute } from "../plan/expressions.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
 import { checkExtent } from "./limits.js";
@@ -25,6 +26,8 @@ export interface Relation {
 /** What a name can refer to, apart from the columns of the operator's input. */
 export interface Environment {
   readonly timeZone: string | undefined;
+  /** The registered UDFs, by their names in lower case. */
+  readonly udfs?: ReadonlyMap<string, Udf>;
   table(name: string): Relation;
   file(query: FileQuery): Relation;
   query(query: Query, environment: Environment): Relation;

@@ -1,6 +1,8 @@
 /** Expressions and queries as the user wrote them. Columns and the SQL parser both build these trees. */
+
 import type { DataType } from "../data/types.js";
 import type { Whole } from "../data/whole.js";
+import type { Udf } from "../functions/scalar/user.js";
 import type { Attribute, Literal } from "../plan/expressions.js";
 import type { JoinType, LogicalPlan } from "../plan/logical.js";
 
@@ -36,6 +38,8 @@ export interface ApplySyntax {
   readonly distinct?: boolean;
   readonly filter?: Syntax;
   readonly ignoreNulls?: boolean;
+  /** The user's own function, in place of the one that `name` names. */
+  readonly udf?: Udf;
 }
 export interface CastSyntax {
   readonly kind: "Cast";

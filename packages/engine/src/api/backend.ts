@@ -16,6 +16,8 @@ export interface ReadRequest {
 /** Whatever runs a session's logical plans. The API knows nothing else about execution. */
 export interface Backend {
   readonly engine: Pick<QueryEngine, "prepare" | "cache" | "uncache" | "storageLevelOf" | "clearCache">;
+  /** Runs RDDs, which have no logical plan. */
+  readonly cluster: Cluster;
   readonly applicationId: string;
   readonly master: string;
   readonly defaultParallelism: number;
@@ -30,6 +32,7 @@ export async function startLocalBackend(conf: Configuration): Promise<Backend> {
   const cluster = await Cluster.start(conf);
   return {
     engine: new QueryEngine(cluster, conf),
+    cluster,
     applicationId: cluster.applicationId,
     master: cluster.master,
     defaultParallelism: cluster.defaultParallelism,

@@ -21,6 +21,7 @@ import { aliased, renamed } from "../analyzer/sources.js";
 import type { SetOperator } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
 import { parseColumnName, parseExpression } from "../sql/statements.js";
+import type { Captures } from "../user/closure.js";
 import { DataFrameActions } from "./actions.js";
 import {
   Column,
@@ -33,8 +34,11 @@ import {
   valueSyntax,
 } from "./column.js";
 import { type Aggregations, GroupedData } from "./grouped-data.js";
+import { fieldsOf, type Schema } from "./local-data.js";
 import { shown, toWhole } from "./local-values.js";
 import { DataFrameNaFunctions } from "./missing-values.js";
+import type { RDD } from "./rdd.js";
+import type { Row } from "./results.js";
 
 type Side = "left" | "right" | "full";
 /** A join's type, in any of Spark's spellings. */
@@ -49,6 +53,8 @@ type Partitioning = [partitions: number, ...columns: OneOrMany<ColumnOrName>] | 
  * once if it names a wrong column. Nothing runs until an action.
  */
 export class DataFrame extends DataFrameActions {
+  private objects: RDD<Row> | undefined;
+
   /** This DataFrame's column of that name, even after a join with one that has the same name. */
   col(name: string): Column {
     return new Column(boundColumn(this.relation, parseColumnName(name), this.environment));
@@ -273,6 +279,21 @@ export class DataFrame extends DataFrameActions {
   /** Calls `step(this)`, so that your own steps can join a chain. */
   transform<Result>(step: (frame: DataFrame) => Result): Result {
     return step(this);
+  }
+
+  /** The rows as objects, as `collect()` gives them. */
+  get rdd(): RDD<Row> {
+    this.objects ??= this.session.sparkContext.rowsOf(this.plan);
+    return this.objects;
+  }
+
+  /** Calls a function once for each partition's rows, as objects. What it gives must fit `schema`. */
+  mapPartitions(
+    change: (rows: IterableIterator<Row>) => Iterable<unknown>,
+    schema: Schema,
+    captures?: Captures,
+  ): DataFrame {
+    return this.rdd.mapPartitions(change, captures).toDF(fieldsOf(schema));
   }
 
   /** @internal */

@@ -6,3 +6,4 @@ export * from "./functions/general.js";
 export * from "./functions/math.js";
 export * from "./functions/strings.js";
 export * from "./functions/time.js";
+export { type UserDefinedFunction, udf } from "./functions/udf.js";

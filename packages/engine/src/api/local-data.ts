@@ -14,7 +14,7 @@ export function fieldsOf(schema: Schema): readonly Field[] {
   return "fields" in schema ? schema.fields : schema;
 }
 
-function isNames(schema: Schema | readonly string[]): schema is readonly string[] {
+export function isNames(schema: Schema | readonly string[]): schema is readonly string[] {
   return Array.isArray(schema) && typeof schema[0] === "string";
 }
 

@@ -125,7 +125,7 @@ function convert(value: unknown, type: DataType, place: string, timeZone?: strin
   }
 }
 
-function toDatum(value: unknown, { name, type, nullable }: Field, timeZone?: string): Datum {
+export function toDatum(value: unknown, { name, type, nullable }: Field, timeZone?: string): Datum {
   const missing = value === null || value === undefined;
   const datum = missing ? null : (convert(value, type, name, timeZone) ?? null);
   if (datum !== null || (missing && nullable)) return datum;

@@ -61,7 +61,7 @@ function presentReader(type: DataType): ((datum: never) => Value) | undefined {
   }
 }
 
-function valueReader(type: DataType): (datum: Datum) => Value {
+export function valueReader(type: DataType): (datum: Datum) => Value {
   const read = presentReader(type);
   return read ? (datum) => (datum === null ? null : read(datum as never)) : (datum) => datum as Value;
 }

@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { resolveQuery } from "../analyzer/queries.js";
 import type { Environment, Relation } from "../analyzer/relation.js";
 import { fileRows } from "../analyzer/sources.js";
@@ -6,10 +7,12 @@ import { analysisError, sparkError } from "../common/errors.js";
 import { warnOnce } from "../common/log.js";
 import type { Configuration } from "../config/configuration.js";
 import type { Action } from "../execution/query-engine.js";
+import type { Udf } from "../functions/scalar/user.js";
 import { fingerprintOf } from "../plan/fingerprint.js";
 import type { LogicalPlan } from "../plan/logical.js";
 import { StorageLevel, type StorageLevelName } from "../plan/storage-level.js";
 import type { Backend, ReadRequest } from "./backend.js";
+import type { SparkContext } from "./spark-context.js";
 import { type ViewDefinition, Views } from "./views.js";
 
 /** What every action takes. */
@@ -21,8 +24,10 @@ export interface ActionOptions {
 /** What a session's DataFrames share: its settings, its views and the backend that runs their plans. */
 export class SessionState {
   readonly views = new Views();
+  readonly udfs = new Map<string, Udf>();
   jobDescription: string | undefined;
   stopped = false;
+  private context: SparkContext | undefined;
 
   constructor(
     readonly conf: Configuration,
@@ -33,9 +38,17 @@ export class SessionState {
     return this.conf.settings["spark.sql.session.timeZone"];
   }
 
+  /** Loaded on first use, so that DataFrame programs do not pay for RDDs. */
+  get sparkContext(): SparkContext {
+    const module: typeof import("./spark-context.js") = createRequire(import.meta.url)("./spark-context.js");
+    this.context ??= new module.SparkContext(this);
+    return this.context;
+  }
+
   environment(files?: ReadonlyMap<FileQuery, Relation>): Environment {
     return {
       timeZone: this.timeZone,
+      udfs: this.udfs,
       query: resolveQuery,
       table: (name) => this.views.get(name),
       file: (query) => {

@@ -6,10 +6,12 @@ import { startLocalBackend } from "./backend.js";
 import { Catalog } from "./catalog.js";
 import { runStatement } from "./commands.js";
 import { DataFrame } from "./dataframe.js";
+import { UDFRegistration } from "./functions/udf.js";
 import { localRelation, type Schema } from "./local-data.js";
 import { toWhole } from "./local-values.js";
 import { DataFrameReader } from "./reader.js";
 import { type ActionOptions, SessionState } from "./session-state.js";
+import type { SparkContext } from "./spark-context.js";
 
 type SettingValues = Readonly<Record<string, SettingValue>>;
 
@@ -110,6 +112,16 @@ export class SparkSession {
   /** The event log's file, if `spark.eventLog.enabled` is set. It is complete after `stop`. */
   get eventLogPath(): string | undefined {
     return this.state.backend.eventLogPath;
+  }
+
+  /** Makes RDDs, broadcast variables and accumulators. */
+  get sparkContext(): SparkContext {
+    return this.state.sparkContext;
+  }
+
+  /** Registers your own functions for SQL. */
+  get udf(): UDFRegistration {
+    return new UDFRegistration(this.state.udfs);
   }
 
   /** Reads files. */

@@ -65,7 +65,7 @@ export const SETTINGS = {
   "spark.storage.unrollMemoryThreshold": setting(bytes, "1m", "What a block reserves before it is computed."),
   "spark.storage.unrollMemoryCheckPeriod": setting(count, "16", "The elements between checks of a growing block."),
   "spark.storage.unrollMemoryGrowthFactor": setting(real(1), "1.5", "How far ahead of its size a growing block reserves."),
-  "spark.serializer": setting(oneOf(JAVA, KRYO), JAVA, "For DataFrames it only changes a serialized cache's overhead."),
+  "spark.serializer": setting(oneOf(JAVA, KRYO), JAVA, "How RDDs' objects become bytes. For DataFrames it only changes a serialized cache's overhead."),
 
   "spark.shuffle.compress": setting(flag, "true", "Whether shuffle files are compressed with LZ4."),
   "spark.shuffle.spill.compress": setting(flag, "true", "Whether spill files are compressed with LZ4."),
@@ -74,6 +74,7 @@ export const SETTINGS = {
   "spark.shuffle.sort.bypassMergeThreshold": setting(integer(0), "200", "Up to this many partitions, the shuffle writer does not sort."),
   "spark.shuffle.sort.initialBufferSize": setting(integer(4), "4096", "The entries in a sorter's first pointer array."),
   "spark.shuffle.sort.useRadixSort": setting(flag, "true", "Whether the shuffle writer keeps half of its array free for a radix sort."),
+  "spark.shuffle.spill.initialMemoryThreshold": setting(bytes, "5m", "What an RDD's map may hold before it asks for memory."),
   "spark.shuffle.spill.numElementsForceSpillThreshold": setting(count, MAX_INT, "A sorter spills at this many records."),
   "spark.shuffle.spill.maxSizeInBytesForSpillThreshold": setting(someBytes, MAX_LONG, "A sorter spills at this many bytes."),
   "spark.shuffle.minNumPartitionsToHighlyCompress": setting(count, "2000", "Above this many partitions, most block sizes are reported as a mean."),

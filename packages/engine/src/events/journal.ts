@@ -9,6 +9,8 @@ export interface BlockUpdate {
   readonly memoryBytes: number;
   readonly diskBytes: number;
   readonly sequence: number;
+  /** For live objects, the thread that has them, or had them last. */
+  readonly thread?: number;
 }
 
 export interface TaskIdentity {

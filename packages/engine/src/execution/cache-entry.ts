@@ -7,16 +7,14 @@ import { Estimates } from "../optimizer/estimates.js";
 import type { Attribute, ScalarSubquery } from "../plan/expressions.js";
 import type { InMemoryRelation, LogicalPlan } from "../plan/logical.js";
 import { type InMemoryTableScanExec, newNodeId, type PhysicalPlan } from "../plan/physical.js";
-import type { StorageLevel } from "../plan/storage-level.js";
+import { newDatasetId, type StorageLevel } from "../plan/storage-level.js";
 import type { ActionRun } from "./action-run.js";
 import { Execution, type Scope } from "./execution.js";
 
 const LONGEST_NAME = 1024;
 
-let lastId = 0;
-
 export class CacheEntry implements Explainable {
-  readonly id = ++lastId;
+  readonly id = newDatasetId();
   readonly name: string;
   private execution: Execution;
   /** Earlier attempts, which failed. Their stages may still be winding down, so they are released with the entry. */

@@ -29,6 +29,12 @@ function sourcesOf(plan: LogicalPlan): FileSource[] {
   );
 }
 
+/** A query whose last stage is left to someone else, to run as often as they like until `release`. */
+export interface OpenQuery {
+  readonly plan: PhysicalPlan;
+  release(): Promise<void>;
+}
+
 export class Query {
   /** The latest execution that returned rows, while the session's caches are as it saw them. */
   private latest: { readonly execution: Execution; readonly cacheVersion: number } | undefined;
@@ -68,6 +74,19 @@ export class Query {
 
   partitionCount(action: Action): Promise<number> {
     return this.finish(action, undefined, (runner, plan) => runner.partitionCount(plan));
+  }
+
+  async open(action: Action): Promise<OpenQuery> {
+    const [execution, run] = this.begin(action);
+    try {
+      const plan = await execution.prepare(run);
+      await run.end();
+      return { plan, release: () => execution.release() };
+    } catch (error) {
+      await run.end(error);
+      await execution.release();
+      throw error;
+    }
   }
 
   /** After an action, and until a setting or a cache changes, this shows the plan that ran. */

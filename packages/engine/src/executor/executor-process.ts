@@ -12,6 +12,7 @@ export type FromExecutor =
   /** After a fatal reply the executor exits, so it must be given nothing more. */
   | { readonly kind: "reply"; readonly id: number; readonly value: unknown; readonly isFatal: boolean }
   | { readonly kind: "sample"; readonly sample: MemorySampleEvent }
+  | { readonly kind: "lost"; readonly reason: string }
   | { readonly kind: "heartbeat" };
 
 interface PendingCall {
@@ -59,6 +60,7 @@ export class ExecutorProcess implements ExecutorApi {
       isSilent = false;
       this.watchdog.refresh();
       if (message.kind === "sample") onSample(message.sample);
+      if (message.kind === "lost") this.lose(message.reason);
       if (message.kind !== "reply") return;
       this.calls.get(message.id)?.resolve(message.value as never);
       this.calls.delete(message.id);

@@ -1,16 +1,34 @@
 import { rm } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { MiB } from "../common/units.js";
+import type { BlockUpdate } from "../events/journal.js";
 import type { MemorySampleEvent } from "../events/memory-events.js";
 import { Ledger } from "../memory/ledger.js";
 import type { BroadcastImage } from "../operators/join/relation-image.js";
 import { shuffleFolder } from "../shuffle/map-output.js";
 import { MemoryStore } from "../storage/memory-store.js";
+import { allocateHeapUsage, type HeapUsage, IN_USER_CODE, NO_USER_CODE } from "./heap-usage.js";
+import type { HeapWatch, Verdict } from "./heap-watch.js";
 import { MemorySampler } from "./memory-sampler.js";
-import type { ExecutorApi, ExecutorSpec, StageDefinition, TaskOutcome, TaskRequest } from "./protocol.js";
-import { openStore, type SharedStage, type ThreadSetup, type ThreadTask } from "./thread-protocol.js";
+import {
+  CONTAINER_KILLED_EXIT_CODE,
+  type ExecutorApi,
+  type ExecutorSpec,
+  failedOutcome,
+  HEAP_EXHAUSTED_EXIT_CODE,
+  memoryFailureEvent,
+  type StageDefinition,
+  type TaskOutcome,
+  type TaskRequest,
+} from "./protocol.js";
+import { openStore, type SharedStage, type ThreadSetup, type ThreadTask, type Tidying } from "./thread-protocol.js";
 
 const { Piscina }: typeof import("piscina") = createRequire(import.meta.url)("piscina");
+
+const WATCH_INTERVAL_MS = 20;
+/** V8 aborts the whole process when one allocation passes a thread's limit, so that limit lies far beyond the heap. */
+const BACKSTOP_MB = 4096;
 
 function shared(bytes: Uint8Array): Uint8Array {
   const copy = new Uint8Array(new SharedArrayBuffer(bytes.length));
@@ -18,45 +36,71 @@ function shared(bytes: Uint8Array): Uint8Array {
   return copy;
 }
 
+export interface ExecutorListener {
+  onSample(sample: MemorySampleEvent): void;
+  /** It has died of its own tasks' memory. */
+  onLost(reason: string, exitCode: number): void;
+}
+
+interface RunningTask {
+  readonly request: TaskRequest;
+  /** These end it from outside, while its thread goes on. */
+  resolve(outcome: TaskOutcome): void;
+  reject(error: Error): void;
+}
+
 /** An executor: a thread for each task slot, around one ledger and one block store. */
 export class Executor implements ExecutorApi {
-  private readonly spec: ExecutorSpec;
-  private readonly threads: InstanceType<typeof Piscina<ThreadTask | undefined, TaskOutcome>>;
+  /** A pool of one for each slot, since live objects can be reached only by the thread that has them. */
+  private readonly threads: InstanceType<typeof Piscina<ThreadTask | Tidying, never>>[];
   private readonly store: MemoryStore;
+  private readonly heapUsage: HeapUsage;
   private readonly sampler: MemorySampler | undefined;
-  /** The task in each slot. */
-  private readonly running: (number | undefined)[];
+  private readonly running: (RunningTask | undefined)[];
   private readonly stages = new Map<number, SharedStage>();
   private readonly broadcasts = new Map<number, BroadcastImage>();
   /** Datasets to remove as soon as no task is reading them. */
   private readonly unwanted = new Set<number>();
   private readonly started: Promise<unknown>;
+  private readonly timer = setInterval(() => this.watchHeap(), WATCH_INTERVAL_MS).unref();
+  private watch: HeapWatch | undefined;
+  private inspection: Promise<void> | undefined;
+  private evictionsTold = 0;
+  private isOver = false;
 
-  constructor(spec: ExecutorSpec, onSample: (sample: MemorySampleEvent) => void) {
+  constructor(
+    private readonly spec: ExecutorSpec,
+    private readonly listener: ExecutorListener,
+  ) {
+    const { layout, slots, executorId } = spec;
+    this.heapUsage = allocateHeapUsage(slots);
     const setup: ThreadSetup = {
       spec,
-      ledger: Ledger.allocate(spec.layout),
-      store: MemoryStore.allocate(spec.layout),
-      started: new Int32Array(new SharedArrayBuffer(4)),
+      ledger: Ledger.allocate(layout),
+      store: MemoryStore.allocate(layout),
+      heapUsage: this.heapUsage,
     };
-    this.spec = spec;
-    this.threads = new Piscina({
-      filename: new URL("./thread.js", import.meta.url).href,
-      minThreads: spec.slots,
-      maxThreads: spec.slots,
-      workerData: setup,
-      execArgv: [],
-      recordTiming: false,
-      trackUnmanagedFds: false,
+    this.threads = Array.from({ length: slots }, (_, slot) => {
+      const thread = new Piscina<ThreadTask | Tidying, never>({
+        filename: new URL("./thread.js", import.meta.url).href,
+        minThreads: 1,
+        maxThreads: 1,
+        workerData: { ...setup, slot },
+        resourceLimits: { maxOldGenerationSizeMb: BACKSTOP_MB + (2 * layout.jvmHeap) / MiB },
+        execArgv: [],
+        recordTiming: false,
+        trackUnmanagedFds: false,
+      });
+      // A thread that dies also rejects its task, which is where it is dealt with.
+      return thread.on("error", () => {});
     });
-    // A thread that dies also rejects its task, which is where it is dealt with.
-    this.threads.on("error", () => {});
     this.store = openStore(setup);
-    this.running = Array.from({ length: spec.slots }, () => undefined);
+    this.running = this.threads.map(() => undefined);
+    const taskIds = (): (number | undefined)[] => this.running.map((task) => task?.request.taskId);
     this.sampler = spec.samplesMemory
-      ? new MemorySampler(spec.executorId, this.store, this.running, onSample)
+      ? new MemorySampler(executorId, this.store, this.heapUsage, taskIds, listener.onSample)
       : undefined;
-    this.started = Promise.all(this.running.map(() => this.threads.run(undefined)));
+    this.started = Promise.all(this.threads.map((thread) => thread.run({ removed: [] })));
   }
 
   async ready(): Promise<void> {
@@ -80,20 +124,28 @@ export class Executor implements ExecutorApi {
   }
 
   async runTask(request: TaskRequest): Promise<TaskOutcome> {
-    const slot = this.running.indexOf(undefined);
-    const task: ThreadTask = { ...request, slot, stage: this.stages.get(request.stageKey) as SharedStage };
-    this.running[slot] = request.taskId;
+    const { slot } = request;
     this.store.ledger.setCancelled(slot, false);
-    try {
-      return await this.threads.run(task);
-    } finally {
-      this.running[slot] = undefined;
-      this.removeUnwanted();
-    }
+    const outcome = await new Promise<TaskOutcome>((resolve, reject) => {
+      this.running[slot] = { request, resolve, reject };
+      // A task does not get away while the heap that it has filled is being looked at.
+      const finish = (result: TaskOutcome): unknown => this.inspection?.then(() => resolve(result)) ?? resolve(result);
+      this.threads[slot]
+        .run({ ...request, stage: this.stages.get(request.stageKey) as SharedStage })
+        .then(finish, reject);
+    });
+    this.running[slot] = undefined;
+    this.removeUnwanted();
+    if (this.store.objectEvictions === this.evictionsTold || this.isOver) return outcome;
+    // Busy threads notice by themselves.
+    this.evictionsTold = this.store.objectEvictions;
+    const moves = await this.tidy([], (thread) => !this.running[thread]);
+    return { ...outcome, blockUpdates: [...outcome.blockUpdates, ...moves] };
   }
 
   async cancelTask(taskId: number): Promise<void> {
-    if (this.running.includes(taskId)) this.store.ledger.setCancelled(this.running.indexOf(taskId), true);
+    const slot = this.running.findIndex((task) => task?.request.taskId === taskId);
+    if (slot >= 0) this.store.ledger.setCancelled(slot, true);
   }
 
   async releaseExchanges(ids: readonly number[]): Promise<void> {
@@ -108,13 +160,66 @@ export class Executor implements ExecutorApi {
     this.sampler?.sample();
   }
 
+  /** A thread that is destroyed may hold the ledger's lock, so nothing takes it after this. */
   async stop(): Promise<void> {
+    this.isOver = true;
+    clearInterval(this.timer);
     this.sampler?.stop();
+    this.watch?.close();
     for (const slot of this.running.keys()) this.store.ledger.setCancelled(slot, true);
-    await this.threads.destroy();
+    await Promise.all(this.threads.map((thread) => thread.destroy()));
   }
 
   private removeUnwanted(): void {
-    for (const dataset of this.unwanted) if (this.store.removeDataset(dataset)) this.unwanted.delete(dataset);
+    if (this.isOver) return;
+    for (const dataset of this.unwanted) {
+      if (!this.store.removeDataset(dataset)) continue;
+      this.unwanted.delete(dataset);
+      this.tidy([dataset]).catch(() => {}); // It fails only with its thread, which the next task finds out.
+    }
+  }
+
+  private async tidy(removed: readonly number[], isTold = (_thread: number): boolean => true): Promise<BlockUpdate[]> {
+    const holders = this.threads.filter((_, thread) => this.heapUsage.state[thread] !== NO_USER_CODE && isTold(thread));
+    return (await Promise.all(holders.map((thread) => thread.run({ removed })))).flat();
+  }
+
+  private watchHeap(): void {
+    if (this.inspection || !this.heapUsage.state.includes(IN_USER_CODE)) return;
+    this.inspection = this.inspect().finally(() => {
+      this.inspection = undefined;
+    });
+  }
+
+  private async inspect(): Promise<void> {
+    const { HeapWatch } = await import("./heap-watch.js");
+    if (this.isOver) return;
+    this.watch ??= new HeapWatch(
+      this.heapUsage,
+      this.store.ledger,
+      this.threads.map(({ threads }) => threads[0]?.threadId),
+    );
+    const verdict = await this.watch.inspect();
+    if (verdict && !this.isOver) await this.die(verdict);
+  }
+
+  /** As in a JVM, one task meets the heap error, and the others are lost with the executor. */
+  private async die(verdict: Verdict): Promise<void> {
+    this.isOver = true;
+    if (verdict.kind === "container") return this.announceLoss(verdict.reason, CONTAINER_KILLED_EXIT_CODE);
+    const task = this.running[verdict.thread] ?? this.running.find(Boolean);
+    if (task) {
+      const { stageId, taskId } = task.request;
+      const identity = { executorId: this.spec.executorId, stageId, taskId, time: Date.now() };
+      const events = [{ ...memoryFailureEvent(verdict.error), ...identity }];
+      task.resolve({ ...failedOutcome(verdict.error.record), events });
+    }
+    await new Promise(setImmediate);
+    this.announceLoss(`Command exited with code ${HEAP_EXHAUSTED_EXIT_CODE}`, HEAP_EXHAUSTED_EXIT_CODE);
+  }
+
+  private announceLoss(reason: string, exitCode: number): void {
+    for (const task of this.running) task?.reject(new Error(reason));
+    this.listener.onLost(reason, exitCode);
   }
 }

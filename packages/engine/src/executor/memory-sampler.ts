@@ -1,6 +1,7 @@
 import { sum } from "../common/units.js";
 import type { MemorySampleEvent } from "../events/memory-events.js";
 import type { MemoryStore } from "../storage/memory-store.js";
+import { type HeapUsage, IN_USER_CODE } from "./heap-usage.js";
 
 const FIRST_INTERVAL_MS = 10;
 /** The interval grows by its first length after this many samples, so a long run's log stays small. */
@@ -8,28 +9,23 @@ const SAMPLES_PER_STEP = 100;
 
 /** Records how an executor's memory is used over time. A sample like the last one is left out. */
 export class MemorySampler {
-  private readonly executorId: string;
-  private readonly store: MemoryStore;
-  private readonly tasks: readonly (number | undefined)[];
-  private readonly report: (sample: MemorySampleEvent) => void;
   private timer: NodeJS.Timeout | undefined;
   private samples = 0;
   private last = "";
 
+  /** `tasks` gives the task in each slot. */
   constructor(
-    executorId: string,
-    store: MemoryStore,
-    tasks: readonly (number | undefined)[],
-    report: (sample: MemorySampleEvent) => void,
+    private readonly executorId: string,
+    private readonly store: MemoryStore,
+    private readonly heapUsage: HeapUsage,
+    private readonly tasks: () => readonly (number | undefined)[],
+    private readonly report: (sample: MemorySampleEvent) => void,
   ) {
-    this.executorId = executorId;
-    this.store = store;
-    this.tasks = tasks;
-    this.report = report;
     this.schedule();
   }
 
   sample(): void {
+    if (!this.timer) return;
     const usage = this.store.ledger.monitor.locked(() => this.usage());
     const text = JSON.stringify(usage);
     if (text === this.last) return;
@@ -40,11 +36,12 @@ export class MemorySampler {
 
   stop(): void {
     clearTimeout(this.timer);
+    this.timer = undefined;
   }
 
   private schedule(): void {
     const tick = (): void => {
-      if (this.tasks.some((task) => task !== undefined)) this.sample();
+      if (this.tasks().some((task) => task !== undefined)) this.sample();
       this.schedule();
     };
     this.timer = setTimeout(tick, FIRST_INTERVAL_MS * (1 + this.samples / SAMPLES_PER_STEP)).unref();
@@ -53,7 +50,7 @@ export class MemorySampler {
   private usage(): Pick<MemorySampleEvent, "execution" | "storage" | "untracked"> {
     const { held, pools, untracked } = this.store.ledger;
     const execution: Record<string, number> = {};
-    for (const [slot, taskId] of this.tasks.entries()) {
+    for (const [slot, taskId] of this.tasks().entries()) {
       const bytes = sum(held.map((mode) => mode[slot]));
       if (bytes > 0) execution[String(taskId)] = bytes;
     }
@@ -63,6 +60,8 @@ export class MemorySampler {
       storage[name] = (storage[name] ?? 0) + bytes;
     }
     const unroll = sum(pools.map((pool) => pool.storageUsed)) - sum(Object.values(storage));
-    return { execution, storage: unroll > 0 ? { ...storage, unroll } : storage, untracked: sum(untracked) };
+    const { heap, charged, state } = this.heapUsage;
+    const objects = state.includes(IN_USER_CODE) ? Math.max(0, sum(heap) - sum(charged)) : 0;
+    return { execution, storage: unroll > 0 ? { ...storage, unroll } : storage, untracked: sum(untracked) + objects };
   }
 }

@@ -1,5 +1,5 @@
 /** The entry point of an executor that has a process to itself, as under `local-cluster`. */
-import { rmSync } from "node:fs";
+import { removeFolder } from "../common/remove.js";
 import { Executor } from "./executor.js";
 import type { FromExecutor, ToExecutor } from "./executor-process.js";
 import { type ExecutorSpec, HEAP_EXHAUSTED_EXIT_CODE, type TaskOutcome } from "./protocol.js";
@@ -10,11 +10,19 @@ function send(message: FromExecutor, then?: () => void): void {
   process.send?.(message, undefined, undefined, () => then?.());
 }
 
-const executor = new Executor(spec, (sample) => send({ kind: "sample", sample }));
+let isLost = false;
+const executor = new Executor(spec, {
+  onSample: (sample) => send({ kind: "sample", sample }),
+  onLost(reason, exitCode) {
+    isLost = true;
+    send({ kind: "lost", reason }, () => process.exit(exitCode));
+  },
+});
 
 // A call that throws is left to end the process: its ledger can no longer be trusted, and the driver will replace it.
 process.on("message", async ({ id, method, argument }: ToExecutor) => {
-  const value = await executor[method](argument as never);
+  const value = await executor[method](argument as never).catch((error) => isLost || Promise.reject(error));
+  if (isLost) return;
   const isFatal = (value as TaskOutcome | undefined)?.error?.type === "java.lang.OutOfMemoryError";
   send({ kind: "reply", id, value, isFatal }, () => isFatal && process.exit(HEAP_EXHAUSTED_EXIT_CODE));
 });
@@ -24,7 +32,11 @@ setInterval(() => send({ kind: "heartbeat" }), spec.heartbeatMs);
 // Ctrl-C reaches the whole process group, but what to do about it is the driver's decision.
 process.on("SIGINT", () => {});
 
-process.on("disconnect", () => {
-  rmSync(spec.folder, { recursive: true, force: true, maxRetries: 3 });
+function followDriver(): void {
+  removeFolder(spec.folder);
   process.exit();
-});
+}
+
+// The driver may have died while this process was still loading.
+if (process.connected) process.on("disconnect", followDriver);
+else followDriver();

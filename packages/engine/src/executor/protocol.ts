@@ -1,8 +1,9 @@
 /** What the driver and an executor say to each other. All of it is plain data, so it can cross threads and processes. */
-import type { ErrorRecord } from "../common/errors.js";
+
+import type { ErrorRecord, SparkError } from "../common/errors.js";
 import type { Settings } from "../config/settings.js";
 import type { BlockUpdate } from "../events/journal.js";
-import type { MemoryEvent } from "../events/memory-events.js";
+import type { MemoryEvent, MemoryFailureEvent } from "../events/memory-events.js";
 import type { MemoryLayout } from "../memory/layout.js";
 import type { BroadcastImage } from "../operators/join/relation-image.js";
 import type { FileTarget } from "../plan/files.js";
@@ -10,7 +11,9 @@ import type { PhysicalPlan } from "../plan/physical.js";
 import type { MapFile, MapOutput } from "../shuffle/map-output.js";
 import type { SampleRequest } from "../shuffle/sampling.js";
 import type { ShuffleTarget } from "../shuffle/writer.js";
-import type { TaskMetrics } from "../task/metrics.js";
+import type { AccumulatorUpdates } from "../task/accumulators.js";
+import { newTaskMetrics, type TaskMetrics } from "../task/metrics.js";
+import type { PackedRows } from "../task/result.js";
 import type { Split } from "../task/split.js";
 import type { CachedPartition } from "../task/task-context.js";
 
@@ -34,12 +37,7 @@ export type Sink =
   /** The plan is a bare file scan, whose files are read for their schema. */
   | { readonly kind: "infer" };
 
-/** Rows on their way to the driver, as frames. */
-export interface PackedRows {
-  readonly frames: Uint8Array;
-  readonly rows: number;
-  readonly dataSize: number;
-}
+export type { PackedRows };
 
 export interface SinkResults {
   shuffle: MapOutput;
@@ -58,6 +56,8 @@ export interface StageProgram {
   readonly shuffles: ReadonlyMap<number, readonly MapFile[]>;
   /** The file formats to load before the first task. */
   readonly formats: readonly string[];
+  /** The URLs of the user's modules, likewise. */
+  readonly modules: readonly string[];
 }
 
 export interface StageDefinition {
@@ -72,6 +72,8 @@ export interface TaskRequest {
   readonly stageKey: number;
   readonly stageId: number;
   readonly taskId: number;
+  /** The thread that is to run it. The driver picks a free one, since it knows which has which live objects. */
+  readonly slot: number;
   readonly split: Split;
 }
 
@@ -83,6 +85,20 @@ export interface TaskOutcome {
   readonly events: readonly MemoryEvent[];
   readonly blockUpdates: readonly BlockUpdate[];
   readonly cachedPartitions: readonly CachedPartition[];
+  readonly accumulators?: AccumulatorUpdates;
+}
+
+/** The outcome of a task that could not report for itself. */
+export function failedOutcome(error: ErrorRecord): TaskOutcome {
+  const nothing = { operatorMetrics: new Map(), events: [], blockUpdates: [], cachedPartitions: [] };
+  return { error, metrics: newTaskMetrics(), ...nothing };
+}
+
+export function memoryFailureEvent({
+  errorClass,
+  message,
+}: SparkError): Pick<MemoryFailureEvent, "Event" | "errorClass" | "message"> {
+  return { Event: "spillway.MemoryFailure", errorClass, message };
 }
 
 /** An executor as the driver sees it, whether it is in the same process or in one of its own. */
@@ -102,3 +118,5 @@ export interface ExecutorApi {
 
 /** The code with which Spark's executors exit when their heap is exhausted. */
 export const HEAP_EXHAUSTED_EXIT_CODE = 52;
+/** The code of a process that was killed from outside. */
+export const CONTAINER_KILLED_EXIT_CODE = 137;

@@ -1,17 +1,22 @@
+import { createRequire } from "node:module";
 import { type Batch, columnsOf, inBatches } from "../data/batch.js";
 import { RowEncoder } from "../data/rows.js";
 import { formatNamed } from "../formats/index.js";
 import { writePartition } from "../formats/part-files.js";
-import { resultTooLarge } from "../memory/driver-failures.js";
-import type { HeapUse } from "../memory/untracked.js";
 import { runPlan, type StageInputs } from "../operators/run-plan.js";
 import type { FileScanExec } from "../plan/physical.js";
 import { sampleKeys } from "../shuffle/sampling.js";
 import { writeShuffle } from "../shuffle/writer.js";
 import { FrameBuilder, frameOptions } from "../storage/record-frames.js";
+import { type PackedRows, TaskResult } from "../task/result.js";
 import type { Split } from "../task/split.js";
 import type { TaskContext } from "../task/task-context.js";
-import type { PackedRows, SinkResults, StageProgram } from "./protocol.js";
+import type { SinkResults, StageProgram } from "./protocol.js";
+
+/** Loaded by the first task that needs it, so that DataFrame jobs do not pay for it. */
+export function rdds(): typeof import("../rdd/index.js") {
+  return createRequire(import.meta.url)("../rdd/index.js");
+}
 
 /** Pulls a partition through the plan and into the stage's sink. */
 export function runSink(
@@ -25,6 +30,7 @@ export function runSink(
     const { source } = plan as FileScanExec;
     return formatNamed(source.format).inferPart(source, split.pieces ?? [], settings, metrics);
   }
+  if (plan.kind === "ExistingRDD" && plan.givesObjects) return rdds().runRdd(plan, split, inputs, task);
   const batches = runPlan(plan, split, inputs, task);
   switch (sink.kind) {
     case "shuffle":
@@ -49,23 +55,10 @@ export function runSink(
   }
 }
 
-const TASK_RESULT: HeapUse = {
-  name: "the task's result",
-  advice: ["Write the rows to files, or collect fewer: aggregate or limit first.", "Use more partitions."],
-};
-
 function pack(batches: Iterable<Batch>, width: number, task: TaskContext): PackedRows {
-  const { metrics, settings } = task;
-  const limit = settings["spark.driver.maxResultSize"];
-  const holdHeap = task.heap.open(TASK_RESULT);
+  const result = new TaskResult(task);
   const encoder = new RowEncoder(width);
-  const frames: Buffer[] = [];
-  const builder = new FrameBuilder(frameOptions(settings, true), (frame) => {
-    frames.push(frame);
-    metrics.resultBytes += frame.length;
-    if (limit > 0 && metrics.resultBytes > limit) throw resultTooLarge(1, metrics.resultBytes, limit);
-    holdHeap(metrics.resultBytes);
-  });
+  const builder = new FrameBuilder(frameOptions(task.settings, true), (frame) => result.add(frame));
   let [count, dataSize] = [0, 0];
   for (const batch of batches) {
     for (const rows of encoder.encode(batch)) {
@@ -77,7 +70,5 @@ function pack(batches: Iterable<Batch>, width: number, task: TaskContext): Packe
     count += batch.count;
   }
   builder.endStream();
-  // A copy, because a small Buffer is a view of a larger pool, all of which would be sent.
-  const joined = Buffer.concat(frames);
-  return { frames: joined.length < Buffer.poolSize ? new Uint8Array(joined) : joined, rows: count, dataSize };
+  return { frames: result.finish(), rows: count, dataSize };
 }

@@ -4,14 +4,14 @@ import { Ledger } from "../memory/ledger.js";
 import type { BroadcastImage } from "../operators/join/relation-image.js";
 import { DiskStore } from "../storage/disk-store.js";
 import { MemoryStore, type MemoryStoreBuffers } from "../storage/memory-store.js";
+import type { HeapUsage } from "./heap-usage.js";
 import type { ExecutorSpec, TaskRequest } from "./protocol.js";
 
 export interface ThreadSetup {
   readonly spec: ExecutorSpec;
   readonly ledger: SharedArrayBuffer;
   readonly store: MemoryStoreBuffers;
-  /** Counts the threads that have started. */
-  readonly started: Int32Array;
+  readonly heapUsage: HeapUsage;
 }
 
 export interface SharedStage {
@@ -20,8 +20,12 @@ export interface SharedStage {
 }
 
 export interface ThreadTask extends TaskRequest {
-  readonly slot: number;
   readonly stage: SharedStage;
+}
+
+/** Between tasks: let go of the live objects of these datasets, and of blocks that were evicted. */
+export interface Tidying {
+  readonly removed: readonly number[];
 }
 
 /** One thread's view of the executor's ledger and blocks. */

@@ -25,6 +25,8 @@ function detailsOf(node: LogicalPlan): string {
       return `(${node.start}, ${node.end}, step=${node.step}${node.slices ? `, splits=Some(${node.slices})` : ""})`;
     case "LocalRelation":
       return argumentsText(node.rows.length === 0 ? "<empty>" : undefined, expressionsText(node.output));
+    case "LogicalRDD":
+      return `${argumentsText(expressionsText(node.output))}, false`;
     case "FileRelation":
       return `${expressionsText(node.output, ",")} ${node.source.format}`;
     case "InMemoryRelation":

@@ -95,6 +95,8 @@ export function argumentsOfNode(node: PhysicalPlan, nullAware = false): string {
   switch (node.kind) {
     case "Range":
       return `(${node.start}, ${node.end}, step=${node.step}, splits=${node.slices})`;
+    case "ExistingRDD":
+      return argumentsText(expressionsText(node.output));
     case "LocalTableScan":
       return argumentsText(node.rows.length === 0 ? "<empty>" : undefined, expressionsText(node.output));
     case "InMemoryTableScan":
@@ -145,6 +147,7 @@ export function argumentsOfNode(node: PhysicalPlan, nullAware = false): string {
 
 export function nodeName(node: PhysicalPlan): string {
   if (node.kind === "FileScan") return `Scan ${node.source.format} `;
+  if (node.kind === "ExistingRDD") return "Scan ExistingRDD";
   if (node.kind === "LocalTableScan" && node.rows === ONE_ROW) return "Scan OneRowRelation";
   if (node.kind === "InMemoryTableScan" && node.cacheName.startsWith("In-memory table"))
     return `Scan ${node.cacheName}`;
@@ -154,6 +157,7 @@ export function nodeName(node: PhysicalPlan): string {
 export function physicalLine(node: PhysicalPlan, nullAware = false): string {
   if ("steps" in node) return aggregateLine(node, false);
   if (node.kind === "FileScan") return scanLine(node);
+  if (node.kind === "ExistingRDD") return `${nodeName(node)}[${expressionsText(node.output, ",").slice(1, -1)}]`;
   if (node.kind === "TakeOrderedAndProject") return `${node.kind}(${argumentsOfNode(node)})`;
   if (node.kind === "LocalTableScan" && node.rows === ONE_ROW) return `${nodeName(node)}[]`;
   return `${nodeName(node)} ${argumentsOfNode(node, nullAware)}`.trimEnd();

@@ -1,4 +1,5 @@
 /** Every function, defined once. The DataFrame API, SQL, constant folding and the reference all read this table. */
+
 import { basicAggregates } from "./aggregate/basic.js";
 import { collectors } from "./aggregate/collect.js";
 import { moments } from "./aggregate/moments.js";
@@ -17,6 +18,7 @@ import { hashes } from "./scalar/hashes.js";
 import { math } from "./scalar/math.js";
 import { roundings } from "./scalar/rounding.js";
 import { taskFunctions } from "./scalar/task.js";
+import { userFunctions } from "./scalar/user.js";
 import { stringBuilders } from "./string/build.js";
 import { encodings } from "./string/encode.js";
 import { stringJoins } from "./string/join.js";
@@ -47,7 +49,9 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Generators: generators,
 };
 
-export const TABLE: ReadonlyMap<string, Definition> = new Map(Object.values(FAMILIES).flatMap(Object.entries));
+export const TABLE: ReadonlyMap<string, Definition> = new Map(
+  [...Object.values(FAMILIES), userFunctions].flatMap(Object.entries),
+);
 
 /** The row of a resolved call. */
 export function scalarNamed(name: string): ScalarDefinition {

@@ -13,7 +13,7 @@ export class BufferPool {
   static readonly SEGMENT_BYTES = MiB;
   private readonly segments: Bytes[] = [];
   private readonly large: Bytes[] = [];
-  private idleBytes = 0;
+  idleBytes = 0;
   private readonly limit: number;
 
   constructor(limit: number) {

@@ -2,7 +2,7 @@ import { type Batches, firstRows } from "../data/batch.js";
 import { batchesOfData } from "../data/datum.js";
 import { typesOf } from "../plan/expressions.js";
 import { metricsOf } from "../plan/metrics.js";
-import { type PhysicalPlan, streamSideOf } from "../plan/physical.js";
+import { type ExistingRddExec, type PhysicalPlan, streamSideOf } from "../plan/physical.js";
 import type { MapFile } from "../shuffle/map-output.js";
 import { readShuffle } from "../shuffle/reader.js";
 import type { Split } from "../task/split.js";
@@ -24,6 +24,7 @@ import { window } from "./window/window.js";
 export interface StageInputs {
   readonly shuffles: ReadonlyMap<number, readonly MapFile[]>;
   readonly broadcasts: ReadonlyMap<number, BroadcastImage>;
+  scanRdd(node: ExistingRddExec, split: Split, task: TaskContext): Batches;
 }
 
 /**
@@ -62,6 +63,8 @@ function operator(node: PhysicalPlan, split: Split, inputs: StageInputs, task: T
       return batchesOfData(typesOf(node.output), split.rows ?? []);
     case "FileScan":
       return scanFiles(node, split.pieces ?? [], task);
+    case "ExistingRDD":
+      return inputs.scanRdd(node, split, task);
     case "InMemoryTableScan":
       return scanCache(node, index, () => run(node.cached), task);
     case "StageInput":

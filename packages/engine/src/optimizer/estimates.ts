@@ -91,6 +91,8 @@ export class Estimates {
         return ofRows(BigInt(plan.rows.length));
       case "OneRowRelation":
         return { size: 1n };
+      case "LogicalRDD":
+        return { size: 2n ** 63n - 1n }; // Nothing is known, so it is never broadcast unless a hint or AQE says so.
       case "FileRelation": {
         const bytes = sum(plan.source.files.map((file) => file.length));
         return { size: BigInt(Math.floor(bytes * this.settings["spark.sql.sources.fileCompressionFactor"])) };
@@ -145,6 +147,7 @@ export class Estimates {
       case "OneRowRelation":
         return 1;
       case "FileRelation":
+      case "LogicalRDD":
       case "InMemoryRelation":
       case "Generate":
       case "Expand":

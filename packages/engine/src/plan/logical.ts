@@ -39,6 +39,11 @@ export interface FileRelation extends Leaf {
   readonly kind: "FileRelation";
   readonly source: FileSource;
 }
+/** The objects of an RDD, as rows. */
+export interface LogicalRdd extends Leaf {
+  readonly kind: "LogicalRDD";
+  readonly rdd: { readonly id: number; readonly name: string };
+}
 /** Stands in for a plan that was cached. */
 export interface InMemoryRelation extends Leaf {
   readonly kind: "InMemoryRelation";
@@ -162,6 +167,7 @@ export type LogicalPlan =
   | LocalRelation
   | OneRowRelation
   | FileRelation
+  | LogicalRdd
   | InMemoryRelation
   | Project
   | Filter

@@ -29,6 +29,15 @@ export interface FileScanExec extends Node {
   readonly source: FileSource;
   readonly filters: readonly Expression[];
 }
+export type RddName = logical.LogicalRdd["rdd"];
+export interface ExistingRddExec extends Node {
+  readonly kind: "ExistingRDD";
+  readonly rdd: RddName;
+  /** Whether the objects go to the stage's sink as they are, and not as rows. */
+  readonly givesObjects?: boolean;
+  /** How a task computes them. The scheduler fills it in. */
+  readonly program?: object;
+}
 export interface InMemoryTableScanExec extends Node {
   readonly kind: "InMemoryTableScan";
   readonly cacheId: number;
@@ -186,6 +195,7 @@ export type PhysicalPlan =
   | RangeExec
   | LocalTableScanExec
   | FileScanExec
+  | ExistingRddExec
   | InMemoryTableScanExec
   | ProjectExec
   | FilterExec

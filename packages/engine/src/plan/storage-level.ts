@@ -19,3 +19,10 @@ export const StorageLevel = {
 } as const satisfies Record<string, StorageLevel>;
 
 export type StorageLevelName = keyof typeof StorageLevel;
+
+let lastDatasetId = 0;
+
+/** Numbers whatever can be cached. Cached DataFrames and RDDs share a block store, and so their numbers. */
+export function newDatasetId(): number {
+  return ++lastDatasetId;
+}

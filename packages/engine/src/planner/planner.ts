@@ -83,6 +83,8 @@ class Planner {
         return { ...node, id, slices: node.slices ?? parallelism };
       case "LocalRelation":
         return { ...node, kind: "LocalTableScan", id, slices: Math.min(node.rows.length, parallelism) };
+      case "LogicalRDD":
+        return { ...node, kind: "ExistingRDD", id };
       case "OneRowRelation":
         return { kind: "LocalTableScan", id, output: node.output, rows: ONE_ROW, slices: 1 };
       case "Join":

@@ -17,6 +17,11 @@ interface Dataset {
   readonly blocks: Map<number, Map<string, BlockUpdate>>;
 }
 
+/** Where a task should run: on an executor, or for live objects on one thread of it. */
+export function placeOf(executorId: string, thread?: number): string {
+  return thread === undefined ? executorId : `${executorId}/${thread}`;
+}
+
 /** The driver's picture of the caches: how large they are, and which executor has which block. */
 export class CacheTracker {
   private readonly datasets = new Map<number, Dataset>();
@@ -51,11 +56,11 @@ export class CacheTracker {
     for (const { blocks } of this.datasets.values()) for (const copies of blocks.values()) copies.delete(executorId);
   }
 
-  /** An executor that has the first of these blocks that is anywhere. */
+  /** A place that has the first of these blocks that is anywhere. */
   locate(candidates: readonly BlockId[]): string | undefined {
     for (const { dataset, partition } of candidates) {
-      for (const [executorId, { level }] of this.datasets.get(dataset)?.blocks.get(partition) ?? []) {
-        if (level.useMemory || level.useDisk) return executorId;
+      for (const [executorId, { level, thread }] of this.datasets.get(dataset)?.blocks.get(partition) ?? []) {
+        if (level.useMemory || level.useDisk) return placeOf(executorId, thread);
       }
     }
     return undefined;

@@ -36,6 +36,10 @@ export class Cluster {
   readonly liveShuffles = new Map<number, Shuffle>();
   /** By scan id. A cached scan must keep its partitions whatever the settings of a later query. */
   readonly filePieces = new Map<number, readonly FilePiece[][]>();
+  /** The URLs of the modules that the user has added, which every thread imports. */
+  readonly modules = new Set<string>();
+  /** The application's scratch folder, which its executors can read. */
+  readonly folder: string;
   private readonly pool: ExecutorPool;
   private readonly counters = { job: 0, stage: 0, attempt: 0 };
   private readonly end: () => void;
@@ -65,6 +69,7 @@ export class Cluster {
 
     this.log = new EventLog(settings, this.applicationId);
     const folder = createScratchFolder(settings);
+    this.folder = folder;
     const given = Object.entries(conf.getAll()).map(([key, value]) => [
       key,
       SECRET.test(`${key}=${value}`) ? "*********(redacted)" : value,
@@ -102,6 +107,10 @@ export class Cluster {
     if (!this.caches.drop(cacheId)) return;
     this.log.post(unpersisted(cacheId));
     await this.pool.tellAll(({ api }) => api.dropCache(cacheId));
+  }
+
+  dropBroadcastVariable(id: number): Promise<void> {
+    return this.pool.tellAll(({ api }) => api.dropCache(-id));
   }
 
   /** Deletes the shuffle files and broadcasts of those of these plan nodes that have any. */

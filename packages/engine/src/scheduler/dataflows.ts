@@ -1,21 +1,22 @@
 /** Cuts a physical plan at its exchanges, and works out the partitions of the piece above them. */
-import { sum } from "../common/units.js";
+import type { PackedRows } from "../executor/protocol.js";
 import type { BroadcastImage } from "../operators/join/relation-image.js";
 import type { FilePiece } from "../plan/files.js";
 import {
   type BroadcastExchangeExec,
   type CollectLimitExec,
   type ExchangeExec,
+  type ExistingRddExec,
   type FileScanExec,
   isPreserved,
   type JoinExec,
   type PhysicalPlan,
+  type RddName,
   type ShuffleSlice,
   streamSideOf,
   type TakeOrderedAndProjectExec,
 } from "../plan/physical.js";
-import type { MapOutput } from "../shuffle/map-output.js";
-import type { Split } from "../task/split.js";
+import { coalescing, concatenating, evenShare, readingShuffle, starting, throughCache, zipping } from "./divisions.js";
 import type { CacheUse, Dataflow, Shuffle } from "./stage.js";
 
 /** What cutting a plan needs from the scheduler. Getting a range shuffle or a broadcast runs a job. */
@@ -25,10 +26,16 @@ export interface FlowContext {
   broadcastOf(exchange: BroadcastExchangeExec): Promise<BroadcastImage>;
   /** A shuffle of the flow into one partition, which belongs to the node with this id. */
   gather(id: number, flow: Dataflow): Promise<Shuffle>;
+  /** A shuffle whose map tasks divide their output themselves. `make` gives their flow and the number of partitions. */
+  defineShuffle(id: number, make: () => Promise<[Dataflow, number]>): Promise<Shuffle>;
+  collect(flow: Dataflow): Promise<PackedRows[]>;
   together<Results extends readonly unknown[] | []>(
     work: { [Index in keyof Results]: Promise<Results[Index]> },
   ): Promise<Results>;
 }
+
+/** A plan only names an RDD. This leads from that name to the RDD's own stages. */
+export const RDD_FLOWS = new WeakMap<RddName, (node: ExistingRddExec, context: FlowContext) => Promise<Dataflow>>();
 
 /** The plan without the nodes that only mark something for adaptive execution. */
 export function unwrapped(plan: PhysicalPlan): PhysicalPlan {
@@ -55,6 +62,11 @@ export async function dataflowOf(given: PhysicalPlan, context: FlowContext): Pro
         formats: [plan.source.format],
       };
     }
+    case "ExistingRDD": {
+      const flow = RDD_FLOWS.get(plan.rdd)?.(plan, context);
+      if (!flow) throw new Error(`The plan has lost its RDD, ${plan.rdd.name}.`);
+      return flow;
+    }
     case "InMemoryTableScan": {
       const cached = await flowOf(plan.cached);
       const use: CacheUse = {
@@ -63,11 +75,7 @@ export async function dataflowOf(given: PhysicalPlan, context: FlowContext): Pro
         level: plan.level,
         partitions: cached.partitions,
       };
-      const blocks: Dataflow["blocks"] = (partition) => [
-        { dataset: plan.cacheId, partition },
-        ...cached.blocks(partition),
-      ];
-      return { ...cached, plan: { ...plan, cached: cached.plan }, caches: [use, ...cached.caches], blocks };
+      return throughCache(use, { ...cached, plan: { ...plan, cached: cached.plan } });
     }
     case "Exchange":
     case "ReusedExchange":
@@ -108,21 +116,12 @@ export function withinPartitions(node: CollectLimitExec | TakeOrderedAndProjectE
 }
 
 export function coalesced(input: Dataflow, most: number, id = 0): Dataflow {
-  const partitions = Math.max(1, Math.min(most, input.partitions));
-  const parentsOf = (index: number): number[] => {
-    const [from, to] = evenShare(input.partitions, partitions, index);
-    return Array.from({ length: to - from }, (_, offset) => from + offset);
-  };
+  const division = coalescing(input, most);
+  const { plan } = input;
   return {
-    ...above({ kind: "Coalesce", id, partitions, input: input.plan, output: input.plan.output }, input),
-    partitions,
-    split: (index, outputs) => ({ index, inputs: parentsOf(index).map((parent) => input.split(parent, outputs)) }),
-    blocks: (index) => parentsOf(index).flatMap(input.blocks),
+    ...division,
+    plan: { kind: "Coalesce", id, partitions: division.partitions, input: plan, output: plan.output },
   };
-}
-
-function evenShare(items: number, shares: number, share: number): [number, number] {
-  return [Math.floor((share * items) / shares), Math.floor(((share + 1) * items) / shares)];
 }
 
 function exchangeOf(plan: PhysicalPlan): PhysicalPlan {
@@ -131,17 +130,7 @@ function exchangeOf(plan: PhysicalPlan): PhysicalPlan {
 }
 
 function leaf(plan: PhysicalPlan, partitions: number, split: Dataflow["split"]): Dataflow {
-  return { plan, partitions, split, ...needsOf([]), blocks: () => [] };
-}
-
-function needsOf(flows: readonly Dataflow[]): Pick<Dataflow, "shuffles" | "broadcasts" | "caches" | "formats"> {
-  const all = <Item>(pick: (flow: Dataflow) => readonly Item[]): Item[] => [...new Set(flows.flatMap(pick))];
-  return {
-    shuffles: all((flow) => flow.shuffles),
-    broadcasts: all((flow) => flow.broadcasts),
-    caches: all((flow) => flow.caches),
-    formats: all((flow) => flow.formats),
-  };
+  return { ...starting(partitions, split), plan };
 }
 
 function reading(
@@ -149,44 +138,11 @@ function reading(
   { output }: Pick<PhysicalPlan, "output">,
   slices?: readonly ShuffleSlice[],
 ): Dataflow {
-  const sliceOf = (index: number): ShuffleSlice =>
-    slices?.[index] ?? { partitions: [index, index + 1], maps: [0, shuffle.outputs.length] };
-  const split: Dataflow["split"] = (index, outputs) => ({
-    index,
-    segments: segmentsOf(outputs.get(shuffle.id) ?? [], sliceOf(index)),
-  });
-  const partitions = slices?.length ?? shuffle.partitioning.partitions;
-  return { ...leaf({ kind: "StageInput", id: shuffle.id, output }, partitions, split), shuffles: [shuffle] };
-}
-
-function segmentsOf(outputs: readonly MapOutput[], { partitions: [from, to], maps }: ShuffleSlice): number[] {
-  const segments: number[] = [];
-  for (let map = maps[0]; map < maps[1]; map++) {
-    for (const starts of outputs[map].runs)
-      if (starts[to] > starts[from]) segments.push(map, starts[from], starts[to] - starts[from]);
-  }
-  return segments;
+  return { ...readingShuffle(shuffle, slices), plan: { kind: "StageInput", id: shuffle.id, output } };
 }
 
 function union(node: PhysicalPlan & { kind: "Union" }, inputs: readonly Dataflow[]): Dataflow {
-  const locate = (index: number): [number, number] => {
-    let [branch, within] = [0, index];
-    while (within >= inputs[branch].partitions) within -= inputs[branch++].partitions;
-    return [branch, within];
-  };
-  return {
-    ...needsOf(inputs),
-    plan: { ...node, inputs: inputs.map(({ plan }) => plan) },
-    partitions: sum(inputs.map(({ partitions }) => partitions)),
-    split(index, outputs): Split {
-      const [branch, within] = locate(index);
-      return { index, branch, inputs: [inputs[branch].split(within, outputs)] };
-    },
-    blocks(index) {
-      const [branch, within] = locate(index);
-      return inputs[branch].blocks(within);
-    },
-  };
+  return { ...concatenating(inputs), plan: { ...node, inputs: inputs.map(({ plan }) => plan) } };
 }
 
 /** A limit that is not collected brings each partition's share to one task, through a shuffle that no plan shows. */
@@ -205,17 +161,12 @@ function paired(node: JoinExec, left: Dataflow, right: Dataflow): Dataflow {
   const isProduct = node.kind === "CartesianProduct";
   if (!isProduct && left.partitions !== right.partitions)
     throw new Error("The sides of a join have different partition counts.");
-  const leftOf = (index: number): number => (isProduct ? Math.floor(index / right.partitions) : index);
-  return {
-    ...needsOf([left, right]),
-    plan: { ...node, left: left.plan, right: right.plan },
-    partitions: isProduct ? left.partitions * right.partitions : left.partitions,
-    split: (index, outputs) => ({
-      index,
-      inputs: [left.split(leftOf(index), outputs), right.split(index % right.partitions, outputs)],
-    }),
-    blocks: (index) => [...left.blocks(leftOf(index)), ...right.blocks(index % right.partitions)],
-  };
+  const inProduct = (index: number, side: number): number =>
+    side === 0 ? Math.floor(index / right.partitions) : index % right.partitions;
+  const division = isProduct
+    ? zipping([left, right], left.partitions * right.partitions, inProduct)
+    : zipping([left, right]);
+  return { ...division, plan: { ...node, left: left.plan, right: right.plan } };
 }
 
 function besideBroadcast(node: JoinExec, image: BroadcastImage, streamed: Dataflow): Dataflow {

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { sparkError } from "../common/errors.js";
 import type { Settings } from "../config/settings.js";
 import { rowNumbers } from "../data/vector.js";
+import type { PackedRows } from "../executor/protocol.js";
 import { splitFiles } from "../formats/splits.js";
 import { BROADCAST_LESS, broadcastOutOfMemory } from "../memory/driver-failures.js";
 import type { BroadcastImage } from "../operators/join/relation-image.js";
@@ -42,9 +43,7 @@ export class Exchanges implements FlowContext {
   }
 
   async flowOf(plan: PhysicalPlan): Promise<Dataflow> {
-    const flow = await dataflowOf(plan, this);
-    for (const cache of flow.caches) this.cluster.caches.register(cache);
-    return flow;
+    return this.registered(await dataflowOf(plan, this));
   }
 
   together: FlowContext["together"] = (work) => together(this.controller, work);
@@ -75,10 +74,21 @@ export class Exchanges implements FlowContext {
   }
 
   gather(id: number, flow: Dataflow): Promise<Shuffle> {
-    for (const cache of flow.caches) this.cluster.caches.register(cache);
+    this.registered(flow);
     return this.once(this.cluster.shuffles, id, async () =>
       this.newShuffle(id, flow, { kind: "single", partitions: 1 }),
     );
+  }
+
+  defineShuffle(id: number, make: () => Promise<[Dataflow, number]>): Promise<Shuffle> {
+    return this.once(this.cluster.shuffles, id, async () => {
+      const [flow, partitions] = await make();
+      return this.newShuffle(id, this.registered(flow), { kind: "roundRobin", partitions });
+    });
+  }
+
+  collect(flow: Dataflow): Promise<PackedRows[]> {
+    return this.newJob().runResults(this.registered(flow), { kind: "collect" }, allPartitions(flow));
   }
 
   broadcastOf(exchange: BroadcastExchangeExec): Promise<BroadcastImage> {
@@ -90,6 +100,11 @@ export class Exchanges implements FlowContext {
         clearTimeout(timer);
       }
     });
+  }
+
+  private registered(flow: Dataflow): Dataflow {
+    for (const cache of flow.caches) this.cluster.caches.register(cache);
+    return flow;
   }
 
   private newShuffle(id: number, flow: Dataflow, partitioning: ResolvedPartitioning): Shuffle {

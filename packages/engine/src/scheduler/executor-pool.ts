@@ -17,8 +17,8 @@ export interface ExecutorHandle {
   readonly api: ExecutorApi;
   readonly folder: string;
   hasStarted: boolean;
-  /** 0 until its threads are ready. */
-  freeSlots: number;
+  /** Empty until its threads are ready. */
+  readonly freeSlots: Set<number>;
   /** The stage attempts and the broadcasts that it has been sent. */
   readonly stages: Set<number>;
   readonly broadcasts: Set<number>;
@@ -127,7 +127,8 @@ export class ExecutorPool {
       }
     });
     Promise.all(started).then(() => {
-      for (const executor of launched) executor.freeSlots = this.slotsPerExecutor;
+      for (const executor of launched)
+        for (let slot = 0; slot < this.slotsPerExecutor; slot++) executor.freeSlots.add(slot);
       this.listener.onChange();
     });
   }
@@ -146,15 +147,16 @@ export class ExecutorPool {
     };
     makeFolder(folder);
     const onSample = (sample: MemorySampleEvent): void => log.post(sample);
+    const onLost = (reason: string): void => this.lose(id, reason);
     const api = this.shape.local
-      ? new Executor(spec, onSample)
-      : new ExecutorProcess(spec, settings["spark.network.timeout"], onSample, (reason) => this.lose(id, reason));
+      ? new Executor(spec, { onSample, onLost })
+      : new ExecutorProcess(spec, settings["spark.network.timeout"], onSample, onLost);
     const executor: ExecutorHandle = {
       id,
       api,
       folder,
       hasStarted: false,
-      freeSlots: 0,
+      freeSlots: new Set(),
       stages: new Set(),
       broadcasts: new Set(),
     };

@@ -163,6 +163,7 @@ export class Job {
         [...outputs].map(([id, maps]) => [id, maps.map(({ executorId, path }) => ({ executorId, path }))]),
       ),
       formats: sink.kind === "write" ? [...flow.formats, sink.target.format] : flow.formats,
+      modules: [...cluster.modules],
     };
     const definition = {
       key: cluster.nextId("attempt"),

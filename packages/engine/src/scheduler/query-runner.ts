@@ -94,6 +94,11 @@ export class QueryRunner {
     });
   }
 
+  /** The results of these partitions, or of all, still packed. */
+  fetchPartitions(plan: PhysicalPlan, partitions?: number[]): Promise<PackedRows[]> {
+    return this.guarded(async () => this.fetch(await this.exchanges.flowOf(plan), partitions));
+  }
+
   /** One job for each partition, so the driver holds one at a time. */
   async *stream(plan: PhysicalPlan): AsyncIterable<Batch> {
     const flow = await this.guarded(() => this.exchanges.flowOf(plan));

@@ -65,16 +65,30 @@ function chooseBounds(
   order: ColumnOrder,
   partitions: number,
 ): Datum[][] {
+  const rows = order.sort(vectors, rowNumbers(0, count));
+  const isRepeat = (at: number, last: number): boolean => order.compare(vectors, rows[at], vectors, rows[last]) <= 0;
+  const cuts = evenCuts(
+    Array.from(rows, (row) => weights[row]),
+    partitions,
+    isRepeat,
+  );
+  return cuts.map((at) => vectors.map((vector) => getDatum(vector, rows[at])));
+}
+
+/** The places in a sorted sample that divide its weight evenly. A key that repeats the last bound cannot be one. */
+export function evenCuts(
+  weights: readonly number[],
+  partitions: number,
+  isRepeat: (at: number, last: number) => boolean,
+): number[] {
   const step = sum(weights) / partitions;
   const chosen: number[] = [];
   let [reached, target] = [0, step];
-  for (const row of order.sort(vectors, rowNumbers(0, count))) {
-    if (chosen.length === partitions - 1) break;
-    reached += weights[row];
-    if (reached < target || (chosen.length > 0 && order.compare(vectors, row, vectors, chosen[chosen.length - 1]) <= 0))
-      continue;
-    chosen.push(row);
+  for (let at = 0; at < weights.length && chosen.length < partitions - 1; at++) {
+    reached += weights[at];
+    if (reached < target || (chosen.length > 0 && isRepeat(at, chosen[chosen.length - 1]))) continue;
+    chosen.push(at);
     target += step;
   }
-  return chosen.map((row) => vectors.map((vector) => getDatum(vector, row)));
+  return chosen;
 }

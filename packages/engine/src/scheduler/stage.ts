@@ -44,6 +44,7 @@ export class Shuffle {
    * after would lose some rows and repeat others.
    */
   revision = 0;
+  private readonly checksums = new Map<number, number>();
   private basis = 0;
 
   constructor(id: number, flow: Dataflow, partitioning: ResolvedPartitioning) {
@@ -58,6 +59,8 @@ export class Shuffle {
   }
 
   accept(map: number, output: MapOutput): void {
+    if ((this.checksums.get(map) ?? output.checksum) !== output.checksum) this.revision++;
+    this.checksums.set(map, output.checksum);
     this.outputs[map] = output;
   }
 

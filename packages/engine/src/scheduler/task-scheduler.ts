@@ -1,8 +1,7 @@
 import { type ErrorRecord, toErrorRecord } from "../common/errors.js";
 import type { EventLog } from "../events/event-log.js";
-import type { TaskOutcome } from "../executor/protocol.js";
+import { failedOutcome, type TaskOutcome } from "../executor/protocol.js";
 import { executorLost } from "../memory/executor-loss.js";
-import { newTaskMetrics } from "../task/metrics.js";
 import type { CacheTracker } from "./cache-tracker.js";
 import type { ExecutorHandle, ExecutorPool } from "./executor-pool.js";
 import { blockUpdated, type TaskAttempt, taskEnded, taskStarted } from "./listener-events.js";
@@ -51,7 +50,9 @@ export class TaskScheduler {
 
   dispatch(): void {
     for (const [set, end] of this.sets) {
-      set.failure ??= this.pool.failure;
+      // Tasks that are lost with the last executor are about to say more of why.
+      if (set.running.size === 0 || this.pool.failure?.errorClass !== "EXECUTORS_LOST")
+        set.failure ??= this.pool.failure;
       if (set.isOver) {
         this.sets.delete(set);
         end();
@@ -68,15 +69,18 @@ export class TaskScheduler {
   private offerRound(set: TaskSet): boolean {
     let launched = false;
     for (const executor of this.pool.executors.values()) {
-      const index = executor.freeSlots > 0 ? set.take(executor.id) : undefined;
-      if (index === undefined) continue;
-      launched = true;
-      this.launch(set, index, executor);
+      for (const slot of executor.freeSlots) {
+        const index = set.take(executor.id, slot);
+        if (index === undefined) continue;
+        launched = true;
+        this.launch(set, index, executor, slot);
+        break;
+      }
     }
     return launched;
   }
 
-  private async launch(set: TaskSet, index: number, executor: ExecutorHandle): Promise<void> {
+  private async launch(set: TaskSet, index: number, executor: ExecutorHandle, slot: number): Promise<void> {
     const stage = set.attempt;
     const partition = set.partitions[index];
     const taskId = this.nextTaskId++;
@@ -89,11 +93,13 @@ export class TaskScheduler {
       executorId: executor.id,
       launched: Date.now(),
     };
-    executor.freeSlots--;
+    executor.freeSlots.delete(slot);
     set.running.set(taskId, task);
     if (this.log.enabled) this.log.post(taskStarted(task));
-    const outcome = await this.outcomeOf(set, task, executor).catch((error) => failedOutcome(toErrorRecord(error)));
-    executor.freeSlots++;
+    const outcome = await this.outcomeOf(set, task, executor, slot).catch((error) =>
+      failedOutcome(toErrorRecord(error)),
+    );
+    executor.freeSlots.add(slot);
     this.record(set, task, outcome);
     set.settle(task, outcome, this.maxFailures);
     // A map output is no use if its executor has died since. The stage's next attempt makes it again.
@@ -103,12 +109,17 @@ export class TaskScheduler {
   }
 
   /** Rejects only if the task could not be put together. That is the task's failure, and not its executor's. */
-  private async outcomeOf(set: TaskSet, task: TaskAttempt, executor: ExecutorHandle): Promise<TaskOutcome> {
+  private async outcomeOf(
+    set: TaskSet,
+    task: TaskAttempt,
+    executor: ExecutorHandle,
+    slot: number,
+  ): Promise<TaskOutcome> {
     const { stage } = set.attempt;
     const split = stage.flow.split(task.partition, set.outputs);
     this.sendStage(set, executor);
     try {
-      const request = { stageKey: set.definition.key, stageId: stage.id, taskId: task.taskId, split };
+      const request = { stageKey: set.definition.key, stageId: stage.id, taskId: task.taskId, slot, split };
       const outcome = await executor.api.runTask(request);
       if (outcome.error?.type === "java.lang.OutOfMemoryError") this.fatalErrors.set(executor.id, outcome.error);
       return outcome;
@@ -142,17 +153,6 @@ export class TaskScheduler {
     for (const [id, amount] of outcome.operatorMetrics) set.totals.set(id, (set.totals.get(id) ?? 0) + amount);
     log.post(taskEnded(task, outcome, set.totals));
   }
-}
-
-function failedOutcome(error: ErrorRecord): TaskOutcome {
-  return {
-    error,
-    metrics: newTaskMetrics(),
-    operatorMetrics: new Map(),
-    events: [],
-    blockUpdates: [],
-    cachedPartitions: [],
-  };
 }
 
 /** A call to an executor fails only if that is lost, which its tasks report. */

@@ -1,10 +1,13 @@
 import { type ErrorRecord, SparkError } from "../common/errors.js";
 import type { StageDefinition, TaskOutcome } from "../executor/protocol.js";
+import { countOnce } from "../task/accumulators.js";
+import { placeOf } from "./cache-tracker.js";
 import type { StageAttempt, TaskAttempt } from "./listener-events.js";
 import type { MapOutputs } from "./stage.js";
 
 /** Failures of the machinery, which Spark wraps in an account of the attempts. A fault in the data is thrown as it is. */
-const WRAPPED = /^(EXECUTOR_LOST|SCRATCH_WRITE_FAILED|DAMAGED_TEMPORARY_FILE|IO_ERROR|INTERNAL_ERROR)$/;
+const WRAPPED =
+  /^(EXECUTOR_LOST|SCRATCH_WRITE_FAILED|DAMAGED_TEMPORARY_FILE|IO_ERROR|INTERNAL_ERROR|USER_CODE_FAILED)$/;
 
 /** The tasks of one attempt at a stage: which are waiting, for which executor, and how often each has failed. */
 export class TaskSet {
@@ -17,7 +20,7 @@ export class TaskSet {
   /** Each operator metric's sum so far. */
   readonly totals = new Map<number, number>();
   failure: Error | undefined;
-  /** By executor, the indexes of the tasks whose cached block is there, last first. Under undefined, the others. */
+  /** By place, the indexes of the tasks whose cached block is there, last first. Under undefined, the others. */
   private readonly waiting = new Map<string | undefined, number[]>();
   private readonly failures = new Map<number, ErrorRecord[]>();
   private left: number;
@@ -41,10 +44,13 @@ export class TaskSet {
     return this.running.size === 0 && (this.left === 0 || this.failure !== undefined);
   }
 
-  /** The next task for this executor. One whose block is on another waits for that one, which spares a recomputation. */
-  take(executorId: string): number | undefined {
+  /** The next task for this thread. One whose block is elsewhere waits for that place, which spares a recomputation. */
+  take(executorId: string, slot: number): number | undefined {
     if (this.failure) return undefined;
-    return this.waiting.get(executorId)?.pop() ?? this.waiting.get(undefined)?.pop();
+    const { waiting } = this;
+    return (
+      waiting.get(placeOf(executorId, slot))?.pop() ?? waiting.get(executorId)?.pop() ?? waiting.get(undefined)?.pop()
+    );
   }
 
   failuresOf(index: number): number {
@@ -52,15 +58,19 @@ export class TaskSet {
   }
 
   forgetExecutor(executorId: string): void {
-    for (const index of this.waiting.get(executorId) ?? []) this.enqueue(index, undefined);
-    this.waiting.delete(executorId);
+    for (const [place, indexes] of this.waiting) {
+      if (place?.split("/")[0] !== executorId) continue;
+      for (const index of indexes) this.enqueue(index, undefined);
+      this.waiting.delete(place);
+    }
   }
 
   /** Records a task's end: a result, a retry, or the end of the attempt. */
-  settle(task: TaskAttempt, { error, value }: TaskOutcome, maxFailures: number): void {
+  settle(task: TaskAttempt, { error, value, accumulators }: TaskOutcome, maxFailures: number): void {
     this.running.delete(task.taskId);
     if (!error) {
       this.left--;
+      countOnce(this.attempt.stage.shuffle ?? this.attempt.stage, task.partition, accumulators);
       try {
         this.attempt.stage.accept(task.partition, value);
       } catch (refusal) {
@@ -76,10 +86,10 @@ export class TaskSet {
     else this.enqueue(task.index, undefined);
   }
 
-  private enqueue(index: number, executorId: string | undefined): void {
-    const queue = this.waiting.get(executorId) ?? [];
+  private enqueue(index: number, place: string | undefined): void {
+    const queue = this.waiting.get(place) ?? [];
     queue.push(index);
-    this.waiting.set(executorId, queue);
+    this.waiting.set(place, queue);
   }
 }
 

@@ -10,6 +10,8 @@ export interface MapOutput {
   readonly rows: number;
   /** The rows' size before compression. */
   readonly dataSize: number;
+  /** Of the whole file, to tell whether a second run of the task wrote the same. */
+  readonly checksum: number;
 }
 
 export type MapFile = Pick<MapOutput, "executorId" | "path">;

@@ -13,7 +13,6 @@ export interface FetchFailure extends MapFile {
   readonly map: number;
 }
 
-/** Reads a reduce task's stretches of the map outputs, in map order. */
 export function* readShuffle(
   shuffleId: number,
   files: readonly MapFile[],
@@ -21,6 +20,21 @@ export function* readShuffle(
   types: readonly DataType[],
   task: TaskContext,
 ): Batches {
+  for (const batch of fetchBlocks(shuffleId, files, segments, task, (sources) => readRowFrames(sources, types))) {
+    task.metrics.shuffleRecordsRead += batch.count;
+    task.count(shuffleId, "recordsRead", batch.count);
+    yield batch;
+  }
+}
+
+/** Reads a reduce task's stretches of the map outputs, in map order. */
+export function* fetchBlocks<Decoded>(
+  shuffleId: number,
+  files: readonly MapFile[],
+  segments: readonly number[],
+  task: TaskContext,
+  decode: (sources: Iterable<FrameSource>) => Iterable<Decoded>,
+): Generator<Decoded, void, void> {
   const { metrics } = task;
   let map = -1;
   function* sources(): Generator<FrameSource, void, void> {
@@ -34,11 +48,7 @@ export function* readShuffle(
     }
   }
   try {
-    for (const batch of readRowFrames(sources(), types)) {
-      metrics.shuffleRecordsRead += batch.count;
-      task.count(shuffleId, "recordsRead", batch.count);
-      yield batch;
-    }
+    yield* decode(sources());
   } catch (error) {
     if (!(error instanceof SparkError)) throw error;
     const fetchFailure: FetchFailure = { shuffleId, map, ...files[map] };

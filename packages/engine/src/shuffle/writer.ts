@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { MiB } from "../common/units.js";
 import type { Batch, Batches } from "../data/batch.js";
 import { ByteSink } from "../data/bytes.js";
@@ -10,9 +9,9 @@ import { type Attribute, typesOf } from "../plan/expressions.js";
 import { ExternalSorter } from "../sort/external-sorter.js";
 import { ContentOrder } from "../sort/row-order.js";
 import { FrameBuilder, type FrameOptions, frameOptions } from "../storage/record-frames.js";
-import { makeFolder, ScratchFile } from "../storage/scratch-files.js";
 import type { TaskContext } from "../task/task-context.js";
-import { type MapOutput, shuffleFolder } from "./map-output.js";
+import type { MapOutput } from "./map-output.js";
+import { MapWriter } from "./map-writer.js";
 import { type Partitioner, partitionerFor, type ResolvedPartitioning } from "./partitioners.js";
 
 export interface ShuffleTarget {
@@ -64,7 +63,7 @@ const MAX_SPARE_SINK_BYTES = MiB / 16;
 class ShuffleWriter {
   private readonly task: TaskContext;
   private readonly target: ShuffleTarget;
-  private readonly file: ScratchFile;
+  private readonly file: MapWriter;
   private readonly options: FrameOptions;
   private readonly encoder: RowEncoder;
   private readonly newPartitioner: () => Partitioner;
@@ -72,23 +71,18 @@ class ShuffleWriter {
   private readonly reservation: Reservation | undefined;
   private readonly budget: SorterBudget | undefined;
   private builders: (FrameBuilder | undefined)[] = [];
-  private frames: Buffer[][] = [];
-  private frameBytes = 0;
-  private readonly runs: Float64Array[] = [];
   private ids = NO_INDEXES;
   private rows = 0;
   private dataSize = 0;
-  private finished = false;
 
   constructor(columns: readonly Attribute[], target: ShuffleTarget, map: number, task: TaskContext) {
     const { settings } = task;
     this.task = task;
     this.target = target;
-    this.file = new ScratchFile(task.pathOf(join(shuffleFolder(target.shuffleId), `map_${task.identity.taskId}`)));
+    this.file = new MapWriter(target.shuffleId, target.partitioning.partitions, task);
     this.options = frameOptions(settings, settings["spark.shuffle.compress"]);
     this.encoder = new RowEncoder(columns.length);
     this.newPartitioner = () => partitionerFor(target.partitioning, columns, map);
-    task.untilEnd(() => this.finished || this.file.delete());
     if (target.partitioning.partitions <= settings["spark.shuffle.sort.bypassMergeThreshold"]) return;
     const radix = settings["spark.shuffle.sort.useRadixSort"];
     this.reservation = task.memory.reserve(OWNER.name, (_, reason) => this.spill(reason));
@@ -110,26 +104,20 @@ class ShuffleWriter {
         from = to;
       }
       done += rows.count;
-      if (!this.budget && this.frameBytes >= BYPASS_BUFFER_BYTES) this.writeRun();
+      if (!this.budget && this.file.waitingBytes >= BYPASS_BUFFER_BYTES) this.file.writeRun();
     }
     this.rows += batch.count;
   }
 
   finish(): MapOutput {
-    const { task, budget, file, runs, rows, dataSize, target } = this;
-    const hasSpilled = budget !== undefined && runs.length > 0;
+    const { task, budget, file } = this;
+    const hasSpilled = budget !== undefined && file.runs.length > 0;
     this.endStreams();
-    const lastRun = this.writeRun();
+    const lastRun = file.writeRun();
     if (hasSpilled) task.metrics.diskSpilled += lastRun;
     task.addPeak(undefined, budget?.peak ?? 0);
     this.reservation?.release();
-    task.metrics.shuffleBytesWritten += file.length;
-    task.metrics.shuffleRecordsWritten += rows;
-    task.count(target.shuffleId, "shuffleBytes", file.length);
-    task.count(target.shuffleId, "shuffleRecords", rows);
-    task.count(target.shuffleId, "dataSize", dataSize);
-    this.finished = true;
-    return { executorId: task.identity.executorId, path: file.path, runs, rows, dataSize };
+    return file.finish(this.rows, this.dataSize);
   }
 
   private distribute(rows: Rows, from: number, to: number, firstId: number): void {
@@ -145,11 +133,7 @@ class ShuffleWriter {
   }
 
   private open(partition: number): FrameBuilder {
-    const emit = (frame: Buffer): void => {
-      this.frames[partition] ??= [];
-      this.frames[partition].push(frame);
-      this.frameBytes += frame.length;
-    };
+    const emit = (frame: Buffer): void => this.file.add(partition, frame);
     const builder = new FrameBuilder(this.options, emit, spareSinks.pop() ?? new ByteSink());
     this.builders[partition] = builder;
     return builder;
@@ -159,7 +143,7 @@ class ShuffleWriter {
     const { budget } = this;
     if (!budget || budget.records === 0 || reason.cause === "forced") return;
     this.endStreams();
-    this.task.recordSpill(OWNER, reason, budget.records, budget.pageBytes, this.writeRun());
+    this.task.recordSpill(OWNER, reason, budget.records, budget.pageBytes, this.file.writeRun());
     budget.releaseAll();
   }
 
@@ -171,26 +155,5 @@ class ShuffleWriter {
         spareSinks.push(builder.raw);
     }
     this.builders = [];
-  }
-
-  /** Appends the finished frames to the file, and returns their size. */
-  private writeRun(): number {
-    const { file, frames, frameBytes } = this;
-    if (frameBytes === 0) return 0;
-    const began = performance.now();
-    const { partitions } = this.target.partitioning;
-    const starts = new Float64Array(partitions + 1);
-    if (this.runs.length === 0) makeFolder(this.task.pathOf(shuffleFolder(this.target.shuffleId)));
-    for (let partition = 0; partition < partitions; partition++) {
-      starts[partition] = file.length;
-      if (frames[partition]) for (const frame of frames[partition]) file.write(frame);
-    }
-    starts[partitions] = file.length;
-    file.flush();
-    this.runs.push(starts);
-    this.frames = [];
-    this.frameBytes = 0;
-    this.task.metrics.shuffleWriteTime += performance.now() - began;
-    return frameBytes;
   }
 }

@@ -33,6 +33,10 @@ export function encodeFrame(raw: Uint8Array, compress: boolean): Buffer {
   return frame;
 }
 
+export function checksumOf(frame: Buffer): number {
+  return frame.readUInt32LE(CHECKSUM_AT);
+}
+
 export const END_OF_STREAM = encodeFrame(new Uint8Array(0), false);
 
 /** A stretch of a file or of memory that holds whole frames. */
@@ -82,7 +86,7 @@ export class FrameReader {
       const header = this.peek(HEADER_BYTES);
       const frame = this.peek(HEADER_BYTES + header.readUInt32LE(STORED_LENGTH_AT));
       const body = frame.subarray(RAW_LENGTH_AT);
-      if (crc32(body, frame[COMPRESSED_AT]) !== frame.readUInt32LE(CHECKSUM_AT)) {
+      if (crc32(body, frame[COMPRESSED_AT]) !== checksumOf(frame)) {
         throw damaged(this.source.name, `the checksum at byte ${this.position} is wrong`);
       }
       this.position += frame.length;

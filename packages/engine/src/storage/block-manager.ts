@@ -5,14 +5,14 @@ import type { Journal } from "../events/journal.js";
 import { StorageLevel } from "../plan/storage-level.js";
 import { type Chain, emptyChain } from "./arena.js";
 import { damaged, encodeFrame, FrameReader, type FrameSource } from "./block-format.js";
-import { type BlockId, blockName } from "./block-table.js";
+import { blockName } from "./block-table.js";
 import { type MemoryStore, modeOf, type PinnedBlock, piecesOf } from "./memory-store.js";
+import { type StoredBlock, Unrolling } from "./unrolling.js";
 
 /** A block is a list of elements, such as column batches. Each is valid until the next. */
 export type Elements = Generator<Bytes, void, void>;
 
-export interface BlockRequest extends BlockId {
-  readonly level: StorageLevel;
+export interface BlockRequest extends StoredBlock {
   /** What Spark would charge for an element, and for the block that holds that many. */
   sizeOfElement(element: Bytes): number;
   sizeOfList(elements: number): number;
@@ -116,51 +116,41 @@ export class BlockManager {
     }
   }
 
-  /**
-   * Stores elements as they come, reserving ahead of their size. The operators that make them run inside this loop,
-   * so their execution memory competes with the growing block.
-   */
+  /** Stores elements as they come, for as long as the reservation keeps up. */
   private unroll(block: BlockRequest, elements: Elements, isNew: boolean): PinnedBlock | Unfinished {
     const { store, settings, journal } = this;
     const { level } = block;
     const compress = !level.deserialized && settings["spark.rdd.compress"];
+    const unrolling = new Unrolling(block, store, settings, journal);
     const chain = emptyChain();
-    let [reserved, requested, size, count] = [0, 0, 0, 0];
-    const reserve = (bytes: number): boolean => {
-      requested = bytes;
-      if (!store.reserve(block, modeOf(level), bytes, journal)) return false;
-      reserved += bytes;
-      return true;
-    };
+    let [size, count] = [0, 0];
     const release = (): void => {
-      this.discard(block, chain, reserved);
+      store.arena.free(chain);
       Object.assign(chain, emptyChain());
-      reserved = 0;
+      unrolling.release();
     };
     const giveUp = (unstored?: Bytes): Unfinished => {
-      if (isNew) this.recordMisfit(block, size, requested);
+      if (isNew) unrolling.recordMisfit(size);
       const taken = store.arena.source(blockName(block), chain);
       return { elements: resume(elementsOf(taken), release, unstored, elements), release };
     };
 
     try {
-      if (!reserve(settings["spark.storage.unrollMemoryThreshold"])) return giveUp();
+      if (!unrolling.begin()) return giveUp();
       for (let next = elements.next(); !next.done; next = elements.next()) {
         const frame = encodeFrame(next.value.u8, compress);
         if (!store.arena.append(chain, frame)) return giveUp(next.value);
         size += compress ? frame.length : block.sizeOfElement(next.value);
-        if (count++ % settings["spark.storage.unrollMemoryCheckPeriod"] !== 0 || size < reserved) continue;
-        if (!reserve(Math.floor(size * settings["spark.storage.unrollMemoryGrowthFactor"] - reserved))) return giveUp();
+        count++;
+        if (!unrolling.grow(() => size)) return giveUp();
       }
       size += block.sizeOfList(count);
-      if (size > reserved && !reserve(size - reserved)) return giveUp();
+      if (!unrolling.finish(size)) return giveUp();
     } catch (error) {
       release();
       elements.return();
       throw error;
     }
-    store.ledger.releaseStorage(modeOf(level), reserved - size);
-    reserved = size;
     const pinned = store.commit(block, level, size, chain);
     if (!pinned) return giveUp();
     if (isNew) store.announce(block, { ...level, useDisk: false }, size, 0, journal);
@@ -170,12 +160,6 @@ export class BlockManager {
   private discard(block: BlockRequest, chain: Chain, reserved: number): void {
     this.store.arena.free(chain);
     this.store.ledger.releaseStorage(modeOf(block.level), reserved);
-  }
-
-  private recordMisfit(block: BlockRequest, computed: number, requested: number): void {
-    const { storageUsed, executionUsed, unified } = this.store.ledger.pools[modeOf(block.level)];
-    const numbers = { computed, requested, storageUsed, executionUsed, unified, toDisk: block.level.useDisk };
-    this.journal.record({ Event: "spillway.BlockDidNotFit", blockId: blockName(block), ...numbers });
   }
 
   private *framesOf(elements: Elements, compress: boolean): Generator<Buffer, void, void> {

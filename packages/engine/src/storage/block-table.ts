@@ -19,14 +19,18 @@ export interface BlockEntry extends BlockId {
   readonly chain: Chain;
   /** How many tasks are reading it. */
   readonly pins: number;
+  /** For a block of live objects, the thread whose heap has them. Its chain is empty. */
+  readonly thread: number | undefined;
 }
 
 /** The most blocks that one executor keeps in memory. Further ones do not fit, however small. */
 export const MAX_BLOCKS = 2 ** 17;
 
-/** A row is: dataset, partition, level, size, the chain's first, last and length, pins, and three links to rows. */
+/** A row is: dataset, partition, level, size, the chain's first, last and length, pins, three links to rows, thread. */
 const [DATASET, PARTITION, SIZE, PINS, OLDER, NEWER, NEXT] = [0, 1, 3, 7, 8, 9, 10];
-const COLUMNS = 11;
+const COLUMNS = 12;
+const THREAD = 11;
+const NO_THREAD = -1;
 /** Row 0 is no block. It closes the ring of blocks in order of use, and its other cells hold the table's counters. */
 const HEAD = 0;
 const [FREE_ROW, ROWS_USED, SEQUENCE] = [0, 1, 2];
@@ -62,12 +66,15 @@ export class BlockTable {
   }
 
   /** The new block is the most recently used, and has no pins. */
-  add(id: BlockId, level: StorageLevel, size: number, { first, last, length }: Chain): void {
+  add(id: BlockId, level: StorageLevel, size: number, { first, last, length }: Chain, thread = NO_THREAD): void {
     const row = this.cells[FREE_ROW] || ++this.cells[ROWS_USED];
     this.cells[FREE_ROW] = this.get(row, NEXT);
     const flags = LEVEL_FLAGS.reduce((bits, flag, bit) => bits | (Number(level[flag]) << bit), 0);
     const next = this.buckets[bucketOf(id)];
-    this.cells.set([id.dataset, id.partition, flags, size, first, last, length, 0, row, row, next], row * COLUMNS);
+    this.cells.set(
+      [id.dataset, id.partition, flags, size, first, last, length, 0, row, row, next, thread],
+      row * COLUMNS,
+    );
     this.buckets[bucketOf(id)] = row;
     this.touch(row);
   }
@@ -115,7 +122,8 @@ export class BlockTable {
     const [dataset, partition, flags, size, first, last, length, pins] = this.cells.subarray(row * COLUMNS);
     const [useDisk, useMemory, useOffHeap, deserialized] = LEVEL_FLAGS.map((_, bit) => (flags & (1 << bit)) !== 0);
     const level = { useDisk, useMemory, useOffHeap, deserialized };
-    return { row, dataset, partition, level, size, chain: { first, last, length }, pins };
+    const thread = this.get(row, THREAD) === NO_THREAD ? undefined : this.get(row, THREAD);
+    return { row, dataset, partition, level, size, chain: { first, last, length }, pins, thread };
   }
 
   private link(older: number, newer: number): void {

@@ -3,7 +3,7 @@ import type { Journal } from "../events/journal.js";
 import type { MemoryLayout } from "../memory/layout.js";
 import { type Ledger, type MemoryMode, OFF_HEAP, ON_HEAP } from "../memory/ledger.js";
 import { StorageLevel } from "../plan/storage-level.js";
-import { Arena, type ArenaBuffers, type Chain } from "./arena.js";
+import { Arena, type ArenaBuffers, type Chain, emptyChain } from "./arena.js";
 import type { FrameSource } from "./block-format.js";
 import { type BlockEntry, type BlockId, BlockTable, blockName, MAX_BLOCKS } from "./block-table.js";
 import type { DiskStore } from "./disk-store.js";
@@ -11,6 +11,7 @@ import type { DiskStore } from "./disk-store.js";
 export interface MemoryStoreBuffers {
   readonly table: SharedArrayBuffer;
   readonly arena: ArenaBuffers;
+  readonly objectEvictions: Int32Array;
 }
 
 /** A block that cannot be evicted until `unpin`. */
@@ -32,10 +33,12 @@ export class MemoryStore {
   readonly ledger: Ledger;
   readonly disk: DiskStore;
   private readonly table: BlockTable;
+  private readonly evictionCount: Int32Array;
 
   static allocate({ unified, offHeap, cores }: MemoryLayout): MemoryStoreBuffers {
     const slack = cores * UNCHECKED_BYTES_PER_TASK + MAX_BLOCKS * 4096;
-    return { table: BlockTable.allocate(), arena: Arena.allocate(unified + offHeap + slack) };
+    const objectEvictions = new Int32Array(new SharedArrayBuffer(4));
+    return { table: BlockTable.allocate(), arena: Arena.allocate(unified + offHeap + slack), objectEvictions };
   }
 
   constructor(buffers: MemoryStoreBuffers, ledger: Ledger, disk: DiskStore) {
@@ -43,13 +46,26 @@ export class MemoryStore {
     this.arena = new Arena(buffers.arena, ledger.monitor);
     this.ledger = ledger;
     this.disk = disk;
+    this.evictionCount = buffers.objectEvictions;
   }
 
-  pin(id: BlockId): PinnedBlock | undefined {
+  /** Changes whenever a block of live objects is evicted. */
+  get objectEvictions(): number {
+    return Atomics.load(this.evictionCount, 0);
+  }
+
+  /** Whether the block is in memory; with `thread`, whether as that thread's objects. */
+  holds(id: BlockId, thread?: number): boolean {
+    const entry = this.ledger.monitor.locked(() => this.table.find(id));
+    return entry !== undefined && (thread === undefined || entry.thread === thread);
+  }
+
+  /** Finds a block of bytes, or with `thread`, one of that thread's objects. */
+  pin(id: BlockId, thread?: number): PinnedBlock | undefined {
     const { monitor } = this.ledger;
     return monitor.locked(() => {
       const entry = this.table.find(id);
-      if (!entry) return undefined;
+      if (!entry || entry.thread !== thread) return undefined;
       this.table.touch(entry.row);
       this.table.addPins(entry.row, 1);
       const unpin = (): void => void monitor.locked(() => this.table.addPins(entry.row, -1));
@@ -76,6 +92,15 @@ export class MemoryStore {
     });
   }
 
+  /** The same for objects, which stay where they are. If the block is there already, the reservation is left alone. */
+  commitObjects(id: BlockId, level: StorageLevel, size: number, thread: number): PinnedBlock | undefined {
+    return this.ledger.monitor.locked(() => {
+      if (this.table.find(id) || this.table.isFull) return undefined;
+      this.table.add(id, level, size, emptyChain(), thread);
+      return this.pin(id, thread);
+    });
+  }
+
   /** Drops the least recently used blocks that cover `needed`, or none if they cannot. Returns the bytes freed. */
   evict(mode: MemoryMode, needed: number, journal: Journal, newcomer?: BlockId): number {
     const victims: BlockEntry[] = [];
@@ -93,8 +118,11 @@ export class MemoryStore {
       const toDisk = victim.level.useDisk;
       if (victim.dataset >= 0) {
         const level = toDisk ? StorageLevel.DISK_ONLY : StorageLevel.NONE;
-        this.announce(victim, level, victim.size, toDisk ? this.writeOut(victim) : 0, journal);
+        // Only their own thread can write objects out. It does so when it notices, and reports their size then.
+        const diskBytes = toDisk && victim.thread === undefined ? this.writeOut(victim) : 0;
+        this.announce(victim, level, victim.size, diskBytes, journal, victim.thread);
       }
+      if (victim.thread !== undefined) Atomics.add(this.evictionCount, 0, 1);
       this.drop(victim);
       const blockId = blockName(victim);
       journal.record({ Event: "spillway.Eviction", blockId, bytes: victim.size, evictedFor, needed, toDisk });
@@ -102,7 +130,14 @@ export class MemoryStore {
     return freed;
   }
 
-  announce(id: BlockId, level: StorageLevel, memoryBytes: number, diskBytes: number, journal: Journal): void {
+  announce(
+    id: BlockId,
+    level: StorageLevel,
+    memoryBytes: number,
+    diskBytes: number,
+    journal: Pick<Journal, "blockUpdates">,
+    thread?: number,
+  ): void {
     const sequence = this.ledger.monitor.locked(() => this.table.nextSequence());
     journal.blockUpdates.push({
       dataset: id.dataset,
@@ -111,6 +146,7 @@ export class MemoryStore {
       memoryBytes,
       diskBytes,
       sequence,
+      thread,
     });
   }
 

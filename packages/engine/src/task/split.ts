@@ -10,6 +10,8 @@ export interface Split {
   /** Which input of a union. */
   readonly branch?: number;
   readonly rows?: readonly (readonly Datum[])[];
+  /** A slice of `parallelize`, as frames. */
+  readonly objects?: Uint8Array;
   readonly pieces?: readonly FilePiece[];
   /** Stretches of map outputs, as triples: the map's number, where the stretch starts, and its length. */
   readonly segments?: readonly number[];

@@ -8,13 +8,16 @@ import { UntrackedHeap } from "../memory/untracked.js";
 import { type Metric, metricId } from "../plan/metrics.js";
 import { BlockManager } from "../storage/block-manager.js";
 import type { MemoryStore } from "../storage/memory-store.js";
+import type { ObjectHeap } from "../storage/object-heap.js";
 import { ScratchFile } from "../storage/scratch-files.js";
+import type { Amount } from "./accumulators.js";
 import { newTaskMetrics } from "./metrics.js";
 
 /** What a thread brings to each task that it runs. */
 export interface ThreadResources {
   readonly store: MemoryStore;
   readonly buffers: BufferPool;
+  readonly objects: ObjectHeap;
   /** The executor's scratch folder. */
   readonly folder: string;
 }
@@ -39,13 +42,16 @@ export class TaskContext {
   readonly settings: Settings;
   readonly memory: TaskMemory;
   readonly heap: UntrackedHeap;
+  readonly store: MemoryStore;
   readonly blocks: BlockManager;
+  readonly objects: ObjectHeap;
   readonly buffers: BufferPool;
   readonly journal: Journal;
   readonly metrics = newTaskMetrics();
   /** By accumulator id. */
   readonly operatorMetrics = new Map<number, number>();
   readonly cachedPartitions: CachedPartition[] = [];
+  readonly accumulators = new Map<number, Amount>();
   private readonly resources: ThreadResources;
   private readonly slot: number;
   private readonly cleanups = new Set<() => void>();
@@ -61,6 +67,8 @@ export class TaskContext {
     );
     this.heap = new UntrackedHeap(store.ledger, slot);
     this.blocks = new BlockManager(store, settings, this.journal);
+    this.store = store;
+    this.objects = resources.objects;
     this.buffers = resources.buffers;
     this.resources = resources;
     this.slot = slot;
@@ -85,7 +93,7 @@ export class TaskContext {
   }
 
   throwIfCancelled(): void {
-    this.resources.store.ledger.throwIfCancelled(this.slot);
+    this.store.ledger.throwIfCancelled(this.slot);
   }
 
   count(nodeId: number | undefined, metric: Metric, amount: number): void {
@@ -110,8 +118,9 @@ export class TaskContext {
   end(): void {
     try {
       for (const cleanup of this.cleanups) cleanup();
+      this.objects.letGo(this.journal);
     } finally {
-      this.resources.store.ledger.vacate(this.slot);
+      this.store.ledger.vacate(this.slot);
       this.metrics.peakOnHeap = this.memory.peaks[ON_HEAP];
       this.metrics.peakOffHeap = this.memory.peaks[OFF_HEAP];
     }

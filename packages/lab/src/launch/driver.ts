@@ -51,6 +51,8 @@ process.channel?.unref();
 process.once("uncaughtException", fail);
 process.stdout.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || fail(error));
 
+// An executor's thread needs the hooks too, if it is to import a module of the program.
+process.env.SPILLWAY_MODULE_HOOKS = new URL("./hooks.js", import.meta.url).href;
 if (needsHooks()) {
   // Loaded first, the engine's own modules do not pass through the hooks.
   await import("spillway");

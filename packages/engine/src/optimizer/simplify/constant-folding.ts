@@ -10,7 +10,7 @@ export const constantFolding: Simplification = {
   simplify(node) {
     if (node.kind !== "Call" || !node.args.every((argument) => argument.kind === "Literal")) return node;
     const kind = functionKind(node.name);
-    if (kind === "window" || kind === "generator" || !isDeterministic(node)) return node;
+    if (kind === "window" || kind === "generator" || node.name === "udf" || !isDeterministic(node)) return node;
     try {
       return literal(evaluateConstant(node), node.type);
     } catch (error) {

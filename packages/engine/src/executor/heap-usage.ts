@@ -1,0 +1,80 @@
+/** What each thread's heap really holds, in cells that the executor and its threads share. */
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import type { HeapReporter } from "../storage/object-heap.js";
+
+/** Each has a cell for each thread. Sizes count from the moment when the thread first ran user code. */
+export interface HeapUsage {
+  /** V8's own measure of the heap in use. It includes garbage, except just after a collection. */
+  readonly heap: Float64Array;
+  /** Buffers and typed arrays, whose bytes are outside that heap. */
+  readonly native: Float64Array;
+  /** What the ledger holds on behalf of the thread's live objects. */
+  readonly charged: Float64Array;
+  /** One of the three states below. */
+  readonly state: Float64Array;
+}
+
+export const [NO_USER_CODE, IN_USER_CODE, AFTER_USER_CODE] = [0, 1, 2];
+
+/** The global function by which a thread can be made to fill in its cells. It takes whether to collect garbage first. */
+export const PROBE = "spillwayMeasureHeap";
+
+export function allocateHeapUsage(threads: number): HeapUsage {
+  const cells = (): Float64Array => new Float64Array(new SharedArrayBuffer(8 * threads));
+  return { heap: cells(), native: cells(), charged: cells(), state: cells() };
+}
+
+/** One thread's side. It does nothing until a task runs user code. */
+export class ThreadHeap implements HeapReporter {
+  private baseline = { heap: 0, native: 0 };
+  private collect: (() => void) | undefined;
+  private hasNewGarbage = true;
+
+  /** `pooledBytes` gives the size of the engine's spare buffers, which stand for free heap. */
+  constructor(
+    private readonly usage: HeapUsage,
+    private readonly thread: number,
+    private readonly pooledBytes: () => number,
+  ) {}
+
+  charge(bytes: number): void {
+    this.usage.charged[this.thread] += bytes;
+    this.hasNewGarbage = true;
+  }
+
+  beginUserCode(): void {
+    if (this.usage.state[this.thread] === NO_USER_CODE) {
+      this.baseline = this.read();
+      Reflect.set(globalThis, PROBE, (collects: boolean) => this.measure(collects));
+    }
+    this.usage.state[this.thread] = IN_USER_CODE;
+  }
+
+  endTask(): void {
+    if (this.usage.state[this.thread] === IN_USER_CODE) this.usage.state[this.thread] = AFTER_USER_CODE;
+    this.hasNewGarbage = true;
+  }
+
+  private read(): { heap: number; native: number } {
+    const { used_heap_size, external_memory } = getHeapStatistics();
+    return { heap: used_heap_size, native: external_memory - this.pooledBytes() };
+  }
+
+  private measure(collects: boolean): void {
+    const { usage, thread, baseline } = this;
+    if (collects && (this.hasNewGarbage || usage.state[thread] === IN_USER_CODE)) {
+      if (!this.collect) {
+        setFlagsFromString("--expose-gc");
+        this.collect = runInNewContext("gc");
+      }
+      this.collect?.();
+      // Dead buffers are freed in the background, and only the start of the next collection waits for that.
+      (this.collect as (options: object) => void)({ type: "minor" });
+      this.hasNewGarbage = false;
+    }
+    const { heap, native } = this.read();
+    usage.heap[thread] = Math.max(0, heap - baseline.heap);
+    usage.native[thread] = Math.max(0, native - baseline.native);
+  }
+}
