@@ -208,6 +208,13 @@ test("rand gives Spark's numbers", () => {
   expect([random.nextDouble(), random.nextDouble()]).toEqual([0.619189370225301, 0.5096018842446481]);
 });
 
+test("text that would be misread is refused", () => {
+  expect(() => evaluate([STRING], [["QUJDR"]], applying("unbase64"))).toThrow("CONVERSION_INVALID_INPUT");
+  expect(() => evaluate([TIMESTAMP, STRING], [[0, ""]], applying("to_utc_timestamp"))).toThrow("INVALID_TIMEZONE");
+  expect(() => evaluate([DOUBLE, STRING], [[1, "000"]], applying("format_number"))).toThrow("UNEXPECTED_INPUT_TYPE");
+  expect(() => evaluate([arrayOf(INT), DOUBLE], [[[1], 1.5]], applying("element_at"))).toThrow("UNEXPECTED_INPUT_TYPE");
+});
+
 test("a value too large to hold is refused at once", () => {
   const rows = [["abc", 2_000_000_000]];
   expect(() => evaluate([STRING, INT], rows, applying("repeat"))).toThrow("VALUE_TOO_LARGE");

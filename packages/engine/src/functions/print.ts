@@ -80,17 +80,17 @@ function printCall(expression: Expression, { name, args }: Written, style: Print
       ? `${name}(${parts[0]} as ${type})`
       : `${name.toUpperCase()}(${parts[0]} AS ${type.toUpperCase()})`;
   }
-  if (name === "get_field") return `${parts[0]}.${fieldName(args)}`;
+  if (name === "get_field") return `${parts[0]}.${fieldName(args) ?? parts[1]}`;
   const { distinct, filter } = expression as Partial<AggregateCall>;
   if (distinct) parts[0] = `${style === "plan" ? "distinct" : "DISTINCT"} ${parts[0]}`;
   const text = TABLE.get(name)?.print?.(parts, style, name) ?? `${name}(${parts.join(", ")})`;
   return filter ? `${text} FILTER (WHERE ${print(filter, style)})` : text;
 }
 
-function fieldName([{ type }, field]: readonly Expression[]): string {
+function fieldName([{ type }, field]: readonly Expression[]): string | undefined {
   const struct = type.kind === "array" ? type.element : type;
   const { value } = field as Literal;
-  return struct.kind === "struct" && typeof value === "number" ? struct.fields[value].name : String(value);
+  return struct.kind === "struct" && typeof value === "number" ? struct.fields[value].name : undefined;
 }
 
 function printFrame({ unit, from, to }: WindowFrame): string {

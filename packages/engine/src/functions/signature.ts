@@ -24,6 +24,8 @@ export const INTEGRAL: TypeClass = {
   description: '"INTEGRAL"',
   choose: (type) => (isIntegral(type) ? type : type.kind === "null" ? INT : undefined),
 };
+/** An `int` that is not cut from a fraction or read from text. */
+export const COUNT: TypeClass = { description: '"INT"', choose: (type) => INTEGRAL.choose(type) && INT };
 export const ARRAY: TypeClass = {
   description: '"ARRAY"',
   choose: (type) => (type.kind === "array" ? type : type.kind === "null" ? arrayOf(NULL) : undefined),

@@ -1,7 +1,7 @@
 /** Functions that make arrays and structs from single values. */
 import { analysisError, sparkError } from "../../common/errors.js";
 import type { Slice } from "../../data/bytes.js";
-import { arrayOf, type DataType, INT, isIntegral, LONG, type StructType, structOf } from "../../data/types.js";
+import { arrayOf, type DataType, isIntegral, LONG, type StructType, structOf } from "../../data/types.js";
 import type { Whole } from "../../data/whole.js";
 import { type Call, type Expression, literal } from "../../plan/expressions.js";
 import { castTo, containsKind, isDatetime, isFloating } from "../cast/rules.js";
@@ -9,7 +9,7 @@ import { mismatch, unify } from "../coercion.js";
 import { callOf, type Family, type Kernel, type Site, shorthand, type Value } from "../definition.js";
 import { add, multiply, quotient, subtract } from "../exact.js";
 import { type Converter, Elements, Fields, partConverter } from "../parts.js";
-import { ANY, ARRAY, coerce, firstType, text, typed, zoneOf } from "../signature.js";
+import { ANY, ARRAY, COUNT, coerce, firstType, text, typed, zoneOf } from "../signature.js";
 import { intervalOf, stepperFor } from "../time/interval.js";
 import { zoneName } from "../time/zone.js";
 import { literalValue } from "../values.js";
@@ -121,7 +121,7 @@ export const constructors: Family = {
     usage: "value, times",
     takesNulls: true,
     resolve(given, site) {
-      const [value, times] = coerce(given, [ANY, INT], site);
+      const [value, times] = coerce(given, [ANY, COUNT], site);
       return callOf("array_repeat", [value, times], arrayOf(value.type, value.nullable), times.nullable);
     },
     kernel(call) {

@@ -25,7 +25,7 @@ import {
   type Value,
 } from "../definition.js";
 import { Elements, Fields } from "../parts.js";
-import { ARRAY, coerce, constant, int, requireOrder, typed } from "../signature.js";
+import { ARRAY, COUNT, coerce, constant, int, requireOrder, typed } from "../signature.js";
 import { indexZero } from "../string/search.js";
 import { comparatorOf, literalValue } from "../values.js";
 
@@ -85,7 +85,7 @@ function lookup(first: 0 | 1, errorClass?: string): ScalarDefinition {
         return callOf(site.name, [map, sought], type.value, true);
       }
       if (site.name === "get_item" && type.kind !== "array") return site.call("get_field", collection, key);
-      const args = coerce([collection, key], [ARRAY, INT], site);
+      const args = coerce([collection, key], [ARRAY, COUNT], site);
       const nullable = !errorClass || key.kind === "Literal" || (args[0].type as ArrayType).containsNull || undefined;
       return callOf(site.name, args, elementOf(args[0]), nullable);
     },

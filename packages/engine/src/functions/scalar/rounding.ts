@@ -22,12 +22,13 @@ function roundedType(type: DataType, places: number): DataType {
 
 function resolveRounding([given, scale = int(0)]: readonly Expression[], site: Site): Expression {
   const args = coerce([given, scale], [NUMERIC, INT], site);
-  const places = literalValue(scale) === null ? null : (constant(args, 1, site) as number);
+  const places =
+    literalValue(scale) === null ? null : Math.max(-MAX_PLACES, Math.min(MAX_PLACES, Number(constant(args, 1, site))));
   return callOf(site.name, [args[0], literal(places, INT)], roundedType(args[0].type, places ?? 0), true);
 }
 
 function placesOf({ args }: Call): number {
-  return Math.max(-MAX_PLACES, Math.min(MAX_PLACES, Number(literalValue(args[1]) ?? 0)));
+  return Number(literalValue(args[1]) ?? 0);
 }
 
 function exactKernel(call: Call, rounding: Rounding): Kernel {

@@ -6,7 +6,7 @@ import { lowWord, type Whole } from "../../data/whole.js";
 import { asDecimal, isFloating } from "../cast/rules.js";
 import { callOf, type Family, type ScalarDefinition, synonym, type Value } from "../definition.js";
 import { doubleToDecimal, magnitude, shift } from "../exact.js";
-import { ANY, coerce, NUMERIC, oneOf, typed } from "../signature.js";
+import { ANY, COUNT, coerce, NUMERIC, oneOf, typed } from "../signature.js";
 import { formatDatum, formatDecimal, hexOf } from "../text.js";
 import { Output, valueToDatum, viewOf, whileUnchanged, withOutput } from "../values.js";
 
@@ -183,13 +183,16 @@ export const encodings: Family = {
   unbase64: {
     usage: "str",
     resolve: typed([STRING], BINARY),
-    kernel: withOutput(
-      (output) => (str: Slice) => output.binary(Buffer.from(str.toString().replace(/[-_]/g, ""), "base64")),
-    ),
+    kernel: withOutput((output) => (str: Slice) => {
+      const digits = str.toString().replace(/[^a-z\d+/]/gi, "");
+      if (digits.length % 4 !== 1) return output.binary(Buffer.from(digits, "base64"));
+      const reason = `The text '${str}' is not Base64: its last digit does not make a byte.`;
+      throw sparkError("SparkIllegalArgumentException", "CONVERSION_INVALID_INPUT", reason);
+    }),
   },
   format_number: {
     usage: "x, places",
-    resolve: typed([NUMERIC, INT], STRING, { nullable: true }),
+    resolve: typed([NUMERIC, COUNT], STRING, { nullable: true }),
     kernel({ args: [{ type }] }) {
       const output = new Output();
       return (value: Whole, places: number) => {

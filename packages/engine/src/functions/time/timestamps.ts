@@ -14,7 +14,7 @@ import { DAY_SECONDS, fractionOf, MICROS, microsOf, secondsOf, validDays } from 
 import { fieldOutOfBounds, inZone } from "./dates.js";
 import { datetimeOverflow } from "./interval.js";
 import { datePattern } from "./pattern.js";
-import { type Zone, zoneName, zoneNamed } from "./zone.js";
+import { knownZone, type Zone, zoneName } from "./zone.js";
 
 const DEFAULT_PATTERN = "yyyy-MM-dd HH:mm:ss";
 
@@ -87,7 +87,7 @@ function zoneShift(shift: (micros: Whole, zone: Zone) => Whole): ScalarDefinitio
     usage: "timestamp, zone",
     resolve: typed([TIMESTAMP, STRING], TIMESTAMP),
     kernel() {
-      const zoneFor = whileUnchanged(zoneNamed);
+      const zoneFor = whileUnchanged(knownZone);
       return (micros: Whole, name: Slice) => shift(micros, zoneFor(name));
     },
   };

@@ -107,7 +107,11 @@ export function zoneName(name: string | undefined): string {
 }
 
 export function zoneNamed(name: string | undefined): Zone {
-  const zone = findZone(zoneName(name));
+  return knownZone(zoneName(name));
+}
+
+export function knownZone(name: string): Zone {
+  const zone = findZone(name);
   if (zone) return zone;
   const hint = "Use a region such as 'America/Los_Angeles', or an offset such as '+01:00'.";
   throw sparkError("SparkDateTimeException", "INVALID_TIMEZONE", `The time zone '${name}' is not known.`, hint);
