@@ -49,4 +49,6 @@ const bundles = await Promise.all(
 
 await rm("dist/chunks", { recursive: true, force: true });
 await mkdir("dist/chunks");
-await Promise.all(bundles.flatMap(({ outputFiles }) => outputFiles.map(({ path, contents }) => writeFile(path, contents))));
+await Promise.all(
+  bundles.flatMap(({ outputFiles }) => outputFiles.map(({ path, contents }) => writeFile(path, contents))),
+);

@@ -1,23 +1,21 @@
-import { MessageChannel } from "node:worker_threads";
+import { collectGarbage } from "../common/collect-garbage.js";
 import { MiB } from "../common/units.js";
 import { Bytes } from "../data/bytes.js";
 
-const closedPort = new MessageChannel().port1;
-closedPort.close();
+/** Less than this is not worth a collection. */
+const LEAST_TO_TRIM = 16 * MiB;
 
-/**
- * The real memory behind one thread's sorters. Fresh memory costs a page fault for every 4 KiB, so buffers are
- * reused; what does not fit under `limit` goes back to the system at once, without waiting for a collection.
- */
+/** The real memory behind one thread's sorters. Fresh memory costs a page fault for every 4 KiB, so it is reused. */
 export class BufferPool {
   static readonly SEGMENT_BYTES = MiB;
+  idleBytes = 0;
   private readonly segments: Bytes[] = [];
   private readonly large: Bytes[] = [];
-  idleBytes = 0;
-  private readonly limit: number;
+  private readonly fairShare: number;
 
-  constructor(limit: number) {
-    this.limit = limit;
+  /** `fairShare` is what the thread may keep between sorts: its part of the executor's memory. */
+  constructor(fairShare: number) {
+    this.fairShare = fairShare;
   }
 
   /** At least `length` bytes, with whatever contents they had. */
@@ -28,12 +26,18 @@ export class BufferPool {
   }
 
   give(bytes: Bytes): void {
-    if (this.idleBytes + bytes.length > this.limit) {
-      closedPort.postMessage(undefined, [bytes.buffer as ArrayBuffer]);
-      return;
-    }
     this.idleBytes += bytes.length;
     (bytes.length === BufferPool.SEGMENT_BYTES ? this.segments : this.large).push(bytes);
+  }
+
+  /**
+   * Gives idle memory beyond `keep` back to the system, now. Detaching the buffers would do that without a collection,
+   * but once a thread has detached one, V8 adds a check to its every typed array access, which costs a sixth.
+   */
+  trim(keep = this.fairShare): void {
+    if (this.idleBytes < keep + LEAST_TO_TRIM) return;
+    while (this.idleBytes > keep) this.idleBytes -= (this.large.pop() ?? this.segments.pop())?.length ?? 0;
+    collectGarbage();
   }
 
   private takeLarge(length: number): Bytes | undefined {

@@ -104,7 +104,7 @@ export class ExternalSorter {
   private spillAll(reason: SpillReason): void {
     const diskBytes = this.runs.write((run) => run.addRest(this.pages.sorted()));
     this.task.recordSpill(this.owner, reason, this.pages.count, this.budget.pageBytes, diskBytes);
-    this.pages.free();
+    this.pages.free(reason.shortfall?.cap);
     this.budget.releaseAll();
   }
 

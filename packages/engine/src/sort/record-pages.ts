@@ -25,7 +25,7 @@ function rowOf(address: number): number {
 export class RecordPages implements Sortable {
   readonly keys: readonly KeyOrder[];
   count = 0;
-  private segments: Bytes[] = [];
+  private readonly segments: Bytes[] = [];
   private filled: number[] = [];
   private entries: Bytes | undefined;
   private readonly order: RowOrder;
@@ -76,13 +76,15 @@ export class RecordPages implements Sortable {
     return new PagesCursor(this.segments, (this.entries ?? NO_BYTES).words, this.count);
   }
 
-  free(): void {
-    for (const segment of this.segments) this.buffers.give(segment);
+  /** The thread keeps up to `keep` bytes for the rows to come. */
+  free(keep?: number): void {
+    // Emptied in place, because cursors share the list and must not keep the memory alive.
+    while (this.segments.length > 0) this.buffers.give(this.segments.pop() as Bytes);
     if (this.entries) this.buffers.give(this.entries);
-    this.segments = [];
     this.filled = [];
     this.entries = undefined;
     this.count = 0;
+    this.buffers.trim(keep);
   }
 
   loadPrefixes(entries: Int32Array, from: number, to: number, key: KeyOrder, depth: number): void {
