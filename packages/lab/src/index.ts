@@ -8,5 +8,10 @@ export { type Comparison, compare, type Profile, profileOf } from "./model/compa
 export type * from "./model/run.js";
 export { type Skew, skewOf } from "./model/skew.js";
 export { type RunSummary, summarize } from "./model/summary.js";
+export { drawChart } from "./strategies/chart.js";
+export { compareStrategies, type Strategies, type Strategy, type Variant } from "./strategies/compare.js";
+export type { Timing, VariantResult } from "./strategies/measure.js";
+export type { Standings } from "./strategies/standings.js";
 export { type NamedSummary, sideBySide } from "./terminal/side-by-side.js";
 export { writeReport } from "./ui/report.js";
+export type { JobSettings, Tables } from "./workshop/job.js";

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Application, runApplication } from "../launch/application.js";
 import { note, shortPath } from "../terminal/text.js";
 import { LiveUi } from "./live-ui.js";
@@ -11,7 +12,7 @@ export async function runInForeground(application: Application, flags: SubmitFla
     const { exitCode, interrupted, logs } = await runApplication({ ...application, onEventLog: ui.add });
     const worked = logs.map(({ run }) => run).filter((run) => run.jobs.length > 0);
     if (exitCode !== 0 && worked.length > 0) note(`Report: ${(await import("../ui/report.js")).writeReport(worked)}`);
-    for (const { path } of logs) note(`Event log: ${shortPath(path)}`);
+    for (const { path } of logs) if (existsSync(path)) note(`Event log: ${shortPath(path)}`);
     keepOpen = !interrupted && logs.length > 0;
     return exitCode;
   } finally {

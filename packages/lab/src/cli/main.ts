@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { UsageError } from "../errors.js";
 import { repeated, withSettingFlags, withSubmitFlags } from "./submit-flags.js";
+import { addWorkshop } from "./workshop-commands.js";
 
 /** An action that imports its command, runs it, and takes its result as the exit code. */
 function lazily<Args extends unknown[]>(
@@ -79,6 +80,21 @@ program
   .argument("<logs...>", "two or three event logs")
   .option("--json", "print the comparison as JSON")
   .action(lazily(() => import("./compare.js")));
+
+withSettingFlags(program.command("sweep"))
+  .description("run a program or a SQL file under several settings, and compare the runs")
+  .argument("<app>", "a .ts, .js, .mjs or .sql file")
+  .argument("[args...]", "its arguments; put -- before any that starts with a dash")
+  .option("--vary <key=a,b,c>", "a setting and its values; repeat it for every combination", repeated)
+  .option("--samples <count>", "the timed runs of each variant (default: 3)")
+  .option("--no-check", "do not require that all variants give the same answer")
+  .option("--find-memory", "search for the smallest heap that finishes, and the smallest that does not spill")
+  .option("--max-memory <size>", "the largest heap that the search tries (default: 8g)")
+  .option("--chart <file>", "also draw the times, as SVG")
+  .option("--json", "print the results as JSON")
+  .action(lazily(() => import("./sweep.js")));
+
+addWorkshop(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

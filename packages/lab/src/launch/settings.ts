@@ -86,14 +86,18 @@ function checkMaster(master: string, given: GivenSettings): void {
   }
 }
 
-/** As on Spark, a named flag ranks above --conf, and that above the properties file. Bad values are refused here. */
-export function settingsFromFlags(flags: SubmitFlags, cluster?: DefaultCluster): GivenSettings {
+/**
+ * As on Spark, a named flag ranks above --conf, and that above the properties file. What a sweep varies ranks above
+ * them all. Bad values are refused here.
+ */
+export function settingsFromFlags(flags: SubmitFlags, cluster?: DefaultCluster, varied?: GivenSettings): GivenSettings {
   noteIgnored(flags);
   const named = Object.entries(FLAG_KEYS).map(([flag, key]) => [key, flags[flag as keyof typeof FLAG_KEYS]]);
   const given: GivenSettings = {
     ...(flags.propertiesFile === undefined ? {} : readProperties(flags.propertiesFile)),
     ...Object.fromEntries((flags.conf ?? []).map(splitConf)),
     ...Object.fromEntries(named.filter(([, value]) => value !== undefined)),
+    ...varied,
   };
   const { [INSTANCES]: instances, "spark.master": master, ...settings } = given;
   if (instances !== undefined && integer(1).parse(instances) === undefined) {

@@ -1,0 +1,117 @@
+/** Reads one exercise of a pack, and says what is wrong with it if its author slipped. */
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { nearestNames } from "../../../engine/src/common/nearest.js";
+import { Configuration } from "../../../engine/src/config/configuration.js";
+import { clusterShape } from "../../../engine/src/config/master.js";
+import { UsageError } from "../errors.js";
+import { FIGURES, type FigureName } from "./figures.js";
+
+type Texts = Readonly<Record<string, string>>;
+
+export interface Goal {
+  readonly figure: FigureName;
+  readonly most: number;
+}
+
+export interface Exercise {
+  /** Its folder's name, such as `01-regions`. */
+  readonly id: string;
+  readonly folder: string;
+  readonly title: string;
+  /** What the attendee reads first, in Markdown. */
+  readonly lesson: string;
+  readonly hints: readonly string[];
+  /** Shown on passing. */
+  readonly debrief: string;
+  /** The settings of the largest executor that is allowed. */
+  readonly hardware: Texts;
+  /** Settings that must keep these values. */
+  readonly fixed: Texts;
+  readonly goals: readonly Goal[];
+  /** Whether the rows' partitions and order are part of the answer. */
+  readonly ordered: boolean;
+  /** The digest of the right answer on the data that `check` uses. */
+  readonly answer: string | undefined;
+}
+
+export const FILES = {
+  manifest: "exercise.json",
+  lesson: "lesson.md",
+  tables: "tables.sql",
+  starter: "job.ts",
+  solution: "solution.ts",
+} as const;
+
+const MANIFEST_KEYS = ["hardware", "fixed", "goals", "ordered", "answer"];
+const SMALLEST_EXECUTOR = { "spark.master": "local[1]", "spark.driver.memory": "450m" };
+
+export function readText(file: string): string {
+  return new TextDecoder().decode(readFileSync(file));
+}
+
+function textsOf(name: string, value: unknown = {}): Texts {
+  if (typeof value !== "object" || value === null || Array.isArray(value))
+    throw new Error(`"${name}" must be an object.`);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, String(item)]));
+}
+
+function requireKnown(what: string, given: Texts, known: readonly string[]): void {
+  const unknown = Object.keys(given).find((key) => !known.includes(key));
+  if (unknown) throw new Error(`There is no ${what} "${unknown}". Did you mean "${nearestNames(unknown, known, 1)}"?`);
+}
+
+function goalsOf(limits: Texts): Goal[] {
+  requireKnown("goal", limits, Object.keys(FIGURES));
+  return (Object.entries(limits) as [FigureName, string][]).map(([figure, limit]) => {
+    const { parser } = FIGURES[figure];
+    const most = parser.parse(limit);
+    if (most === undefined) throw new Error(`The goal "${figure}" must be ${parser.expected}, not "${limit}".`);
+    return { figure, most };
+  });
+}
+
+function readManifest(file: string): Pick<Exercise, "hardware" | "fixed" | "goals" | "ordered" | "answer"> {
+  try {
+    const manifest = JSON.parse(readText(file));
+    requireKnown("key", textsOf("the file", manifest), MANIFEST_KEYS);
+    const hardware = { ...SMALLEST_EXECUTOR, ...textsOf("hardware", manifest.hardware) };
+    const fixed = textsOf("fixed", manifest.fixed);
+    clusterShape(new Configuration({ ...hardware, ...fixed }).settings);
+    const goals = goalsOf(textsOf("goals", manifest.goals));
+    return { hardware, fixed, goals, ordered: manifest.ordered === true, answer: manifest.answer };
+  } catch (error) {
+    throw new UsageError(`${file}: ${(error as Error).message}`);
+  }
+}
+
+/** The sections headed "Hint" and "Debrief" are held back from the attendee's copy. */
+function readLesson(file: string): Pick<Exercise, "title" | "lesson" | "hints" | "debrief"> {
+  const sections = readText(file)
+    .replaceAll("\r\n", "\n")
+    .split(/^(?=## )/m);
+  const title = /^# (.+)/m.exec(sections[0])?.[1].trim();
+  if (!title) throw new UsageError(`${file} must begin with a title, such as "# Too few partitions".`);
+  const bodies = (heading: RegExp): string[] =>
+    sections.filter((section) => heading.test(section)).map((section) => section.replace(/^.*/, "").trim());
+  return {
+    title,
+    lesson: sections
+      .filter((section) => !/^## (Hint|Debrief)\b/i.test(section))
+      .join("")
+      .trim(),
+    hints: bodies(/^## Hint\b/i),
+    debrief: bodies(/^## Debrief\b/i).join("\n\n"),
+  };
+}
+
+export function readExercise(folder: string): Exercise {
+  const missing = Object.values(FILES).filter((name) => !existsSync(join(folder, name)));
+  if (missing.length > 0) throw new UsageError(`The exercise in ${folder} lacks ${missing.join(" and ")}.`);
+  return {
+    id: basename(folder),
+    folder,
+    ...readManifest(join(folder, FILES.manifest)),
+    ...readLesson(join(folder, FILES.lesson)),
+  };
+}

@@ -1,0 +1,82 @@
+/** Lays out an attendee's folder. It only ever adds files, so it is safe to run again. */
+import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { UsageError } from "../errors.js";
+import { type Exercise, FILES, readText } from "./exercise.js";
+import { FIGURES } from "./figures.js";
+import { describeHardware } from "./hardware.js";
+import { OWN_PACK, PACKAGE_FOLDER, readPack } from "./pack.js";
+import { describeLimit } from "./verdict.js";
+import { PROGRESS_FILE, type Progress, readProgress } from "./workspace.js";
+
+export const LESSON_FILE = "README.md";
+
+const MAIN = "spillway/dist/packages/lab/src/cli/main.js";
+const TYPESCRIPT_OPTIONS = {
+  target: "es2023",
+  module: "nodenext",
+  strict: true,
+  noEmit: true,
+  skipLibCheck: true,
+  types: [],
+};
+
+function json(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+function lessonOf(exercise: Exercise): string {
+  const goals = exercise.goals.map((goal) => `- ${FIGURES[goal.figure].label}: ${describeLimit(goal)}.`);
+  const check = `Then: \`npx spillway workshop check ${exercise.id}\`. If you are stuck: \`npx spillway workshop hint\`.`;
+  const rules = ["- The job finishes, with the right answer.", ...goals, `- Hardware: ${describeHardware(exercise)}`];
+  return `${exercise.lesson}\n\n## To pass\n\n${rules.join("\n")}\n\n${check}\n`;
+}
+
+/** With this copy of Spillway in its node_modules, the folder has types in an editor, and `npx spillway` works in it. */
+function linkPackage(folder: string): void {
+  const link = join(folder, "node_modules", "spillway");
+  if (existsSync(link)) return;
+  if (lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(link);
+  symlinkSync(PACKAGE_FOLDER, link, "junction");
+}
+
+/** Returns the exercises, and the files that were there already. */
+export function initWorkshop(folder: string, givenPack: string | undefined): { pack: Exercise[]; kept: string[] } {
+  const earlier = readProgress(folder);
+  const earlierPack = earlier && (earlier.spillwayPack === null ? OWN_PACK : resolve(folder, earlier.spillwayPack));
+  const packFolder = resolve(givenPack ?? earlierPack ?? OWN_PACK);
+  const pack = readPack(packFolder);
+  if (earlierPack && earlierPack !== packFolder)
+    throw new UsageError(`${folder} is a workshop for the pack in ${earlierPack}. Choose another folder.`);
+  if (resolve(folder) === packFolder) throw new UsageError(`${folder} is the pack itself. Choose another folder.`);
+
+  const progress: Progress = {
+    spillwayPack: packFolder === OWN_PACK ? null : relative(folder, packFolder),
+    exercises: {},
+  };
+  const introduction = join(existsSync(join(packFolder, LESSON_FILE)) ? packFolder : OWN_PACK, LESSON_FILE);
+  const sharedCode = readdirSync(packFolder).filter((name) => /\.m?[jt]s$/.test(name));
+  const files: (readonly [path: string, content: string, mode?: number])[] = [
+    [LESSON_FILE, readText(introduction)],
+    ["package.json", json({ private: true, type: "module" })],
+    ["tsconfig.json", json({ compilerOptions: TYPESCRIPT_OPTIONS })],
+    [".gitignore", "node_modules\n.spillway\n"],
+    ["node_modules/.bin/spillway", `#!/bin/sh\nexec node "$(dirname "$0")/../${MAIN}" "$@"\n`, 0o755],
+    ["node_modules/.bin/spillway.cmd", `@node "%~dp0..\\${MAIN.replaceAll("/", "\\")}" %*\r\n`],
+    ...sharedCode.map((name) => [name, readText(join(packFolder, name))] as const),
+    ...pack.flatMap((exercise) => [
+      [join(exercise.id, LESSON_FILE), lessonOf(exercise)] as const,
+      [join(exercise.id, FILES.starter), readText(join(exercise.folder, FILES.starter))] as const,
+    ]),
+    [PROGRESS_FILE, json(progress)],
+  ];
+  const kept: string[] = [];
+  for (const [path, content, mode] of files) {
+    const file = join(folder, path);
+    mkdirSync(dirname(file), { recursive: true });
+    if (lstatSync(file, { throwIfNoEntry: false })) kept.push(path);
+    else writeFileSync(file, content, { flag: "wx", mode });
+  }
+  linkPackage(folder);
+  return { pack, kept };
+}

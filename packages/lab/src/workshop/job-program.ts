@@ -1,0 +1,39 @@
+/** The application that runs an exercise's job. Its one argument is a `JobRequest`. */
+import { writeFileSync } from "node:fs";
+import { register } from "node:module";
+import { pathToFileURL } from "node:url";
+import { SparkSession, splitStatements } from "spillway";
+import { answerOf } from "../strategies/results.js";
+import type { JobReply, JobRequest } from "./job.js";
+
+const request: JobRequest = JSON.parse(process.argv[2]);
+const jobUrl = pathToFileURL(request.job).href;
+process.setSourceMapsEnabled(true);
+register("../launch/hooks.js", import.meta.url, { data: jobUrl });
+
+/** A slip in the attendee's file needs its message and its line, and none of our frames. */
+function giveUp(error: unknown): never {
+  if (!(error instanceof Error) || "errorClass" in error) throw error;
+  const frames = (error.stack ?? "").split("\n").filter((line) => /^ {4}at /.test(line) && line.includes("job.ts"));
+  throw [`${error.name}: ${error.message}`, ...frames].join("\n");
+}
+
+const { default: job, settings = {} } = await import(jobUrl).catch(giveUp);
+if (typeof job !== "function") giveUp(new Error(`${request.job} must keep its "export default function".`));
+
+const spark = await SparkSession.builder().defaults(request.settings).defaults(settings).getOrCreate();
+for (const statement of splitStatements(request.tablesSql)) await spark.sql(statement);
+const tables = Object.fromEntries(spark.catalog.listTables().map((name) => [name, spark.table(name)]));
+
+try {
+  const result = await job(tables, spark);
+  if (result === undefined)
+    throw new Error("The job returned nothing. It must return a DataFrame or its collected rows.");
+  writeFileSync(
+    request.answerFile,
+    JSON.stringify({ answer: await answerOf(result, request.ordered) } satisfies JobReply),
+  );
+} catch (error) {
+  giveUp(error);
+}
+await spark.stop();

@@ -1,0 +1,85 @@
+/** Running and checking an attendee's job, and telling them how it went. */
+import { join, relative } from "node:path";
+import type { Application } from "../launch/application.js";
+import type { GivenSettings } from "../launch/settings.js";
+import { paint } from "../terminal/text.js";
+import { type Attempt, attempt } from "./attempt.js";
+import { type Exercise, FILES } from "./exercise.js";
+import { LESSON_FILE } from "./init.js";
+import { describeAnswer, describeProblems, describeScores, heading, prose } from "./present.js";
+import { judge, problemsOf, type Score, scoreOf } from "./verdict.js";
+import type { Workspace } from "./workspace.js";
+
+export function describeNext(workspace: Workspace): string {
+  const { next } = workspace;
+  return next ? `Next: ${relative(".", workspace.pathOf(next, LESSON_FILE))}` : "You have passed every exercise.";
+}
+
+export class Tutor {
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly exercise: Exercise,
+    private readonly flags: GivenSettings,
+    private readonly onEventLog?: Application["onEventLog"],
+  ) {}
+
+  /** Returns whether the job finished. */
+  async run(useSolution: boolean): Promise<boolean> {
+    const { workspace, exercise } = this;
+    const result = await this.attempt(
+      useSolution ? join(exercise.folder, FILES.solution) : workspace.jobOf(exercise),
+      "run",
+    );
+    const problems = problemsOf(exercise, result);
+    const isStarter = !useSolution && workspace.isUntouched(exercise) && Object.keys(this.flags).length === 0;
+    if (isStarter && !problems.some(({ kind }) => kind === "error"))
+      workspace.update(exercise, { before: scoreOf(result) });
+    if (result.answer !== undefined)
+      console.log(
+        `\n${describeAnswer(result.answer).trimEnd()}\n\n${describeScores(exercise, { "This run": scoreOf(result) })}`,
+      );
+    const ready = useSolution ? "" : ` To check the answer too: npx spillway workshop check ${exercise.id}`;
+    console.log(`\n${problems.length > 0 ? describeProblems(problems) : `The goals are met.${ready}`}`);
+    this.offerLog(result);
+    return result.error === undefined;
+  }
+
+  /** Returns whether it passed. */
+  async check(): Promise<boolean> {
+    const { workspace, exercise } = this;
+    const result = await this.attempt(workspace.jobOf(exercise), "check");
+    const problems = judge(exercise, result);
+    if (problems.length > 0) {
+      console.log(`\n${paint("red", "Not yet.")}\n${describeProblems(problems)}`);
+      this.offerLog(result);
+      console.log(`Stuck?  npx spillway workshop hint ${exercise.id}`);
+      return false;
+    }
+    workspace.update(exercise, { passed: true });
+    const scores = describeScores(exercise, { Before: await this.starterScore(), After: scoreOf(result) });
+    console.log(
+      ["", paint("green", "Passed."), scores, prose(exercise.debrief), describeNext(workspace)].join("\n\n").slice(1),
+    );
+    return true;
+  }
+
+  private attempt(job: string, purpose: "run" | "check"): Promise<Attempt> {
+    console.log(heading(this.exercise));
+    const settings = { "spark.eventLog.dir": this.workspace.eventFolder, ...this.flags };
+    return attempt(this.exercise, job, purpose, { settings, onEventLog: this.onEventLog });
+  }
+
+  private offerLog({ run, eventLog }: Attempt): void {
+    if (eventLog && run?.jobs.length) console.log(`\nLook:   npx spillway ui ${relative(".", eventLog)}`);
+  }
+
+  private async starterScore(): Promise<Score> {
+    const { workspace, exercise } = this;
+    const known = workspace.standingOf(exercise).before;
+    if (known) return known;
+    const options = { settings: { "spark.eventLog.dir": workspace.eventFolder }, silent: true, capture: true };
+    const before = scoreOf(await attempt(exercise, join(exercise.folder, FILES.starter), "run", options));
+    workspace.update(exercise, { before });
+    return before;
+  }
+}

@@ -1,0 +1,41 @@
+/** Proves that an exercise teaches something: its starter shows the problem, and its solution cures it. */
+import { join } from "node:path";
+import { digestOf } from "../strategies/answer.js";
+import { type Attempt, attempt } from "./attempt.js";
+import { type Exercise, FILES } from "./exercise.js";
+import { judge, type Problem } from "./verdict.js";
+
+export interface Verification {
+  readonly exercise: string;
+  readonly starter: readonly Problem[];
+  readonly solution: readonly Problem[];
+  /** What its author must put right. */
+  readonly faults: readonly string[];
+}
+
+function faultsOf(
+  exercise: Exercise,
+  starter: readonly Problem[],
+  solution: readonly Problem[],
+  solved: Attempt,
+): string[] {
+  const digest = solved.answer === undefined ? undefined : digestOf(solved.answer);
+  const isUnrecorded = digest !== undefined && digest !== exercise.answer;
+  const reported = ({ kind }: Problem): boolean => kind !== "answer" || !isUnrecorded;
+  const unintended = starter.filter(({ kind }) => kind !== "memory" && kind !== "goal");
+  return [
+    ...(starter.length === 0 ? ["The starter passes."] : []),
+    ...unintended.filter(reported).map(({ text }) => `The starter fails for the wrong reason. ${text}`),
+    ...solution.filter(reported).map(({ text }) => `The solution fails. ${text}`),
+    ...(isUnrecorded ? [`If the solution is right, put "answer": "${digest}" in ${FILES.manifest}.`] : []),
+    ...(exercise.hints.length === 0 ? [`${FILES.lesson} has no "## Hint" section.`] : []),
+  ];
+}
+
+export async function verify(exercise: Exercise, eventFolder: string): Promise<Verification> {
+  const options = { settings: { "spark.eventLog.dir": eventFolder }, silent: true, capture: true };
+  const starter = judge(exercise, await attempt(exercise, join(exercise.folder, FILES.starter), "check", options));
+  const solved = await attempt(exercise, join(exercise.folder, FILES.solution), "check", options);
+  const solution = judge(exercise, solved);
+  return { exercise: exercise.id, starter, solution, faults: faultsOf(exercise, starter, solution, solved) };
+}

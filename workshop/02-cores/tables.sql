@@ -1,0 +1,6 @@
+CREATE TEMP VIEW readings AS
+SELECT
+  id,
+  pmod(id * 7919, 140000) AS taken_at,
+  rpad(CAST(hash(id, ${seed}) AS string), 1000, '.') AS payload
+FROM range(0, 140000, 1, 2);

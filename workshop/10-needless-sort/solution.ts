@@ -1,0 +1,15 @@
+import type { Row } from "spillway";
+import { avg, round } from "spillway/functions";
+import type { JobSettings, Tables } from "spillway/lab";
+
+export const settings: JobSettings = {
+  "spark.sql.adaptive.enabled": false,
+  "spark.sql.shuffle.partitions": 8,
+};
+
+export default function job({ trips }: Tables): Promise<Row[]> {
+  return trips
+    .groupBy("city")
+    .agg(round(avg("fare"), 2).as("average"))
+    .collect();
+}

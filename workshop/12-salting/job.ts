@@ -1,0 +1,11 @@
+import type { DataFrame } from "spillway";
+import type { JobSettings, Tables } from "spillway/lab";
+
+export const settings: JobSettings = {
+  "spark.sql.autoBroadcastJoinThreshold": -1,
+  "spark.sql.shuffle.partitions": 32,
+};
+
+export default function job({ orders, customers }: Tables): DataFrame {
+  return orders.join(customers, "customer");
+}

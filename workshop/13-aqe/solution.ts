@@ -1,0 +1,19 @@
+import type { DataFrame } from "spillway";
+import { hash, sum } from "spillway/functions";
+import type { JobSettings, Tables } from "spillway/lab";
+
+export const settings: JobSettings = {
+  "spark.sql.adaptive.enabled": true,
+  "spark.sql.autoBroadcastJoinThreshold": -1,
+  "spark.sql.shuffle.partitions": 32,
+  "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes": "512k",
+  "spark.sql.adaptive.advisoryPartitionSizeInBytes": "512k",
+  "spark.sql.adaptive.forceOptimizeSkewedJoin": true,
+};
+
+export default function job({ orders, customers }: Tables): DataFrame {
+  return orders
+    .join(customers, "customer")
+    .groupBy("customer")
+    .agg(sum(hash("basket", "profile")).as("signature"));
+}

@@ -1,0 +1,11 @@
+import type { JobSettings, Tables } from "spillway/lab";
+
+export const settings: JobSettings = {};
+
+export default function job({ plays }: Tables): Promise<[number, number][]> {
+  const pairs = plays.rdd.map((row): [number, number] => [Number(row.song), Number(row.seconds)]);
+  return pairs
+    .groupByKey(4)
+    .mapValues((all) => all.reduce((a, b) => a + b))
+    .collect();
+}
