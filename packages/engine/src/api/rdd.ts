@@ -1,4 +1,5 @@
 import { relationOf } from "../analyzer/relation.js";
+import { analysisError } from "../common/errors.js";
 import { MAX_PARTITIONS } from "../config/settings.js";
 import type { Field } from "../data/types.js";
 import type { Lineage } from "../lineage/lineage.js";
@@ -12,6 +13,7 @@ import { callSite, capture } from "../user/capture.js";
 import type { Captures } from "../user/closure.js";
 import { DataFrame } from "./dataframe.js";
 import { fieldsOf, isNames, localRelation, type Schema } from "./local-data.js";
+import { shown } from "./local-values.js";
 import { RDDActions, wholeNumber } from "./rdd-actions.js";
 import type { ActionOptions } from "./session-state.js";
 
@@ -24,6 +26,12 @@ const INFERENCE_SAMPLE = 100;
 
 export function partitionCount(count: unknown): number {
   return wholeNumber(count, "The number of partitions", 1, MAX_PARTITIONS);
+}
+
+function lineageOf(other: unknown): Lineage {
+  if (other instanceof RDD) return other.lineage;
+  const hint = "A DataFrame's is df.rdd, and an array's is sparkContext.parallelize(array).";
+  throw analysisError("NOT_RDD", `Expected an RDD, and got ${shown(other)}.`, hint);
 }
 
 /**
@@ -69,7 +77,7 @@ export class RDD<T> extends RDDActions<T> {
   }
 
   union(other: RDD<T>): RDD<T> {
-    return this.derive(union(callSite("union"), [this.lineage, other.lineage]));
+    return this.derive(union(callSite("union"), [this.lineage, lineageOf(other)]));
   }
 
   /** Joins neighbouring partitions, without a shuffle. */
@@ -221,6 +229,6 @@ export class RDD<T> extends RDDActions<T> {
   }
 
   private grouped<K, V, W>(verb: string, other: Pairs<K, W>, numPartitions?: number): RDD<[K, [V[], W[]]]> {
-    return this.derive(shuffles.cogroup(this.wide(verb, numPartitions), [this.lineage, other.lineage]));
+    return this.derive(shuffles.cogroup(this.wide(verb, numPartitions), [this.lineage, lineageOf(other)]));
   }
 }

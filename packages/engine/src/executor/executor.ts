@@ -8,6 +8,7 @@ import { Ledger } from "../memory/ledger.js";
 import type { BroadcastImage } from "../operators/join/relation-image.js";
 import { shuffleFolder } from "../shuffle/map-output.js";
 import { MemoryStore } from "../storage/memory-store.js";
+import { newTaskMetrics } from "../task/metrics.js";
 import { allocateHeapUsage, type HeapUsage, IN_USER_CODE, NO_USER_CODE } from "./heap-usage.js";
 import type { HeapWatch, Verdict } from "./heap-watch.js";
 import { MemorySampler } from "./memory-sampler.js";
@@ -209,10 +210,11 @@ export class Executor implements ExecutorApi {
     if (verdict.kind === "container") return this.announceLoss(verdict.reason, CONTAINER_KILLED_EXIT_CODE);
     const task = this.running[verdict.thread] ?? this.running.find(Boolean);
     if (task) {
-      const { stageId, taskId } = task.request;
+      const { stageId, taskId, slot } = task.request;
       const identity = { executorId: this.spec.executorId, stageId, taskId, time: Date.now() };
       const events = [{ ...memoryFailureEvent(verdict.error), ...identity }];
-      task.resolve({ ...failedOutcome(verdict.error.record), events });
+      const metrics = { ...newTaskMetrics(), gcTime: this.heapUsage.gcTime[slot] };
+      task.resolve({ ...failedOutcome(verdict.error.record), events, metrics });
     }
     await new Promise(setImmediate);
     this.announceLoss(`Command exited with code ${HEAP_EXHAUSTED_EXIT_CODE}`, HEAP_EXHAUSTED_EXIT_CODE);

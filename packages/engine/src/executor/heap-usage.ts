@@ -1,6 +1,7 @@
 /** What each thread's heap really holds, in cells that the executor and its threads share. */
-import { getHeapStatistics, setFlagsFromString } from "node:v8";
+import { GCProfiler, getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { sum } from "../common/units.js";
 import type { HeapReporter } from "../storage/object-heap.js";
 
 /** Each has a cell for each thread. Sizes count from the moment when the thread first ran user code. */
@@ -11,6 +12,8 @@ export interface HeapUsage {
   readonly native: Float64Array;
   /** What the ledger holds on behalf of the thread's live objects. */
   readonly charged: Float64Array;
+  /** The milliseconds for which the collector has paused the current task. */
+  readonly gcTime: Float64Array;
   /** One of the three states below. */
   readonly state: Float64Array;
 }
@@ -22,13 +25,14 @@ export const PROBE = "spillwayMeasureHeap";
 
 export function allocateHeapUsage(threads: number): HeapUsage {
   const cells = (): Float64Array => new Float64Array(new SharedArrayBuffer(8 * threads));
-  return { heap: cells(), native: cells(), charged: cells(), state: cells() };
+  return { heap: cells(), native: cells(), charged: cells(), gcTime: cells(), state: cells() };
 }
 
-/** One thread's side. It does nothing until a task runs user code. */
+/** One thread's side. It times every task's collections, and measures sizes once a task has run user code. */
 export class ThreadHeap implements HeapReporter {
   private baseline = { heap: 0, native: 0 };
   private collect: (() => void) | undefined;
+  private readonly collections = new GCProfiler();
   private hasNewGarbage = true;
 
   /** `pooledBytes` gives the size of the engine's spare buffers, which stand for free heap. */
@@ -51,9 +55,21 @@ export class ThreadHeap implements HeapReporter {
     this.usage.state[this.thread] = IN_USER_CODE;
   }
 
-  endTask(): void {
+  beginTask(): void {
+    this.usage.gcTime[this.thread] = 0;
+    this.collections.start();
+  }
+
+  /** Returns the task's GC time. */
+  endTask(): number {
     if (this.usage.state[this.thread] === IN_USER_CODE) this.usage.state[this.thread] = AFTER_USER_CODE;
     this.hasNewGarbage = true;
+    return this.addUpPauses();
+  }
+
+  private addUpPauses(): number {
+    this.usage.gcTime[this.thread] += sum(this.collections.stop().statistics.map(({ cost }) => cost)) / 1000;
+    return this.usage.gcTime[this.thread];
   }
 
   private read(): { heap: number; native: number } {
@@ -72,6 +88,11 @@ export class ThreadHeap implements HeapReporter {
       // Dead buffers are freed in the background, and only the start of the next collection waits for that.
       (this.collect as (options: object) => void)({ type: "minor" });
       this.hasNewGarbage = false;
+    }
+    // A task that dies with its executor cannot report for itself.
+    if (usage.state[thread] === IN_USER_CODE) {
+      this.addUpPauses();
+      this.collections.start();
     }
     const { heap, native } = this.read();
     usage.heap[thread] = Math.max(0, heap - baseline.heap);

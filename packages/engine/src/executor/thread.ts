@@ -1,10 +1,9 @@
 /** The code of an executor's threads: one task at a time, from its first batch to its last without a pause. */
 
-import { deserialize, GCProfiler } from "node:v8";
+import { deserialize } from "node:v8";
 import { workerData } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
 import { type SparkError, toErrorRecord } from "../common/errors.js";
-import { sum } from "../common/units.js";
 import type { BlockUpdate } from "../events/journal.js";
 import { loadFormat } from "../formats/index.js";
 import { BufferPool } from "../memory/buffer-pool.js";
@@ -62,10 +61,9 @@ async function load({ program: bytes, broadcasts }: SharedStage): Promise<Loaded
 function runTask({ stageId, taskId, split }: ThreadTask, stage: LoadedStage, setupTime: number): TaskOutcome {
   const task = new TaskContext({ executorId, stageId, taskId }, slot, stage.program.settings, resources);
   const { metrics, operatorMetrics, journal, cachedPartitions, accumulators } = task;
-  const collections = new GCProfiler();
   const began = performance.now();
   let result: Pick<TaskOutcome, "value" | "error">;
-  collections.start();
+  heap.beginTask();
   setCurrentTask(task);
   try {
     result = { value: runSink(stage.program, split, stage.inputs, task) };
@@ -76,9 +74,8 @@ function runTask({ stageId, taskId, split }: ThreadTask, stage: LoadedStage, set
   } finally {
     task.end();
     setCurrentTask(undefined);
-    heap.endTask();
   }
-  metrics.gcTime = sum(collections.stop().statistics.map(({ cost }) => cost)) / 1000;
+  metrics.gcTime = heap.endTask();
   metrics.runTime = performance.now() - began;
   metrics.setupTime = setupTime;
   const { events, blockUpdates } = journal;

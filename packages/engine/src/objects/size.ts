@@ -3,6 +3,7 @@
  * pointers, so every field and element is a word of 8 bytes.
  */
 import { powerOfTwo } from "../common/units.js";
+import { holdsUnboxed } from "./representation.js";
 
 export const WORD = 8;
 /** An object starts with its hidden class and with pointers to its extra properties and its elements. */
@@ -10,7 +11,7 @@ const OBJECT_HEADER = 3 * WORD;
 /** An array also has a length, and keeps its elements in a second object. */
 export const ARRAY_HEADER = OBJECT_HEADER + 3 * WORD;
 const STRING_HEADER = 2 * WORD;
-/** A number that is not a 32-bit integer is boxed, except in an array of numbers. */
+/** A number that is not a 32-bit integer is boxed, except in some arrays of numbers. */
 const BOXED_NUMBER = 2 * WORD;
 const BIGINT = 3 * WORD;
 const DATE = 14 * WORD;
@@ -75,8 +76,7 @@ class Estimate {
 
   private ofObject(value: object, depth: number): number {
     if (Array.isArray(value)) {
-      const isUnboxed = typeof value[0] === "number" && value.slice(0, SAMPLE_SIZE).every(isNumber);
-      return ARRAY_HEADER + WORD * value.length + (isUnboxed ? 0 : this.ofMembers(value, depth));
+      return ARRAY_HEADER + WORD * value.length + (holdsUnboxed(value) ? 0 : this.ofMembers(value, depth));
     }
     if (ArrayBuffer.isView(value)) return TYPED_ARRAY + value.byteLength;
     if (value instanceof Date) return DATE;
@@ -94,34 +94,8 @@ class Estimate {
   }
 }
 
-function isNumber(value: unknown): boolean {
-  return typeof value === "number";
-}
-
 export function sizeOf(value: unknown): number {
   return Math.round(new Estimate().of(value, 0));
-}
-
-/** A shorter string is never a rope. */
-const SHORTEST_ROPE = 13;
-const MOST_PARTS_SETTLED = 32;
-
-/**
- * V8 keeps `a + b` as a rope of its pieces until something reads it, at two or three times the size that an estimate
- * can see. Reading the strings near the top of an object that is to be kept frees the pieces.
- */
-export function settle(value: unknown, levels = 3): void {
-  if (typeof value === "string") {
-    if (value.length >= SHORTEST_ROPE) value.isWellFormed();
-  } else if (Array.isArray(value)) {
-    for (let at = 0; levels > 0 && at < value.length && at < MOST_PARTS_SETTLED; at++) settle(value[at], levels - 1);
-  } else if (typeof value === "object" && levels > 0 && !ArrayBuffer.isView(value)) {
-    let parts = 0;
-    for (const key in value) {
-      if (parts++ === MOST_PARTS_SETTLED) return;
-      settle((value as Record<string, unknown>)[key], levels - 1);
-    }
-  }
 }
 
 /** A growing collection is estimated again whenever it has had this many times as many updates. */

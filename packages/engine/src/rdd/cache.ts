@@ -1,8 +1,10 @@
 /** A persisted RDD's partition: live objects on this thread's heap, or bytes in the executor's block store. */
+
 import type { Settings } from "../config/settings.js";
 import { Bytes } from "../data/bytes.js";
+import { settled } from "../objects/representation.js";
 import { chunksOf, framesOf, readObjects, valuesOf } from "../objects/serializer.js";
-import { SizeTracker, settle, sizeOf } from "../objects/size.js";
+import { SizeTracker, sizeOf } from "../objects/size.js";
 import { concatenated, END, flatten, fromArray, mapped, type Source } from "../objects/source.js";
 import { StorageLevel } from "../plan/storage-level.js";
 import { damaged } from "../storage/block-format.js";
@@ -95,8 +97,7 @@ function unroll(
   while (fits) {
     const item = source();
     if (item === END) break;
-    settle(item);
-    objects.push(item);
+    objects.push(settled(item));
     fits = unrolling.grow(sizeSoFar);
   }
   if (fits && unrolling.finish(sizeOf(objects))) {

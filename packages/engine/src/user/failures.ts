@@ -22,7 +22,7 @@ export function userFailure(thrown: unknown, errorClass = "USER_CODE_FAILED", si
         "a counter through longAccumulator(), and anything imported through addModule().",
     });
   }
-  const theirs = frames.filter((frame) => !frame.includes(ENGINE) && !frame.includes("node:"));
+  const theirs = frames.filter((frame) => !frame.includes(ENGINE) && !/node:|<anonymous>\)$/.test(frame));
   const what = thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : shown(thrown);
   const reason = [`${culprit} threw ${what}`, ...(own || site || theirs.length > 0 ? theirs : frames)].join("\n");
   return new SparkError({ type: "SparkException", errorClass, reason });
