@@ -55,6 +55,14 @@ describe("columns", () => {
     expect(() => people.select(teams.col("floor"))).toThrow("does not supply it");
   });
 
+  test("a select list may repeat one of its aliases, or a column of the enclosing query", async () => {
+    expect(await rows(teams.selectExpr("floor + 1 AS a", "a"))).toEqual(["2 2", "4 4"]);
+    expect(await rows(teams.selectExpr("floor", "(SELECT team FROM range(2) WHERE id = floor)"))).toEqual([
+      "1 a",
+      "3 null",
+    ]);
+  });
+
   test("a name with dots takes backticks", async () => {
     const frame = teams.toDF("a.b", "c");
     expect(await rows(frame.select("`a.b`").filter(frame.col("`a.b`").eq("c")))).toEqual(["c"]);

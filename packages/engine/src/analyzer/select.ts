@@ -32,10 +32,12 @@ interface SelectList {
   readonly generated: ReadonlyMap<number, readonly Attribute[]>;
 }
 
-function nameColumn(syntax: Syntax, value: Expression): NamedExpression {
+/** `passes` says that the value is a column of the input. Any other needs an id of its own. */
+function nameColumn(syntax: Syntax, value: Expression, passes: boolean): NamedExpression {
   if (syntax.kind === "Star") return value as NamedExpression;
   const name = givenName(syntax, value) ?? columnName(value);
-  if (syntax.kind === "Named" || syntax.kind === "Apply" || value.kind !== "Attribute") return alias(value, name);
+  if (syntax.kind === "Named" || syntax.kind === "Apply" || !passes || value.kind !== "Attribute")
+    return alias(value, name);
   return name === value.name ? value : { ...value, name };
 }
 
@@ -47,11 +49,12 @@ function resolveList(input: Relation, items: readonly Syntax[], environment: Env
     if (found.length < 2) return found[0] && toAttribute(found[0]);
     throw analysisError("AMBIGUOUS_LATERAL_COLUMN_ALIAS", `The select list defines ${quoted(name)} more than once.`);
   };
+  const own = new Set([...input.columns, ...input.hidden].map(({ attribute }) => attribute.id));
   const resolver = new Resolver(input, environment, { aliasNamed });
   for (const item of items) {
     for (const value of resolver.resolveAll([item])) {
       const names = item.kind === "Named" ? item.names : [];
-      const column = nameColumn(item, value);
+      const column = nameColumn(item, value, value.kind === "Attribute" && own.has(value.id));
       if (isGenerator(value)) generated.set(column.id, generatedColumns(value, names));
       else if (names.length > 1)
         throw analysisError("MULTI_ALIAS_WITHOUT_GENERATOR", "Only a generator takes several names.");
