@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { sparkError } from "../common/errors.js";
 import { removeFolder } from "../common/remove.js";
+import { createScratchFolder } from "../common/scratch-folder.js";
 import type { Configuration } from "../config/configuration.js";
 import { type ClusterShape, clusterShape } from "../config/master.js";
 import { EventLog } from "../events/event-log.js";
@@ -11,7 +12,6 @@ import type { FetchFailure } from "../shuffle/reader.js";
 import { type CacheStatus, CacheTracker } from "./cache-tracker.js";
 import { ExecutorPool } from "./executor-pool.js";
 import { applicationEnded, applicationStarted, unpersisted } from "./listener-events.js";
-import { createScratchFolder } from "./scratch-folder.js";
 import { onShutdown } from "./shutdown.js";
 import type { Shuffle } from "./stage.js";
 import { TaskScheduler } from "./task-scheduler.js";
@@ -68,7 +68,7 @@ export class Cluster {
     this.applicationId = `${shape.local ? "local" : "app"}-${Date.now()}-${randomInt(1000, 10_000)}`;
 
     this.log = new EventLog(settings, this.applicationId);
-    const folder = createScratchFolder(settings);
+    const folder = createScratchFolder(settings["spark.local.dir"]);
     this.folder = folder;
     const given = Object.entries(conf.getAll()).map(([key, value]) => [
       key,
