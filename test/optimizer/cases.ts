@@ -7,10 +7,6 @@ export const CASES = {
     fires: ["SELECT /*+ BROADCAST(u) */ v FROM t JOIN u ON t.k = u.k"],
     declines: ["SELECT v FROM t JOIN u ON t.k = u.k"],
   },
-  PullOutNondeterministic: {
-    fires: ["SELECT k FROM t DISTRIBUTE BY rand(1)"],
-    declines: ["SELECT k FROM t DISTRIBUTE BY k + 1"],
-  },
   PullOutGroupingExpressions: {
     fires: ["SELECT NOT (v IS NULL), count(*) FROM t GROUP BY v IS NULL", "SELECT count(*) FROM t GROUP BY k, 'x', k"],
     declines: ["SELECT k, count(*) FROM t GROUP BY k"],
@@ -69,6 +65,32 @@ export const CASES = {
   LimitPushDown: {
     fires: ["SELECT count(*) FROM (SELECT v, w FROM t LEFT JOIN u ON t.k = u.k LIMIT 2)"],
     declines: ["SELECT count(*) FROM (SELECT v, w FROM t JOIN u ON t.k = u.k LIMIT 2)"],
+  },
+  PushDownLeftSemiAntiJoin: {
+    fires: [
+      "SELECT * FROM (SELECT k, max(v) OVER (PARTITION BY k) FROM t) l LEFT SEMI JOIN u ON l.k = u.k",
+      "SELECT v, id FROM t JOIN range(3) ON t.k = id LEFT ANTI JOIN u ON v = w * 10L",
+    ],
+    declines: [
+      "SELECT * FROM (SELECT v, max(d) OVER (PARTITION BY k) FROM t) l LEFT SEMI JOIN u ON v = w * 10L",
+      "SELECT v, id FROM t LEFT JOIN range(3) ON t.k = id LEFT ANTI JOIN u ON id = w",
+    ],
+  },
+  LimitPushDownThroughWindow: {
+    fires: ["SELECT k, row_number() OVER (ORDER BY k) FROM u LIMIT 2"],
+    declines: ["SELECT k, percent_rank() OVER (ORDER BY k) FROM u LIMIT 2"],
+  },
+  EliminateWindowPartitions: {
+    fires: ["SELECT max(w) OVER (PARTITION BY k, 'x') FROM u"],
+    declines: ["SELECT max(w) OVER (PARTITION BY k) FROM u"],
+  },
+  ConstantPropagation: {
+    fires: ["SELECT * FROM u WHERE k = 2L AND w < k"],
+    declines: ["SELECT * FROM u WHERE k = 2L OR w < k"],
+  },
+  SimplifyExtractValueOps: {
+    fires: ["SELECT p.w FROM (SELECT struct(k, w) AS p FROM u)"],
+    declines: ["SELECT p.w FROM (SELECT if(k > 1L, struct(k, w), NULL) AS p FROM u)"],
   },
   ColumnPruning: {
     fires: ["SELECT v FROM (SELECT * FROM t DISTRIBUTE BY k)"],

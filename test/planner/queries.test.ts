@@ -88,3 +88,15 @@ test.each([
   for (let link = 0; link < 1000; link++) [frame, values] = [frame.withColumn("id", expr(sql)), values.map(step)];
   expect((await frame.filter("id > 100").collectArrays()).flat().map(Number)).toEqual(values.filter((id) => id > 100));
 });
+
+test.each([
+  ["alike", "k, n", 4],
+  ["by different columns", "n, k", 8],
+])("a union of inputs that are partitioned %s", (_, columns, partitions) =>
+  under({ "adaptive.enabled": false, "shuffle.partitions": 4 }, async () => {
+    const union = await spark.sql(`${TOTALS} UNION ALL SELECT ${columns} FROM (${TOTALS})`);
+    expect(await union.getNumPartitions()).toBe(partitions);
+    const counts = await union.groupBy("k").count().orderBy("k").collectArrays();
+    expect(counts.join(" ")).toBe(partitions === 4 ? "0,2 1,2 2,2" : "0,1 1,1 2,1 10,3");
+  }),
+);

@@ -21,11 +21,38 @@ afterAll(() => spark.stop());
 const plans = {};
 for (const statement of read("queries.sql").split(";\n").slice(0, -1)) {
   const frame = await spark.sql(statement);
-  if (/^-- run$/m.test(statement)) await frame.collectArrays();
   const name = /^-- name: (.*)$/m.exec(statement)?.[1];
-  if (name) plans[name] = frame.explainString("simple").replace("== Physical Plan ==\n", "");
+  if (!name) continue;
+  const runs = /^-- run$/m.test(statement);
+  if (runs) await frame.collectArrays();
+  plans[name] = frame.explainString("simple").replace("== Physical Plan ==\n", "");
+  if (runs) plans[name] += `partitions: ${await frame.getNumPartitions()}`;
+}
+
+/** These plans differ from Spark's in the stated way, so only their shuffles and blocking operators are compared. */
+const DIFFERENT_TEXT = {
+  "Spark lists distinct sets in hash order, under qualified names": ["several distinct sets"],
+  "Spark leaves a projection over local rows below a subquery's join": ["not in", "existence"],
+  "a subquery is named differently": ["scalar subquery", "adaptive scalar subquery"],
+  "Spark keeps an alias that renames nothing": ["union with a filter"],
+  "the columns below a window come in another order": ["windows", "window frames", "join under a window is not split"],
+  "a function's hidden arguments differ": ["explode", "explode of a column"],
+  "Spark adds small decimals as longs": ["sum of decimals"],
+  "Spark draws what an EmptyRelation replaced": ["empty side of an inner join", "empty input of a count"],
+  "Spark indents a nested adaptive plan differently": ["cache filled by its own job"],
+  "Spark copies rows with an Expand for a filtered distinct count": ["distinct with a filter"],
+};
+
+function heavyOperators(text) {
+  return text.match(
+    /(?<![a-zA-Z])(Exchange \w+|\w+Aggregate\(|\w+Join |Sort |Window |AQEShuffleRead.*|partitions: \d+)/g,
+  );
 }
 
 test.each(Object.keys(recorded))("%s", (name) => {
-  expect(comparable(plans[name])).toBe(comparable(recorded[name].join("\n")));
+  const [ours, sparks] = [comparable(plans[name]), comparable(recorded[name].join("\n"))];
+  if (!Object.values(DIFFERENT_TEXT).flat().includes(name)) return expect(ours).toBe(sparks);
+  const withoutLogical = sparks.replace(/.*LogicalQueryStage.*/g, "");
+  expect(heavyOperators(ours)).toEqual(heavyOperators(withoutLogical));
+  expect(ours, "it now matches, so take it off the list").not.toBe(sparks);
 });

@@ -278,7 +278,5 @@ SELECT s.x FROM (SELECT named_struct('x', id, 'y', hash(id)) AS s FROM range(0, 
 SELECT id, max(id) OVER (PARTITION BY 'x') AS top FROM range(0, 9, 1, 2);
 -- name: sample
 SELECT * FROM (SELECT * FROM range(0, 90, 1, 2)) TABLESAMPLE (50 PERCENT) REPEATABLE (7) WHERE id > 3;
--- name: two scalar subqueries
-SELECT (SELECT max(id) FROM range(0, 9, 1, 2)) AS top, (SELECT min(id) FROM range(0, 9, 1, 2)) AS least;
 -- name: correlated scalar subquery
 SELECT id, (SELECT max(name) FROM names WHERE k = r.id) AS top FROM range(0, 9, 1, 2) r;

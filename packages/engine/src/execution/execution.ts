@@ -14,6 +14,7 @@ import { mapExpressions, subqueriesOf } from "../plan/node-expressions.js";
 import type { InMemoryTableScanExec, PhysicalPlan } from "../plan/physical.js";
 import { mapChildren, nodesOf } from "../plan/tree.js";
 import type { Environment } from "../planner/context.js";
+import { propertiesOf } from "../planner/properties.js";
 import { needsAdaptation, planStatically } from "../planner/static-plan.js";
 import type { Cluster } from "../scheduler/cluster.js";
 import type { ActionRun } from "./action-run.js";
@@ -144,6 +145,7 @@ export class Execution implements Explainable {
       if (node.kind === "ReusedExchange") return { ...node, exchange: this.runnable(node.exchange) };
       if (node.kind === "InMemoryTableScan") return this.cacheOf(node).bind(node);
       const rebuilt = mapChildren<PhysicalPlan>(node, bind);
+      if (rebuilt.kind === "Union") return { ...rebuilt, aligned: propertiesOf(node).partitioning.kind !== "unknown" };
       return this.subqueries.size === 0 ? rebuilt : mapExpressions(rebuilt, (each) => replaceParts(each, valueFor));
     };
     return bind(plan) as Plan;

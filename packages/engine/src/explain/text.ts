@@ -1,6 +1,6 @@
 /** Pieces of Spark's plan notation that logical and physical plans share. */
 import { explainText } from "../functions/print.js";
-import type { Expression, SortOrder, WindowFrame } from "../plan/expressions.js";
+import type { Expression, SortOrder } from "../plan/expressions.js";
 import type { Generate, Join, Sample, Window, WindowGroupLimit } from "../plan/logical.js";
 import type { StorageLevel } from "../plan/storage-level.js";
 
@@ -39,15 +39,6 @@ export function levelText({ useDisk, useMemory, useOffHeap, deserialized }: Stor
   return `StorageLevel(${[...traits.filter(Boolean), "1 replicas"].join(", ")})`;
 }
 
-function frameText({ unit, from, to }: WindowFrame): string {
-  const boundText = (bound: WindowFrame["from"], unbounded: string): string => {
-    if (bound === null) return `unbounded${unbounded}$()`;
-    if (bound === "current" || bound === 0) return "currentrow$()";
-    return typeof bound === "number" ? String(bound) : explainText(bound);
-  };
-  return `specifiedwindowframe(${unit === "rows" ? "Row" : "Range"}Frame, ${boundText(from, "preceding")}, ${boundText(to, "following")})`;
-}
-
 /** Spark shows a rank with the keys that it ranks by. */
 function rankingText(name: string, order: readonly SortOrder[]): string {
   return `${name}(${name === "row_number" ? "" : order.map(({ key }) => explainText(key)).join(", ")})`;
@@ -61,8 +52,9 @@ export function windowText({ functions, partitionBy, order }: Own<Window>): stri
     const name = explainText({ ...column, kind: "Attribute" });
     if (over.kind !== "WindowCall") return name;
     const [call] = over.args;
+    const frame = explainText(over).slice(explainText(call).length + 1);
     const text = call.name.endsWith("rank") ? rankingText(call.name, order) : explainText(call);
-    return `${text} windowspecdefinition(${[...keys, frameText(over.frame)].join(", ")}) AS ${name}`;
+    return `${text} windowspecdefinition(${[...keys, frame].join(", ")}) AS ${name}`;
   });
   return argumentsText(functionsText, expressionsText(partitionBy), orderText(order));
 }

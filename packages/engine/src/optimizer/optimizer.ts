@@ -9,22 +9,25 @@ import { collapseRepartition } from "./rules/collapse-repartition.js";
 import { collapseWindow } from "./rules/collapse-window.js";
 import { columnPruning } from "./rules/column-pruning.js";
 import { combineUnions } from "./rules/combine-unions.js";
+import { constantPropagation } from "./rules/constant-propagation.js";
 import { convertToLocalRelation } from "./rules/convert-to-local-relation.js";
 import { eliminateLimits } from "./rules/eliminate-limits.js";
 import { eliminateOuterJoin } from "./rules/eliminate-outer-join.js";
 import { eliminateResolvedHint } from "./rules/eliminate-resolved-hint.js";
 import { eliminateSorts } from "./rules/eliminate-sorts.js";
+import { eliminateWindowPartitions } from "./rules/eliminate-window-partitions.js";
 import { foldablePropagation } from "./rules/foldable-propagation.js";
 import { inferFiltersFromConstraints } from "./rules/infer-filters-from-constraints.js";
 import { inferFiltersFromGenerate } from "./rules/infer-filters-from-generate.js";
 import { inferWindowGroupLimit } from "./rules/infer-window-group-limit.js";
 import { limitPushDown } from "./rules/limit-push-down.js";
+import { limitPushDownThroughWindow } from "./rules/limit-push-down-through-window.js";
 import { optimizeOneRowPlan } from "./rules/optimize-one-row-plan.js";
 import { optimizeRepartition } from "./rules/optimize-repartition.js";
 import { propagateEmptyRelation } from "./rules/propagate-empty-relation.js";
 import { pruneFilters } from "./rules/prune-filters.js";
 import { pullOutGroupingExpressions } from "./rules/pull-out-grouping-expressions.js";
-import { pullOutNondeterministic } from "./rules/pull-out-nondeterministic.js";
+import { pushDownLeftSemiAntiJoin } from "./rules/push-down-left-semi-anti-join.js";
 import { pushDownPredicates } from "./rules/push-down-predicates.js";
 import { pushExtraPredicateThroughJoin } from "./rules/push-extra-predicate-through-join.js";
 import { pushProjectionThroughLimit } from "./rules/push-projection-through-limit.js";
@@ -47,6 +50,7 @@ import { reorderAssociativeOperator } from "./simplify/reorder-associative-opera
 import { simplifyBinaryComparison } from "./simplify/simplify-binary-comparison.js";
 import { simplifyCasts } from "./simplify/simplify-casts.js";
 import { simplifyConditionals } from "./simplify/simplify-conditionals.js";
+import { simplifyExtractValueOps } from "./simplify/simplify-extract-value-ops.js";
 import { unwrapCastInComparison } from "./simplify/unwrap-cast-in-comparison.js";
 
 const OPERATOR_RULES: readonly Step[] = [
@@ -55,7 +59,9 @@ const OPERATOR_RULES: readonly Step[] = [
   reorderJoin,
   eliminateOuterJoin,
   pushDownPredicates,
+  pushDownLeftSemiAntiJoin,
   limitPushDown,
+  limitPushDownThroughWindow,
   columnPruning,
   collapseRepartition,
   collapseProject,
@@ -63,7 +69,9 @@ const OPERATOR_RULES: readonly Step[] = [
   eliminateLimits,
   combineUnions,
   optimizeRepartition,
+  eliminateWindowPartitions,
   transposeWindow,
+  constantPropagation,
   foldablePropagation,
   [
     eliminateDistinct,
@@ -78,6 +86,7 @@ const OPERATOR_RULES: readonly Step[] = [
     simplifyBinaryComparison,
     simplifyCasts,
     unwrapCastInComparison,
+    simplifyExtractValueOps,
     combineConcats,
   ],
   replaceNullWithFalse,
@@ -87,7 +96,7 @@ const OPERATOR_RULES: readonly Step[] = [
 ];
 
 export const BATCHES: readonly RuleBatch[] = [
-  { repeat: "once", steps: [eliminateResolvedHint, pullOutNondeterministic, pullOutGroupingExpressions] },
+  { repeat: "once", steps: [eliminateResolvedHint, pullOutGroupingExpressions] },
   { repeat: "once", steps: [removeNoopOperators, combineUnions] },
   { repeat: "to a fixed point", steps: [convertToLocalRelation, propagateEmptyRelation] },
   { repeat: "to a fixed point", steps: OPERATOR_RULES },

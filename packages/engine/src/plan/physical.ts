@@ -63,6 +63,8 @@ export type SampleExec = Exec<logical.Sample>;
 export interface UnionExec extends Node {
   readonly kind: "Union";
   readonly inputs: readonly PhysicalPlan[];
+  /** The inputs are partitioned alike, so one task reads the same partition of each and the partitioning survives. */
+  readonly aligned?: boolean;
 }
 export interface CoalesceExec extends Unary {
   readonly kind: "Coalesce";

@@ -12,8 +12,9 @@ import {
   type ShufflePartitioning,
   type ShuffleReadExec,
   streamSideOf,
+  type UnionExec,
 } from "../plan/physical.js";
-import { type Key, keyFrom, projection, relabelling, type Translation, unify } from "./keys.js";
+import { isKey, type Key, keyFrom, projection, relabelling, type Translation, unify } from "./keys.js";
 
 export interface Partitioning {
   readonly kind: "unknown" | "single" | "hash" | "range";
@@ -68,13 +69,32 @@ function ofCache({ cached, output, ordinals }: InMemoryTableScanExec): Propertie
   return translated(propertiesOf(cached), relabelling(stored, output));
 }
 
+/** A union keeps a partitioning that all its inputs have, on the same columns by position. */
+function ofUnion({ inputs, output }: UnionExec): Partitioning {
+  const [first, ...others] = inputs.map((input) => {
+    return translated(unordered(propertiesOf(input).partitioning), relabelling(input.output, output)).partitioning;
+  });
+  const isAlike = ({ kind, partitions, boundaries, keys }: Partitioning): boolean =>
+    kind === first.kind &&
+    partitions === first.partitions &&
+    boundaries === first.boundaries &&
+    keys.length === first.keys.length;
+  if ((first.kind !== "hash" && first.kind !== "single") || !others.every(isAlike)) return UNKNOWN;
+  const keys = first.keys.map((key, at) => ({
+    ...key,
+    equals: key.equals.filter((name) => others.every((other) => isKey(other.keys[at], name))),
+  }));
+  return keys.every((key) => key.equals.length > 0) ? { ...first, keys } : UNKNOWN;
+}
+
 function ofRead({ slices, description, input }: ShuffleReadExec): Partitioning {
   const inSequence = slices.every(
     (slice, index) => index === 0 || slice.partitions[0] >= slices[index - 1].partitions[1],
   );
   if (description === "local" || !inSequence) return { ...UNKNOWN, partitions: slices.length };
-  const boundaries = slices.map((slice) => slice.partitions).join();
-  return { ...propertiesOf(input).partitioning, partitions: slices.length, boundaries };
+  const { partitioning } = propertiesOf(input);
+  const boundaries = `${slices.map((slice) => slice.partitions)} of ${partitioning.partitions}`;
+  return { ...partitioning, partitions: slices.length, boundaries };
 }
 
 /** The side whose rows a join gives in the order in which they came, if any. */
@@ -130,6 +150,8 @@ export const propertiesOf: (plan: PhysicalPlan) => Properties = memoize((plan) =
     }
     case "TakeOrderedAndProject":
       return translated({ partitioning: SINGLE, ordering: plan.order.map(keyFrom) }, projection(plan.columns));
+    case "Union":
+      return unordered(ofUnion(plan));
     case "CollectLimit":
       return unordered(SINGLE);
     case "Coalesce":

@@ -1,5 +1,5 @@
 import type { Alias, Expression } from "../../plan/expressions.js";
-import type { Window, WindowGroupLimit } from "../../plan/logical.js";
+import type { LogicalPlan, Window, WindowGroupLimit } from "../../plan/logical.js";
 import { conjunctsOf, MIRRORED } from "../../plan/predicates.js";
 import type { Rule } from "../rule.js";
 import { emptyLike, limited } from "../shapes.js";
@@ -20,13 +20,18 @@ function highestPassing(condition: Expression, column: Alias): number {
 }
 
 /** Whether each function looks only at the rows so far, so that dropping later rows changes none of its values. */
-function looksOnlyBack(window: Window): boolean {
+export function looksOnlyBack(window: Window): boolean {
   return window.functions.every(({ args: [over] }) => {
     if (over.kind !== "WindowCall") return false;
     const [call] = over.args;
     if (call.kind === "Call") return RANKINGS.some((name) => name === call.name);
     return over.frame.unit === "rows" && over.frame.from === null && over.frame.to === 0;
   });
+}
+
+/** The first rows of a window's input, in its order. */
+export function topRows(limit: number, { order, input }: Window): LogicalPlan {
+  return limited(limit, { kind: "Sort", order, global: true, input });
 }
 
 function boundsOn(window: Window, condition: Expression): Bound[] {
@@ -63,7 +68,7 @@ export const inferWindowGroupLimit: Rule = {
       input: {
         ...window,
         input: isTopK
-          ? limited(bound.limit, { kind: "Sort", order, global: true, input })
+          ? topRows(bound.limit, window)
           : { kind: "WindowGroupLimit", ...bound, partitionBy, order, input },
       },
     };

@@ -3,7 +3,7 @@ import { mapChildren, withChildren } from "../../plan/tree.js";
 import type { Estimates } from "../estimates.js";
 import { isInnerLike } from "../join-keys.js";
 import type { Rule } from "../rule.js";
-import { isDeterministicNode } from "../shapes.js";
+import { isDeterministicNode, isGroupOnly, limited, localHalfOf } from "../shapes.js";
 
 function limitInputs(node: LogicalPlan, limit: number, estimates: Estimates): LogicalPlan {
   const cap = (input: LogicalPlan, rows = limit): LogicalPlan =>
@@ -26,6 +26,12 @@ export const limitPushDown: Rule = {
   name: "LimitPushDown",
   walk: "top-down",
   rewrite(node, { estimates }) {
+    const local = localHalfOf(node);
+    if (local?.limit === 1 && local.input.kind === "Aggregate" && isGroupOnly(local.input)) {
+      // Any one row is a distinct row.
+      const { columns, input } = local.input;
+      return limited(1, { kind: "Project", columns, input });
+    }
     if (node.kind !== "LocalLimit") return node;
     return mapChildren<LogicalPlan>(node, (input) => limitInputs(input, node.limit, estimates));
   },
