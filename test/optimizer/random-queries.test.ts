@@ -155,7 +155,7 @@ const settings = fc.constantFrom(
   { ...TINY, "adaptive.autoBroadcastJoinThreshold": 150 },
 );
 
-test("every way of planning gives the rows of the plainest", { timeout: 0 }, async () => {
+test("every way of planning gives the rows of the plainest", async () => {
   const property = fc.asyncProperty(query, settings, async (sql, settings) => {
     const frame = await spark.sql(sql);
     const rows = async () => sortedRows(await frame.collectArrays());
@@ -164,6 +164,5 @@ test("every way of planning gives the rows of the plainest", { timeout: 0 }, asy
   await fc.assert(property, {
     seed: Number(process.env.PROPERTY_SEED ?? 1),
     numRuns: Number(process.env.PROPERTY_RUNS ?? 40),
-    interruptAfterTimeLimit: Number(process.env.LIMIT ?? 1e9),
   });
 });
