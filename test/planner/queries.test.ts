@@ -100,3 +100,11 @@ test.each([
     expect(counts.join(" ")).toBe(partitions === 4 ? "0,2 1,2 2,2" : "0,1 1,1 2,1 10,3");
   }),
 );
+
+test("a query of many stages logs only some of its plans, and always the last", async () => {
+  let frame = spark.range(3);
+  for (let link = 0; link < 45; link++) frame = frame.groupBy(expr("id + 1")).agg(expr("max(id) AS id"));
+  const plans = (await sqlEvents(() => frame.collectArrays())).filter((event) => event.sparkPlanInfo);
+  expect(plans).toHaveLength(1 + 32 + 1);
+  expect(plans.at(-1).sparkPlanInfo.simpleString).toBe("AdaptiveSparkPlan isFinalPlan=true");
+});

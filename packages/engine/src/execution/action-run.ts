@@ -19,10 +19,15 @@ export interface Action {
   readonly signal?: AbortSignal;
 }
 
+/** Each update carries the whole plan. Past this many, a long query logs ever fewer of them, and always its last. */
+const PLANS_ALWAYS_LOGGED = 32;
+
 export class ActionRun {
   private readonly cancellation = new AbortController();
   private readonly runners = new Map<Settings, QueryRunner>();
   private readonly jobs: Promise<unknown>[] = [];
+  private planChanges = 0;
+  private loggedChanges = 0;
 
   constructor(
     private readonly cluster: Cluster,
@@ -68,9 +73,8 @@ export class ActionRun {
   }
 
   planChanged(): void {
-    if (!this.cluster.log.enabled) return;
-    const Event = `${SQL_EVENT_PREFIX}SQLAdaptiveExecutionUpdate` as const;
-    this.cluster.log.post<SqlPlanUpdateEvent>({ Event, executionId: this.executionId, ...this.planFields() });
+    this.planChanges++;
+    if (this.planChanges <= PLANS_ALWAYS_LOGGED || this.planChanges >= 2 * this.loggedChanges) this.logPlan();
   }
 
   decided(decision: Decision): void {
@@ -87,12 +91,20 @@ export class ActionRun {
   async end(failure?: unknown): Promise<void> {
     if (failure !== undefined) this.cancellation.abort(failure);
     while (this.jobs.length > 0) await Promise.allSettled(this.jobs.splice(0));
+    if (this.loggedChanges < this.planChanges) this.logPlan();
     this.cluster.log.post<SqlExecutionEndEvent>({
       Event: `${SQL_EVENT_PREFIX}SQLExecutionEnd`,
       executionId: this.executionId,
       time: Date.now(),
       errorMessage: failure === undefined ? "" : failure instanceof Error ? failure.message : String(failure),
     });
+  }
+
+  private logPlan(): void {
+    this.loggedChanges = this.planChanges;
+    if (!this.cluster.log.enabled) return;
+    const Event = `${SQL_EVENT_PREFIX}SQLAdaptiveExecutionUpdate` as const;
+    this.cluster.log.post<SqlPlanUpdateEvent>({ Event, executionId: this.executionId, ...this.planFields() });
   }
 
   private planFields(): PlanFields {

@@ -6,17 +6,14 @@ import { subqueriesOf } from "../plan/node-expressions.js";
 import { childrenOf } from "../plan/tree.js";
 import {
   argumentsText,
+  commonText,
   drawTree,
-  expandText,
   expressionsText,
-  generateText,
   groupLimitText,
   joinTypeText,
   levelText,
   orderText,
-  sampleText,
   type TextTree,
-  windowText,
 } from "./text.js";
 
 function detailsOf(node: LogicalPlan): string {
@@ -31,10 +28,6 @@ function detailsOf(node: LogicalPlan): string {
       return `${expressionsText(node.output, ",")} ${node.source.format}`;
     case "InMemoryRelation":
       return argumentsText(expressionsText(node.output), levelText(node.level));
-    case "Project":
-      return argumentsText(expressionsText(node.columns));
-    case "Filter":
-      return explainText(node.condition);
     case "Aggregate":
       return argumentsText(expressionsText(node.keys), expressionsText(node.columns));
     case "Join": {
@@ -60,19 +53,10 @@ function detailsOf(node: LogicalPlan): string {
       return argumentsText(expressionsText(node.keys), orderText(node.order), node.partitions);
     case "Rebalance":
       return argumentsText(expressionsText(node.keys), node.partitions);
-    case "Window":
-      return windowText(node);
     case "WindowGroupLimit":
       return groupLimitText(node);
-    case "Generate":
-      return generateText(node);
-    case "Expand":
-      return expandText(node.projections, node.output);
-    case "Sample":
-      return sampleText(node);
-    case "OneRowRelation":
-    case "Union":
-      return "";
+    default:
+      return commonText(node);
   }
 }
 

@@ -15,15 +15,12 @@ import { ONE_ROW } from "../planner/planner.js";
 import { scanLine } from "./scan-text.js";
 import {
   argumentsText,
-  expandText,
+  commonText,
   expressionsText,
-  generateText,
   groupLimitText,
   joinTypeText,
   listText,
   orderText,
-  sampleText,
-  windowText,
 } from "./text.js";
 
 function partitioningText(partitioning: ShufflePartitioning): string {
@@ -101,10 +98,6 @@ export function argumentsOfNode(node: PhysicalPlan, nullAware = false): string {
       return argumentsText(node.rows.length === 0 ? "<empty>" : undefined, expressionsText(node.output));
     case "InMemoryTableScan":
       return argumentsText(expressionsText(node.output), expressionsText(node.filters));
-    case "Project":
-      return argumentsText(expressionsText(node.columns));
-    case "Filter":
-      return explainText(node.condition);
     case "Sort":
       return argumentsText(orderText(node.order), node.global, 0);
     case "GlobalLimit":
@@ -112,16 +105,8 @@ export function argumentsOfNode(node: PhysicalPlan, nullAware = false): string {
     case "LocalLimit":
     case "CollectLimit":
       return String(node.limit);
-    case "Window":
-      return windowText(node);
     case "WindowGroupLimit":
       return argumentsText(groupLimitText(node), node.mode);
-    case "Generate":
-      return generateText(node);
-    case "Expand":
-      return expandText(node.projections, node.output);
-    case "Sample":
-      return sampleText(node);
     case "Coalesce":
       return String(node.partitions);
     case "TakeOrderedAndProject":
@@ -141,7 +126,7 @@ export function argumentsOfNode(node: PhysicalPlan, nullAware = false): string {
       return `isFinalPlan=${node.isFinal}`;
     default:
       if ("joinType" in node) return joinArguments(node);
-      return "stage" in node ? String(node.stage) : "";
+      return "stage" in node ? String(node.stage) : commonText(node);
   }
 }
 

@@ -1,7 +1,8 @@
 /** Pieces of Spark's plan notation that logical and physical plans share. */
 import { explainText } from "../functions/print.js";
 import type { Expression, SortOrder } from "../plan/expressions.js";
-import type { Generate, Join, Sample, Window, WindowGroupLimit } from "../plan/logical.js";
+import type { Join, LogicalPlan, Window, WindowGroupLimit } from "../plan/logical.js";
+import type { PhysicalPlan } from "../plan/physical.js";
 import type { StorageLevel } from "../plan/storage-level.js";
 
 /** `spark.sql.debug.maxToStringFields`. */
@@ -46,7 +47,7 @@ function rankingText(name: string, order: readonly SortOrder[]): string {
 
 type Own<Node> = Omit<Node, "input">;
 
-export function windowText({ functions, partitionBy, order }: Own<Window>): string {
+function windowText({ functions, partitionBy, order }: Own<Window>): string {
   const keys = [...partitionBy.map(explainText), ...order.map(sortOrderText)];
   const functionsText = listText(functions, ({ args: [over], ...column }) => {
     const name = explainText({ ...column, kind: "Attribute" });
@@ -63,21 +64,36 @@ export function groupLimitText({ partitionBy, order, ranking, limit }: Own<Windo
   return argumentsText(expressionsText(partitionBy), orderText(order), rankingText(ranking, order), limit);
 }
 
-export function generateText({ generator, kept, outer, generated }: Own<Generate>): string {
-  return argumentsText(explainText(generator), expressionsText(kept), outer, expressionsText(generated));
-}
-
-export function expandText(projections: readonly (readonly Expression[])[], output: readonly Expression[]): string {
-  return argumentsText(listText(projections, expressionsText), expressionsText(output));
-}
-
-export function sampleText({ fraction, withReplacement, seed }: Own<Sample>): string {
-  return argumentsText(
-    "0.0",
-    Number.isInteger(fraction) ? fraction.toFixed(1) : fraction,
-    withReplacement,
-    String(seed),
-  );
+/** What follows the name of an operator that reads the same in logical and physical plans. */
+export function commonText(node: LogicalPlan | PhysicalPlan): string {
+  switch (node.kind) {
+    case "Project":
+      return argumentsText(expressionsText(node.columns));
+    case "Filter":
+      return explainText(node.condition);
+    case "Window":
+      return windowText(node);
+    case "Generate":
+      return argumentsText(
+        explainText(node.generator),
+        expressionsText(node.kept),
+        node.outer,
+        expressionsText(node.generated),
+      );
+    case "Expand":
+      return argumentsText(listText(node.projections, expressionsText), expressionsText(node.output));
+    case "Sample": {
+      const { fraction, withReplacement, seed } = node;
+      return argumentsText(
+        "0.0",
+        Number.isInteger(fraction) ? fraction.toFixed(1) : fraction,
+        withReplacement,
+        String(seed),
+      );
+    }
+    default:
+      return "";
+  }
 }
 
 /** One node of a plan as it is drawn. */

@@ -16,7 +16,17 @@ import {
   streamSideOf,
   type TakeOrderedAndProjectExec,
 } from "../plan/physical.js";
-import { coalescing, concatenating, evenShare, readingShuffle, starting, throughCache, zipping } from "./divisions.js";
+import {
+  coalescing,
+  concatenating,
+  type Division,
+  evenShare,
+  readingShuffle,
+  regrouping,
+  starting,
+  throughCache,
+  zipping,
+} from "./divisions.js";
 import type { CacheUse, Dataflow, Shuffle } from "./stage.js";
 
 /** What cutting a plan needs from the scheduler. Getting a range shuffle or a broadcast runs a job. */
@@ -116,8 +126,10 @@ export function withinPartitions(node: CollectLimitExec | TakeOrderedAndProjectE
 }
 
 export function coalesced(input: Dataflow, most: number, id = 0): Dataflow {
-  const division = coalescing(input, most);
-  const { plan } = input;
+  return readInTurn(input, coalescing(input, most), id);
+}
+
+function readInTurn({ plan }: Dataflow, division: Division, id = 0): Dataflow {
   return {
     ...division,
     plan: { kind: "Coalesce", id, partitions: division.partitions, input: plan, output: plan.output },
@@ -142,7 +154,11 @@ function reading(
 }
 
 function union(node: PhysicalPlan & { kind: "Union" }, inputs: readonly Dataflow[]): Dataflow {
-  return { ...concatenating(inputs), plan: { ...node, inputs: inputs.map(({ plan }) => plan) } };
+  const flow = { ...concatenating(inputs), plan: { ...node, inputs: inputs.map(({ plan }) => plan) } };
+  if (!node.aligned) return flow;
+  const [{ partitions }] = inputs;
+  const counterparts = (index: number): number[] => inputs.map((_, branch) => branch * partitions + index);
+  return readInTurn(flow, regrouping(flow, partitions, counterparts));
 }
 
 /** A limit that is not collected brings each partition's share to one task, through a shuffle that no plan shows. */

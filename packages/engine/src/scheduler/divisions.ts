@@ -57,6 +57,11 @@ export function coalescing(input: Division, most: number): Division {
     const [from, to] = evenShare(input.partitions, partitions, index);
     return Array.from({ length: to - from }, (_, offset) => from + offset);
   };
+  return regrouping(input, partitions, parentsOf);
+}
+
+/** Each partition is several of the input's, one after another. */
+export function regrouping(input: Division, partitions: number, parentsOf: (index: number) => number[]): Division {
   return {
     ...needsOf([input]),
     partitions,
