@@ -2,11 +2,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-
 import { afterAll, expect, test } from "vitest";
+// Not the bundle: the session and the optimizer must draw column ids from one counter.
+import { SparkSession } from "#engine/api/session.js";
 import { logicalText } from "#engine/explain/logical-text.js";
-// The same copy of the engine as the optimizer below, so that both draw column ids from one counter.
-import { SparkSession } from "#engine/index.js";
 import { BATCHES, optimize } from "#engine/optimizer/optimizer.js";
 import { CASES } from "./cases.js";
 
