@@ -1,7 +1,8 @@
 /** The engines that the formats benchmark times, each on two threads. */
 import { spawn } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { SparkSession } from "spillway";
@@ -41,8 +42,16 @@ export function realSpark(): Engine | string {
   const home = process.env.SPARK_HOME;
   if (!home) return "Spark is skipped: SPARK_HOME is not set.";
   const script = fileURLToPath(new URL("../../../bench/formats/spark-peer.py", import.meta.url));
-  const flags = ["--master", "local[2]", "--driver-memory", "2g", "--conf", "spark.ui.enabled=false"];
-  const child = spawn(join(home, "bin", "spark-submit"), [...flags, script], { stdio: ["pipe", "pipe", "ignore"] });
+  // spark-submit does not pass its input on, so Python starts the JVM itself.
+  const libraries = join(home, "python", "lib");
+  const env = {
+    ...process.env,
+    PYTHONPATH: readdirSync(libraries)
+      .map((name) => join(libraries, name))
+      .join(delimiter),
+    PYSPARK_SUBMIT_ARGS: "--master local[2] --driver-memory 2g --conf spark.ui.enabled=false pyspark-shell",
+  };
+  const child = spawn(process.env.PYSPARK_PYTHON ?? "python3", [script], { env, stdio: ["pipe", "pipe", "ignore"] });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   return {
     name: "Spark",

@@ -3,7 +3,6 @@ import { dirname, relative, sep } from "node:path";
 import { analysisError } from "../common/errors.js";
 import type { Settings } from "../config/settings.js";
 import { type Batches, lazyBatch } from "../data/batch.js";
-import { Slice } from "../data/bytes.js";
 import { type Datum, getDatum, vectorOf } from "../data/datum.js";
 import { type DataType, type Field, STRING, typeName } from "../data/types.js";
 import { Vector } from "../data/vector.js";
@@ -16,6 +15,7 @@ import { flagOption } from "./options.js";
 import { excerpt } from "./text/ascii.js";
 import { Classifier, typeOfText } from "./text/classify.js";
 import { type TextDialect, textDialect } from "./text/dialect.js";
+import { paddedText } from "./text/numbers.js";
 import { textParser } from "./text/parse.js";
 
 const NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
@@ -99,7 +99,7 @@ function inferType(texts: readonly (string | null)[], dialect: TextDialect): Dat
   for (const text of new Set(texts)) {
     if (text === null) continue;
     if (text !== text.trim()) return STRING;
-    const { bytes, length } = padded(text);
+    const { bytes, length } = paddedText(text);
     classifier.note(evidence, bytes, 0, length);
   }
   const type = typeOfText(evidence);
@@ -111,17 +111,10 @@ function parseValues({ name, type }: Field, texts: readonly (string | null)[], d
   const value = new Vector(type);
   return texts.map((text) => {
     if (text === null) return null;
-    const { bytes, length } = padded(text);
+    const { bytes, length } = paddedText(text);
     if (parser.parse(bytes, 0, length, value.reset(1), 0)) return getDatum(value, 0);
     throw analysisError("INVALID_PARTITION_VALUE", `The folder ${name}=${text} cannot be read as ${typeName(type)}.`);
   });
-}
-
-/** Parsers stop at the first byte that is not part of a value, so there must be one. */
-function padded(text: string): Slice {
-  const slice = Slice.of(`${text}\n`);
-  slice.length--;
-  return slice;
 }
 
 /** `batches` hold those of `columns` that are stored in the file. */

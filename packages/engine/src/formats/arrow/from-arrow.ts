@@ -10,6 +10,7 @@ import type { Vector } from "../../data/vector.js";
 import { fromWords, readWide, type Whole, whole } from "../../data/whole.js";
 import { divide, multiply } from "../../functions/exact.js";
 import { wallClockToInstant } from "../wall-clock.js";
+import { copyFlat } from "./flat.js";
 
 const { Type } = arrow;
 
@@ -77,6 +78,7 @@ export function* batchesFromArrow(columns: readonly arrow.Data[], count: number,
     const size = Math.min(rows, count - from);
     yield lazyBatch(size, (ordinal) => {
       const vector = vectors[ordinal].reset(size);
+      if (copyFlat(columns[ordinal], from, size, vector)) return vector;
       const read = readers[ordinal];
       for (let row = 0; row < size; row++) read(from + row, vector, row);
       return vector;

@@ -39,7 +39,9 @@ export function openBatches({ file, start, length }: FilePiece, counts?: ReadCou
   function* chunks(): Generator<Uint8Array> {
     if (schema) yield new RecordBatchStreamWriter().reset(undefined, schema).toUint8Array(true);
     for (const [from, to] of ranges) {
-      for (let at = from; at < to; at += MiB) yield readRange(file.path, at, Math.min(to, at + MiB), counts);
+      // A whole message in one chunk is not copied again.
+      const step = isFile ? to - from : MiB;
+      for (let at = from; at < to; at += step) yield readRange(file.path, at, Math.min(to, at + step), counts);
     }
   }
   return RecordBatchReader.from(chunks()).open();

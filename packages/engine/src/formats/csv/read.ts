@@ -72,7 +72,8 @@ class RecordReader implements RecordParser {
 
   parse(text: TextWindow, start: number): number {
     const { columns, fields, records } = this;
-    const { u8 } = text.bytes;
+    const { bytes } = text;
+    const { u8 } = bytes;
     const row = records.count;
     let end = start - fields.separatorLength;
     for (let ordinal = 0; ordinal < columns.length; ordinal++) {
@@ -84,9 +85,9 @@ class RecordReader implements RecordParser {
         continue;
       }
       const { kind, vector } = column;
-      if (kind === INT) end = scanInt(u8, at, vector, row, column.bits);
-      else if (kind === LONG) end = scanLong(u8, at, vector, row);
-      else end = kind === DOUBLE ? scanDouble(u8, at, vector, row) : -1;
+      if (kind === INT) end = scanInt(bytes, at, vector, row, column.bits);
+      else if (kind === LONG) end = scanLong(bytes, at, vector, row);
+      else end = kind === DOUBLE ? scanDouble(bytes, at, vector, row) : -1;
       if (end >= 0 && fields.endsField(u8, end)) continue;
       end = fields.scan(text, at);
       if (!this.store(text, column, row)) throw this.mismatch(text, at, column);

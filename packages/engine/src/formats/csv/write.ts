@@ -26,6 +26,8 @@ export function csvWriter(
 ): BatchWriter {
   const { separator: separatorBytes, header, nullValue } = csvDialect(options);
   const separator = Slice.of(new Uint8Array(separatorBytes)).bytes;
+  const printSeparator = (out: TextSink): unknown =>
+    separator.length === 1 ? out.byte(separator.u8[0]) : out.append(separator, 0, separator.length);
   const nullText = Slice.of(new Uint8Array(nullValue)).bytes;
   const printField = fieldPrinter(options);
   const printText = flagOption(options, "escapeFormulas") ? withoutFormulas(printField) : printField;
@@ -52,7 +54,7 @@ export function csvWriter(
   if (header) {
     for (const [ordinal, field] of schema.entries()) {
       const name = Slice.of(field.name);
-      if (ordinal > 0) start.append(separator, 0, separator.length);
+      if (ordinal > 0) printSeparator(start);
       printText(start, name.bytes, 0, name.length);
     }
     start.byte(LF);
@@ -64,7 +66,7 @@ export function csvWriter(
       const columns = columnsOf(batch, schema.length);
       return (out, row) => {
         for (let ordinal = 0; ordinal < columns.length; ordinal++) {
-          if (ordinal > 0) out.append(separator, 0, separator.length);
+          if (ordinal > 0) printSeparator(out);
           if (columns[ordinal].nulls[row] === 0) printers[ordinal](out, columns[ordinal], row);
           else if (printsNulls) printField(out, nullText, 0, nullText.length);
         }

@@ -171,7 +171,7 @@ export function skipComma(text: TextWindow, at: number, closer: number): number 
 export function skipWholePart(text: TextWindow, at: number): number {
   const { u8 } = text.bytes;
   const first = u8[at] === MINUS ? at + 1 : at;
-  const end = skipDigits(u8, first);
+  const end = skipDigits(text.bytes, first);
   if (u8[first] === ZERO && end > first + 1) throw unexpected(text, at, "a number without leading zeros");
   return end > first ? end : at;
 }
@@ -179,9 +179,9 @@ export function skipWholePart(text: TextWindow, at: number): number {
 /** From the end of a number's whole part to the end of the number. */
 export function skipFraction(text: TextWindow, at: number): number {
   const { u8 } = text.bytes;
-  let end = u8[at] === DOT ? skipDigits(u8, at + 1) : at;
+  let end = u8[at] === DOT ? skipDigits(text.bytes, at + 1) : at;
   if (end === at + 1) throw unexpected(text, end, "a digit");
-  if ((u8[end] | 0x20) === 0x65) end = skipExponent(u8, end);
+  if ((u8[end] | 0x20) === 0x65) end = skipExponent(text.bytes, end);
   if (end < 0) throw unexpected(text, at, "an exponent with digits");
   return end;
 }

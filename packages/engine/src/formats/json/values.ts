@@ -1,5 +1,4 @@
 /** For each type, a function that reads a JSON value into a vector. */
-import { setDatum } from "../../data/datum.js";
 import { setArray, setMap, setStruct } from "../../data/nested.js";
 import {
   type ArrayType,
@@ -14,7 +13,7 @@ import { Vector } from "../../data/vector.js";
 import { CLOSE_BRACKET, DOT, excerpt, isDigit, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE, ZERO } from "../text/ascii.js";
 import type { TextDialect } from "../text/dialect.js";
 import { Malformed, MODE_HINT } from "../text/malformed.js";
-import { scanDouble, scanInt, scanLong } from "../text/numbers.js";
+import { paddedText, scanDouble, scanInt, scanLong } from "../text/numbers.js";
 import { textParser } from "../text/parse.js";
 import type { TextWindow } from "../text/window.js";
 import { forEachMember, type Members, ObjectScanner, type ValueReader } from "./object-scanner.js";
@@ -61,7 +60,7 @@ function readerFor(type: DataType, dialect: TextDialect): Reader {
     case "byte":
     case "short":
     case "int":
-      return readInt;
+      return intReader(8 * widthOf(type));
     case "long":
       return readLong;
     case "float":
@@ -132,17 +131,19 @@ function isWholeNumber(u8: Buffer, at: number, end: number): boolean {
 }
 
 function readLong(text: TextWindow, at: number, into: Vector, row: number): number {
-  const end = scanLong(text.bytes.u8, at, into, row);
+  const end = scanLong(text.bytes, at, into, row);
   return isWholeNumber(text.bytes.u8, at, end) ? end : readNull(text, at, into, row);
 }
 
-function readInt(text: TextWindow, at: number, into: Vector, row: number): number {
-  const end = scanInt(text.bytes.u8, at, into, row, 8 * widthOf(into.type));
-  return isWholeNumber(text.bytes.u8, at, end) ? end : readNull(text, at, into, row);
+function intReader(bits: number): Reader {
+  return function readInt(text, at, into, row): number {
+    const end = scanInt(text.bytes, at, into, row, bits);
+    return isWholeNumber(text.bytes.u8, at, end) ? end : readNull(text, at, into, row);
+  };
 }
 
 function readDouble(text: TextWindow, at: number, into: Vector, row: number): number {
-  const end = scanDouble(text.bytes.u8, at, into, row);
+  const end = scanDouble(text.bytes, at, into, row);
   return end >= 0 && !hasLeadingZero(text.bytes.u8, at) ? end : readNonFinite(text, at, into, row);
 }
 
@@ -218,7 +219,6 @@ function mapReader(type: MapType, dialect: TextDialect): Reader {
   const keyParser = textParser(type.key, dialect);
   const keys = new Vector(type.key);
   const values = new Vector(type.value);
-  const keyText = new Vector(STRING);
   return function readMap(text, at, into, row): number {
     if (text.bytes.u8[at] !== OPEN_BRACE) return readNull(text, at, into, row);
     keys.reset(0);
@@ -228,9 +228,8 @@ function mapReader(type: MapType, dialect: TextDialect): Reader {
     const end = forEachMember(text, skipSpaces(text.bytes.u8, at + 1), (key, value) => {
       const place = places.get(key) ?? places.size;
       places.set(key, place);
-      // Parsers stop at the first byte that is not part of a value, so there must be one.
-      setDatum(keyText.reset(1), 0, `${key}\n`);
-      if (!keyParser.parse(keyText.bytes, 0, keyText.words[0] - 1, keys.grow(place + 1), place) || keys.hasNulls) {
+      const keyText = paddedText(key);
+      if (!keyParser.parse(keyText.bytes, 0, keyText.length, keys.grow(place + 1), place) || keys.hasNulls) {
         throw new Malformed(value, `the key ${excerpt(key)} cannot be read as ${typeName(type.key)}`);
       }
       clearNull(values.grow(place + 1), place);

@@ -104,29 +104,36 @@ function printString(out: TextSink, { bytes, words }: Vector, row: number): void
   printQuoted(out, bytes, words[2 * row + 1], words[2 * row]);
 }
 
-function printQuoted(out: TextSink, from: Bytes, start: number, length: number): void {
-  const { u8, view } = from;
+/** Copies as it checks, a word at a time until it meets a byte that needs an escape. */
+function printQuoted(out: TextSink, { u8, view }: Bytes, start: number, length: number): void {
   const end = start + length;
-  let copied = start;
-  out.byte(QUOTE);
+  let to = out.reserve(length + 2);
+  let target = out.bytes;
+  target.u8[to++] = QUOTE;
   for (let at = start; at < end; at++) {
-    while (at + 4 < end && specialBytes(view.getInt32(at, true)) === 0) at += 4;
+    for (; at + 4 < end; at += 4, to += 4) {
+      const word = view.getInt32(at, true);
+      if (specialBytes(word) !== 0) break;
+      target.view.setInt32(to, word, true);
+    }
     const byte = u8[at];
-    if (byte >= SPACE && byte !== QUOTE && byte !== BACKSLASH) continue;
-    out.append(from, copied, at - copied);
-    out.ascii(ESCAPES[byte]);
-    copied = at + 1;
+    if (byte >= SPACE && byte !== QUOTE && byte !== BACKSLASH) {
+      target.u8[to++] = byte;
+      continue;
+    }
+    const escaped = ESCAPES[byte];
+    out.reserve(escaped.length - 1);
+    target = out.bytes;
+    for (let index = 0; index < escaped.length; index++) target.u8[to++] = escaped[index];
   }
-  out.append(from, copied, end - copied);
-  out.byte(QUOTE);
+  target.u8[to] = QUOTE;
 }
 
 /** Spark's hexadecimal digits are capitals. */
-const ESCAPES = Array.from({ length: BACKSLASH + 1 }, (_, byte) =>
-  JSON.stringify(String.fromCharCode(byte))
-    .slice(1, -1)
-    .replace(/00../, (digits) => digits.toUpperCase()),
-);
+const ESCAPES = Array.from({ length: BACKSLASH + 1 }, (_, byte) => {
+  const text = JSON.stringify(String.fromCharCode(byte)).slice(1, -1);
+  return Buffer.from(text.replace(/00../, (digits) => digits.toUpperCase()));
+});
 
 function arrayPrinter(element: DataType, style: Style): Printer {
   const print = printerFor(element, style);

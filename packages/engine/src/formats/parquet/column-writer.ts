@@ -46,9 +46,13 @@ export class ColumnWriter {
     return this.chunk.storedBytes + this.values.ownBytes + 16 * this.entries;
   }
 
+  private get isPageFull(): boolean {
+    return this.entries >= PAGE_ENTRIES || this.values.ownBytes >= PAGE_BYTES;
+  }
+
   addLevels(repetition: number, definition: number): void {
     // A page starts with a row.
-    if (repetition === 0 && (this.entries >= PAGE_ENTRIES || this.values.ownBytes >= PAGE_BYTES)) this.endPage();
+    if (repetition === 0 && this.isPageFull) this.endPage();
     if (this.entries === this.definitions.length) {
       this.definitions = withRoom(this.definitions, this.entries + 1);
       this.repetitions = withRoom(this.repetitions, this.entries + 1);
@@ -63,6 +67,30 @@ export class ColumnWriter {
     if (!isNull) this.values.grow(this.count + 1).copyValue(this.count++, source, row);
   }
 
+  /** Takes a whole column of a batch, for a leaf that is not nested. */
+  addAll(source: Vector, rows: number): void {
+    if (this.isPageFull) this.endPage();
+    const { entries, count } = this;
+    const definitions = withRoom(this.definitions, entries + rows);
+    const values = this.values.grow(count + rows);
+    const { words, nulls, bytes, holdsSlices } = source;
+    const slots = values.words;
+    let next = count;
+    for (let row = 0; row < rows; row++) {
+      definitions[entries + row] = 1 - nulls[row];
+      if (nulls[row] === 1) continue;
+      if (holdsSlices) values.setSlice(next, bytes, words[2 * row + 1], words[2 * row]);
+      else {
+        slots[2 * next] = words[2 * row];
+        slots[2 * next + 1] = words[2 * row + 1];
+      }
+      next++;
+    }
+    this.definitions = definitions;
+    this.entries += rows;
+    this.count = next;
+  }
+
   /** Writes the row group's pages, and starts on the next group. */
   writeChunk(file: OutputFile): ColumnChunk {
     if (this.entries > 0) this.endPage();
@@ -72,6 +100,7 @@ export class ColumnWriter {
     const hasDictionary = chunk.encodings.has("RLE_DICTIONARY");
     if (hasDictionary) {
       const { keys, size } = chunk.dictionary;
+      chunk.extremes.include(keys[0], size);
       this.scratch.index = 0;
       encodePlain(this.scratch, leaf.element, keys[0], size);
       this.addPage({ type: "DICTIONARY_PAGE", dictionary_page_header: { num_values: size, encoding: "PLAIN" } });
@@ -128,7 +157,7 @@ export class ColumnWriter {
     const levels = { definition_level_encoding: "RLE", repetition_level_encoding: "RLE" } as const;
     this.addPage({ type: "DATA_PAGE", data_page_header: { num_values: entries, encoding, ...levels } });
     chunk.encodings.add(encoding);
-    chunk.extremes.include(values, count);
+    if (encoding === "PLAIN") chunk.extremes.include(values, count);
     chunk.entries += entries;
     chunk.nulls += entries - count;
     values.reset(0);

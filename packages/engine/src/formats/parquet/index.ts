@@ -1,4 +1,4 @@
-/** hyparquet reads and writes the metadata and the codecs. Values go between pages and vectors without becoming objects. */
+/** hyparquet reads and writes the metadata. Values go between pages and vectors without becoming objects. */
 import { mergedSchema } from "../evolution.js";
 import type { FileFormat } from "../format.js";
 import { readFooter } from "./footer.js";

@@ -57,7 +57,9 @@ export function parquetWriter(file: OutputFile, schema: readonly Field[], option
     write(batch): void {
       for (const [ordinal, shred] of shredders.entries()) {
         const column = batch.column(ordinal);
-        for (let row = 0; row < batch.count; row++) shred(column, row, 0);
+        const node = nodes[ordinal];
+        if (node.kind === "leaf") writers[node.column].addAll(column, batch.count);
+        else for (let row = 0; row < batch.count; row++) shred(column, row, 0);
       }
       rows += batch.count;
       if (sum(writers.map((writer) => writer.bufferedBytes)) >= groupBytes) endGroup();

@@ -5,7 +5,7 @@ import { Vector } from "../../data/vector.js";
 import { isDigit, MINUS, PLUS, SPACE, ZERO } from "./ascii.js";
 import { type TextDialect, withoutLocale } from "./dialect.js";
 import { type Evidence, NUMBERS, noteWhole, numberType, Seen } from "./evidence.js";
-import { scanDouble, skipDigits } from "./numbers.js";
+import { paddedText, scanDouble, skipDigits } from "./numbers.js";
 import { type TextParser, textParser } from "./parse.js";
 
 const LOCAL_NUMBER = /^[-+]?(\d+,\d+|\d{1,3}([.,'’ \u00a0\u202f]\d{3})+([.,]\d+)?)$/;
@@ -42,20 +42,22 @@ export class Classifier {
     while (start < end && u8[end - 1] === SPACE) end--;
     if (start === end) return;
     if (end - start > LONGEST_VALUE) evidence.seen |= Seen.STRING;
-    else if (!this.noteNumber(evidence, u8, start, end)) evidence.seen |= this.classify(bytes, start, end);
+    else if (!this.noteNumber(evidence, bytes, start, end))
+      evidence.seen |= this.classify(bytes, start, end, evidence.seen);
   }
 
-  private noteNumber(evidence: Evidence, u8: Buffer, start: number, end: number): boolean {
-    if (!this.dialect.numberMarks) return this.notePlainNumber(evidence, u8, start, end);
-    const plain = Buffer.from(`${withoutLocale(u8.toString("utf8", start, end), this.dialect)} `);
-    return this.notePlainNumber(evidence, plain, 0, plain.length - 1);
+  private noteNumber(evidence: Evidence, bytes: Bytes, start: number, end: number): boolean {
+    if (!this.dialect.numberMarks) return this.notePlainNumber(evidence, bytes, start, end);
+    const plain = paddedText(withoutLocale(bytes.u8.toString("utf8", start, end), this.dialect));
+    return this.notePlainNumber(evidence, plain.bytes, 0, plain.length);
   }
 
-  private notePlainNumber(evidence: Evidence, u8: Buffer, start: number, end: number): boolean {
+  private notePlainNumber(evidence: Evidence, bytes: Bytes, start: number, end: number): boolean {
+    const { u8 } = bytes;
     const first = u8[start] === MINUS || u8[start] === PLUS ? start + 1 : start;
     if (!isDigit(u8[first]) || first === end) return false;
-    const isWhole = skipDigits(u8, first) >= end;
-    if (!isWhole && scanDouble(u8, first, this.scratch, 0) !== end) return false;
+    const isWhole = skipDigits(bytes, first) === end;
+    if (!isWhole && scanDouble(bytes, first, this.scratch, 0) !== end) return false;
     // Spark reads 007 as 7, which ruins postal codes and account numbers.
     if (u8[first] === ZERO && first + 1 < end && isDigit(u8[first + 1])) evidence.seen |= Seen.STRING;
     else if (isWhole) noteWhole(evidence, u8, first, end, u8[start] === MINUS);
@@ -63,7 +65,10 @@ export class Classifier {
     return true;
   }
 
-  private classify(bytes: Bytes, start: number, end: number): number {
+  private classify(bytes: Bytes, start: number, end: number, known: number): number {
+    // A column mostly repeats its kind of value, and a failed parse is slow.
+    const likely = this.candidates.find((candidate) => candidate.seen === known);
+    if (likely?.parser.parse(bytes, start, end - start, likely.into, 0)) return known;
     for (const { seen, parser, into } of this.candidates)
       if (parser.parse(bytes, start, end - start, into, 0)) return seen;
     const text = bytes.u8.toString("utf8", start, end);

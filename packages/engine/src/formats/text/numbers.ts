@@ -2,68 +2,100 @@
  * Parses numbers exactly from bytes, in place of `Number(string)` and `BigInt(string)`, whose strings cost more than
  * the rest of a record. Each function stores the number at `at` and returns its end, or -1 if it is not one.
  */
+import { type Bytes, Slice } from "../../data/bytes.js";
 import type { Vector } from "../../data/vector.js";
 import { EXACT_POWERS } from "../../functions/exact.js";
-import { DOT, isDigit, MINUS, PLUS, ZERO } from "./ascii.js";
+import { DOT, MINUS, PLUS } from "./ascii.js";
 
 const WORD = 2 ** 32;
 const LOWER_E = 0x65;
+const TENS = Int32Array.of(1, 10, 100, 1000, 10_000);
 
-export function scanLong(u8: Buffer, at: number, into: Vector, row: number): number {
-  const negative = u8[at] === MINUS;
-  const first = negative ? at + 1 : at;
+/** Parsers read words, and stop at a byte that is not part of the value, so text from elsewhere needs some after it. */
+export function paddedText(text: string): Slice {
+  const slice = Slice.of(`${text}\n\n\n\n`);
+  slice.length -= 4;
+  return slice;
+}
+
+/** Four bytes, with each digit turned into its value. Taking four at a time spares a mispredicted branch per number. */
+function wordAt(view: DataView, at: number): number {
+  return view.getInt32(at, true) ^ 0x30303030;
+}
+
+function leadingDigits(word: number): number {
+  const aboveNine = ((word + 0x76767676) | word) & 0x80808080;
+  return (32 - Math.clz32(~aboveNine & (aboveNine - 1))) >> 3;
+}
+
+function valueOfDigits(word: number, count: number): number {
+  const digits = (word << (16 - 4 * count)) << (16 - 4 * count);
+  const pairs = (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff;
+  return (pairs & 0xff) * 100 + (pairs >> 16);
+}
+
+export function scanLong({ u8, view }: Bytes, at: number, into: Vector, row: number): number {
+  const minus = Number(u8[at] === MINUS);
+  const first = at + minus;
   let end = first;
   // The low word is exact, because it wraps. The double is close enough to give the high word.
   let low = 0;
   let rough = 0;
-  for (let digit = u8[end] - ZERO; digit >>> 0 < 10; digit = u8[++end] - ZERO) {
-    low = (Math.imul(low, 10) + digit) | 0;
-    rough = rough * 10 + digit;
+  for (let count = 4; count === 4; end += count) {
+    const word = wordAt(view, end);
+    count = leadingDigits(word);
+    const value = valueOfDigits(word, count);
+    low = (Math.imul(low, TENS[count]) + value) | 0;
+    rough = rough * TENS[count] + value;
   }
   if (end === first) return -1;
-  if (negative) {
-    low = -low | 0;
-    rough = -rough;
-  }
+  low = ((low ^ (0 - minus)) + minus) | 0;
   let high = low >> 31;
   if (end - first > 9) {
-    high = Math.round((rough - (low >>> 0)) / WORD);
-    if ((high | 0) !== high) return -1;
+    const nearest = Math.floor(((minus ? -rough : rough) - (low >>> 0)) / WORD + 0.5);
+    high = nearest | 0;
+    if (high !== nearest) return -1;
   }
-  into.words[2 * row] = low;
-  into.words[2 * row + 1] = high;
+  const { words } = into;
+  words[2 * row] = low;
+  words[2 * row + 1] = high;
   return end;
 }
 
 /** For a byte, short or int column of that many `bits`. */
-export function scanInt(u8: Buffer, at: number, into: Vector, row: number, bits: number): number {
-  const end = scanLong(u8, at, into, row);
-  const low = into.words[2 * row];
-  if (into.words[2 * row + 1] !== low >> 31 || (low << (32 - bits)) >> (32 - bits) !== low) return -1;
-  into.words[2 * row + 1] = 0;
-  return end;
+export function scanInt(bytes: Bytes, at: number, into: Vector, row: number, bits: number): number {
+  const end = scanLong(bytes, at, into, row);
+  const { words } = into;
+  const low = words[2 * row];
+  const high = words[2 * row + 1];
+  words[2 * row + 1] = 0;
+  return high === low >> 31 && (low << (32 - bits)) >> (32 - bits) === low ? end : -1;
 }
 
 /** Takes digits, then an optional fraction, then an optional exponent. */
-export function scanDouble(u8: Buffer, at: number, into: Vector, row: number): number {
+export function scanDouble(bytes: Bytes, at: number, into: Vector, row: number): number {
+  const { u8, view } = bytes;
   const first = u8[at] === MINUS ? at + 1 : at;
   let end = first;
   let digits = 0;
   let low = 0;
   let point = -1;
-  for (; ; end++) {
-    const digit = u8[end] - ZERO;
-    if (digit >>> 0 < 10) {
-      digits = digits * 10 + digit;
-      low = (Math.imul(low, 10) + digit) | 0;
-    } else if (digit === DOT - ZERO && point < 0) point = end;
-    else break;
+  for (;;) {
+    const word = wordAt(view, end);
+    const count = leadingDigits(word);
+    const value = valueOfDigits(word, count);
+    low = (Math.imul(low, TENS[count]) + value) | 0;
+    digits = digits * TENS[count] + value;
+    end += count;
+    if (count === 4) continue;
+    if (point >= 0 || u8[end] !== DOT) break;
+    point = end++;
   }
   if (end === first || point === first || point === end - 1) return -1;
   const scale = point < 0 ? 0 : end - point - 1;
   let value = Number.NaN;
   if ((u8[end] | 0x20) === LOWER_E) {
-    end = skipExponent(u8, end);
+    end = skipExponent(bytes, end);
     if (end < 0) return -1;
   } else if (scale < EXACT_POWERS.length) {
     // Both operands are exact, so the one rounding of the division is the right one.
@@ -76,15 +108,16 @@ export function scanDouble(u8: Buffer, at: number, into: Vector, row: number): n
 }
 
 /** `at` is on the `e`. */
-export function skipExponent(u8: Buffer, at: number): number {
-  const first = u8[at + 1] === MINUS || u8[at + 1] === PLUS ? at + 2 : at + 1;
-  const end = skipDigits(u8, first);
+export function skipExponent(bytes: Bytes, at: number): number {
+  const sign = bytes.u8[at + 1];
+  const first = sign === MINUS || sign === PLUS ? at + 2 : at + 1;
+  const end = skipDigits(bytes, first);
   return end > first ? end : -1;
 }
 
-export function skipDigits(u8: Buffer, at: number): number {
+export function skipDigits({ view }: Bytes, at: number): number {
   let end = at;
-  while (isDigit(u8[end])) end++;
+  for (let count = 4; count === 4; end += count) count = leadingDigits(wordAt(view, end));
   return end;
 }
 

@@ -5,9 +5,10 @@ import { getDatum } from "../../data/datum.js";
 import type { DataType } from "../../data/types.js";
 import type { Vector } from "../../data/vector.js";
 import type { Whole } from "../../data/whole.js";
+import { writeDate } from "../../functions/cast/datetimes.js";
 import { writeDecimal, writeDouble } from "../../functions/cast/numbers.js";
 import { magnitude, tenTo } from "../../functions/exact.js";
-import { civilOf, formatDate, formatDatum, type Zone, zoneNamed } from "../../functions/text.js";
+import { formatDatum, type Zone, zoneNamed } from "../../functions/text.js";
 import { dayOfSeconds, fractionOf, secondOfDay, secondsOf } from "../../functions/time/calendar.js";
 import { datePattern } from "../../functions/time/pattern.js";
 import { Output } from "../../functions/values.js";
@@ -38,7 +39,7 @@ export function textPrinter(type: DataType, dialect: TextDialect): Printer {
         const utc = zoneNamed("UTC");
         return patternPrinter(dialect.dateFormat, utc, ({ words }, row) => utc.startOf(words[2 * row]));
       }
-      return (out, { words }, row) => printDate(out, words[2 * row]);
+      return (out, { words }, row) => printSlice(out, writeDate(words[2 * row], scratch));
     case "timestamp":
       if (dialect.timestampFormat === undefined) return timestampPrinter(dialect);
       return patternPrinter(dialect.timestampFormat, zoneNamed(dialect.zone), (values, row) => values.getWhole(row));
@@ -72,19 +73,6 @@ function patternPrinter(pattern: string, zone: Zone, microsOf: (values: Vector, 
   return (out, values, row) => out.text(format(microsOf(values, row), zone));
 }
 
-function printDate(out: TextSink, days: number): void {
-  const { year, month, day } = civilOf(days);
-  if (year < 0 || year > 9999) {
-    out.ascii(formatDate(days));
-    return;
-  }
-  out.digits(year, 4);
-  out.byte(MINUS);
-  out.digits(month, 2);
-  out.byte(MINUS);
-  out.digits(day, 2);
-}
-
 /** Spark's `yyyy-MM-dd'T'HH:mm:ss.SSSXXX`, but with the microseconds and an offset's seconds, where there are any. */
 function timestampPrinter(dialect: TextDialect): Printer {
   const zone = zoneNamed(dialect.zone);
@@ -93,7 +81,7 @@ function timestampPrinter(dialect: TextDialect): Printer {
     const seconds = secondsOf(micros);
     const offset = zone.offsetAt(seconds);
     const fraction = fractionOf(micros);
-    printDate(out, dayOfSeconds(seconds + offset));
+    printSlice(out, writeDate(dayOfSeconds(seconds + offset), scratch));
     out.ascii("T");
     printClock(out, secondOfDay(seconds + offset), true);
     out.byte(DOT);
