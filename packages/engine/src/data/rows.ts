@@ -104,7 +104,7 @@ export class RowEncoder {
     }
     if (size > rows.bytes.length) rows.bytes = Bytes.allocate(size + (size >> 3));
     rows.count = count;
-    this.averageBytes = size / count;
+    this.averageBytes = Math.ceil(size / count) | 0;
     // Null bits and padding must be zero, so that equal rows have equal bytes.
     rows.bytes.words.fill(0, 0, size >> 2);
     const { words } = rows.bytes;

@@ -42,12 +42,10 @@ function sortByKey(
   const isLastKey = keyIndex === rows.keys.length - 1;
   rows.loadPrefixes(entries, from, to, key, depth);
   radixSort(entries, scratch, from, to, 0);
-  for (let start = from, end = from; start < to; start = end) {
+  for (let start = nextTie(entries, from, to), end = to; start < to; start = nextTie(entries, end, to)) {
     const high = entries[start];
     const low = entries[start + 1];
-    do end += ENTRY_WORDS;
-    while (end < to && entries[end + 1] === low && entries[end] === high);
-    if (end - start === ENTRY_WORDS) continue;
+    end = tieEnd(entries, start, to);
 
     const tie = key.tieAt(high, low);
     if (tie === "next key") {
@@ -63,6 +61,20 @@ function sortByKey(
       entries[at + 1] = low;
     }
   }
+}
+
+/** The first entry that has the prefix of the one after it, or `to`. */
+function nextTie(entries: Int32Array, from: number, to: number): number {
+  for (let at = from; at + ENTRY_WORDS < to; at += ENTRY_WORDS) {
+    if (entries[at + 1] === entries[at + 4] && entries[at] === entries[at + 3]) return at;
+  }
+  return to;
+}
+
+function tieEnd(entries: Int32Array, start: number, to: number): number {
+  let end = start + ENTRY_WORDS;
+  while (end < to && entries[end + 1] === entries[start + 1] && entries[end] === entries[start]) end += ENTRY_WORDS;
+  return end;
 }
 
 /** Most significant digit first, starting at the highest bit in which the prefixes differ. */
@@ -82,24 +94,40 @@ function radixSort(entries: Int32Array, scratch: Int32Array, from: number, to: n
 
   offsetsByLevel[level] ??= new Int32Array(1 << MAX_DIGIT_BITS);
   const offsets = offsetsByLevel[level].fill(0, 0, mask + 1);
-  for (let at = from + word; at < to; at += ENTRY_WORDS) offsets[(entries[at] >>> shift) & mask] += ENTRY_WORDS;
-  for (let digit = 0, start = from; digit <= mask; digit++) {
-    const size = offsets[digit];
-    offsets[digit] = start;
-    start += size;
-  }
-  for (let at = from; at < to; at += ENTRY_WORDS) {
-    const digit = (entries[at + word] >>> shift) & mask;
-    const target = offsets[digit];
-    offsets[digit] = target + ENTRY_WORDS;
-    scratch[target] = entries[at];
-    scratch[target + 1] = entries[at + 1];
-    scratch[target + 2] = entries[at + 2];
-  }
+  countDigits(entries, from + word, to, shift, mask, offsets);
+  sizesToStarts(offsets, mask, from);
+  scatter(entries, from, to, word, shift, mask, offsets, scratch);
   entries.set(scratch.subarray(from, to), from);
   if (word === 1 && shift === 0) return;
   for (let digit = 0, start = from; digit <= mask; start = offsets[digit++]) {
     if (offsets[digit] - start > ENTRY_WORDS) radixSort(entries, scratch, start, offsets[digit], level + 1);
+  }
+}
+
+// Each pass is a function of its own. V8 compiles a long loop while it runs, and would otherwise throw that code away
+// on reaching the next pass, which it has not yet seen.
+
+function countDigits(entries: Int32Array, from: number, to: number, shift: number, mask: number, sizes: Int32Array): void {
+  for (let at = from; at < to; at += ENTRY_WORDS) sizes[(entries[at] >>> shift) & mask] += ENTRY_WORDS;
+}
+
+function sizesToStarts(offsets: Int32Array, lastDigit: number, from: number): void {
+  for (let digit = 0, start = from; digit <= lastDigit; digit++) {
+    const size = offsets[digit];
+    offsets[digit] = start;
+    start += size;
+  }
+}
+
+/** Leaves each digit's offset at the end of its entries. */
+function scatter(entries: Int32Array, from: number, to: number, word: number, shift: number, mask: number, offsets: Int32Array, into: Int32Array): void {
+  for (let at = from; at < to; at += ENTRY_WORDS) {
+    const digit = (entries[at + word] >>> shift) & mask;
+    const target = offsets[digit];
+    offsets[digit] = target + ENTRY_WORDS;
+    into[target] = entries[at];
+    into[target + 1] = entries[at + 1];
+    into[target + 2] = entries[at + 2];
   }
 }
 
