@@ -8,7 +8,8 @@ const findingsIn = (log: string) => diagnose(readRun(log)).findings;
 const kindsIn = (log: string) => findingsIn(log).map(({ kind }) => kind);
 
 /** A copy of a recorded log with each event passed through `change`. */
-const altered = (name: string, change: (event) => unknown) => writeLog(eventsOf(sparkLog(name)).flatMap((event) => change(event) ?? event));
+const altered = (name: string, change: (event) => unknown) =>
+  writeLog(eventsOf(sparkLog(name)).flatMap((event) => change(event) ?? event));
 
 const EXPECTED = {
   "agg-many-keys": "spill",
@@ -36,14 +37,20 @@ const EXPECTED = {
 
 describe("on Spark's logs", () => {
   test("the flights jobs", () => {
-    const where = (job: string) => findingsIn(sparkLog(`flights-${job}`)).map(({ kind, stageId }) => `${kind} ${stageId}`);
-    expect(where("bad")).toEqual(expect.arrayContaining(["skew 4", "spill 4", "missed-broadcast 4", "needless-sort 15"]));
+    const where = (job: string) =>
+      findingsIn(sparkLog(`flights-${job}`)).map(({ kind, stageId }) => `${kind} ${stageId}`);
+    expect(where("bad")).toEqual(
+      expect.arrayContaining(["skew 4", "spill 4", "missed-broadcast 4", "needless-sort 15"]),
+    );
     expect(where("good")).toEqual(["skew 9", "needless-sort 9"]);
     expect(where("best")).toEqual([]);
   });
 
-  test("Spark 3.5's log of the bad job", () => {
-    expect(kindsIn(fixture("spark-3.5/flights-bad.zstd"))).toEqual(expect.arrayContaining(["skew", "spill", "missed-broadcast", "needless-sort"]));
+  test("the same without the fields that Spark 3.0 lacks", () => {
+    const newer =
+      /^(Partition ID|Use Off Heap|ExitCode|rootExecutionId|modifiedConfigs|errorMessage|Resource Profile Id)$/;
+    const older = (event) => JSON.parse(JSON.stringify(event, (key, value) => (newer.test(key) ? undefined : value)));
+    expect(findingsIn(altered("flights-bad", older))).toEqual(findingsIn(sparkLog("flights-bad")));
   });
 
   const cases = readdirSync(fixture("spark-4.1/cases")).map((file) => file.replace(".zstd", ""));
@@ -54,7 +61,10 @@ describe("on Spark's logs", () => {
   });
 
   test("skew, too few partitions and too little memory get different cures", () => {
-    const cure = (name: string) => Object.keys(findingsIn(sparkLog(`cases/${name}`)).find(({ kind }) => kind === "spill")?.suggestions[0].settings ?? {});
+    const cure = (name: string) =>
+      Object.keys(
+        findingsIn(sparkLog(`cases/${name}`)).find(({ kind }) => kind === "spill")?.suggestions[0].settings ?? {},
+      );
     expect(cure("join-skew")).toEqual(["spark.sql.autoBroadcastJoinThreshold"]);
     expect(cure("order-few-partitions")).toEqual(["spark.sql.shuffle.partitions"]);
     expect(cure("sort-spills")).toEqual(["spark.driver.memory"]);
@@ -72,11 +82,19 @@ describe("on Spark's logs", () => {
   });
 
   test("it says what a log cannot show", () => {
-    const blind = diagnose(readRun(altered("cases/cache-memory-only-overflows", ({ Event }) => (Event === "SparkListenerBlockUpdated" ? [] : undefined))));
+    const blind = diagnose(
+      readRun(
+        altered("cases/cache-memory-only-overflows", ({ Event }) =>
+          Event === "SparkListenerBlockUpdated" ? [] : undefined,
+        ),
+      ),
+    );
     expect(blind.findings).toEqual([]);
     expect(blind.unchecked[0].kinds).toContain("cache-overflow");
     // The heap failure ended this process before Spark could log it.
-    expect(diagnose(readRun(sparkLog("cases/agg-collect-list-hot-key"))).unchecked.flatMap(({ kinds }) => kinds)).toContain("executor-oom");
+    expect(
+      diagnose(readRun(sparkLog("cases/agg-collect-list-hot-key"))).unchecked.flatMap(({ kinds }) => kinds),
+    ).toContain("executor-oom");
   });
 });
 
@@ -93,17 +111,26 @@ describe("on altered logs", () => {
       if (event["Spark Properties"]) event["Spark Properties"]["spark.driver.memory"] = "16g";
       if (event["Maximum Memory"]) event["Maximum Memory"] = 10_119_177_830;
     });
-    expect(findingsIn(log)).toMatchObject([{ kind: "oversized-executor", suggestions: [{ settings: { "spark.driver.memory": "4g" } }] }]);
+    expect(findingsIn(log)).toMatchObject([
+      { kind: "oversized-executor", suggestions: [{ settings: { "spark.driver.memory": "4g" } }] },
+    ]);
   });
 
   test.each([
-    ["Container killed by YARN for exceeding physical memory limits. 1.4 GB of 1.4 GB physical memory used.", ["container-killed"]],
+    [
+      "Container killed by YARN for exceeding physical memory limits. 1.4 GB of 1.4 GB physical memory used.",
+      ["container-killed"],
+    ],
     ["The executor with id 3 exited with exit code 137(SIGKILL, possible container OOM).", ["container-killed"]],
     ["Command exited with code 52", ["executor-oom"]],
     ["Executor killed by driver.", []],
   ])("an executor lost with: %s", (reason, kinds) => {
     const lost = { Event: "SparkListenerExecutorRemoved", "Executor ID": "3", "Removed Reason": reason };
-    expect(kindsIn(altered("flights-best", (event) => (event.Event === "SparkListenerApplicationEnd" ? [lost, event] : event)))).toEqual(kinds);
+    expect(
+      kindsIn(
+        altered("flights-best", (event) => (event.Event === "SparkListenerApplicationEnd" ? [lost, event] : event)),
+      ),
+    ).toEqual(kinds);
   });
 });
 
@@ -113,12 +140,22 @@ describe("the command", () => {
     expect(bad.code).toBe(2);
     expect(JSON.parse(bad.stdout).findings).toContainEqual(expect.objectContaining({ kind: "skew", stageId: 4 }));
     expect((await spillway(["doctor", sparkLog("flights-best"), "--fail-on", "skew"])).code).toBe(0);
-    expect(await spillway(["doctor", sparkLog("flights-best"), "--fail-on", "skw"])).toMatchObject({ code: 1, stderr: expect.stringContaining("Did you mean skew?") });
+    expect(await spillway(["doctor", sparkLog("flights-best"), "--fail-on", "skw"])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("Did you mean skew?"),
+    });
   });
 
   test("a log's control characters do not reach the terminal", async () => {
-    const log = writeLog(eventsOf(sparkLog("flights-good")).map((event) => JSON.parse(JSON.stringify(event).replace(/city|flights\.py/g, "\\u001b]0;x\\u0007\\u009b2J"))));
-    for (const args of [["doctor", log], ["compare", log, sparkLog("flights-best")]]) {
+    const log = writeLog(
+      eventsOf(sparkLog("flights-good")).map((event) =>
+        JSON.parse(JSON.stringify(event).replace(/city|flights\.py/g, "\\u001b]0;x\\u0007\\u009b2J")),
+      ),
+    );
+    for (const args of [
+      ["doctor", log],
+      ["compare", log, sparkLog("flights-best")],
+    ]) {
       const { stdout } = await spillway(args);
       expect(stdout).toContain("]0;x");
       expect(stdout.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);

@@ -12,7 +12,11 @@ const CLI = fileURLToPath(new URL("../../dist/packages/lab/src/cli/main.js", imp
 export const fixture = (name: string) => fileURLToPath(new URL(`./fixtures/${name}`, import.meta.url));
 export const sparkLog = (name: string) => fixture(`spark-4.1/${name}.zstd`);
 export const textOf = (log: string) => Buffer.from(decompress(readFileSync(log))).toString();
-export const eventsOf = (log: string) => textOf(log).trim().split("\n").map((line) => JSON.parse(line));
+export const eventsOf = (log: string) =>
+  textOf(log)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
 /** A folder that is deleted after the test. */
 export function scratch() {
@@ -30,7 +34,8 @@ export function writeLog(events: readonly unknown[], path = join(scratch(), "log
 export function start(args: string[], cwd = scratch()) {
   const child = spawn(process.execPath, [CLI, ...args], { cwd });
   const output = { stdout: "", stderr: "" };
-  for (const name of ["stdout", "stderr"] as const) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+  for (const name of ["stdout", "stderr"] as const)
+    child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
   const done = once(child, "close").then(([code]) => ({ code, ...output, cwd }));
   onTestFinished(async () => {
     child.kill();

@@ -45,7 +45,9 @@ describe("the model of Spark's logs", () => {
   });
 
   test("a comparison lists only what differs", () => {
-    const { settings, operators, metrics } = compare(["flights-bad", "flights-good"].map((name) => profileOf(readRun(sparkLog(name)))));
+    const { settings, operators, metrics } = compare(
+      ["flights-bad", "flights-good"].map((name) => profileOf(readRun(sparkLog(name)))),
+    );
     expect(settings).toContainEqual({ key: "spark.sql.autoBroadcastJoinThreshold", values: ["-1", null] });
     expect(settings.map(({ key }) => key)).not.toContain("spark.app.id");
     expect(operators).toContainEqual({ text: "SortMergeJoin [arr_airport], [airport], Inner", present: [true, false] });
@@ -62,8 +64,17 @@ describe("the model of Spark's logs", () => {
       "spark.driver.extraJavaOptions": "-Dapi.token=hunter2 -Xss4m",
       "spark.sql.shuffle.partitions": "7",
     };
-    const job = { "Job ID": 0, "Stage Infos": [], Properties: { "spark.job.description": "load PASSWORD='hunter2 too'" } };
-    const run = readRun(writeLog([{ Event: "SparkListenerEnvironmentUpdate", "Spark Properties": settings }, { Event: "SparkListenerJobStart", ...job }]));
+    const job = {
+      "Job ID": 0,
+      "Stage Infos": [],
+      Properties: { "spark.job.description": "load PASSWORD='hunter2 too'" },
+    };
+    const run = readRun(
+      writeLog([
+        { Event: "SparkListenerEnvironmentUpdate", "Spark Properties": settings },
+        { Event: "SparkListenerJobStart", ...job },
+      ]),
+    );
     expect(JSON.stringify(run)).not.toMatch(/hunter2|too/);
     expect(run.settings["spark.db"]).toContain("ssl=true");
     expect(run.settings["spark.sql.shuffle.partitions"]).toBe("7");

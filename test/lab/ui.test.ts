@@ -17,7 +17,8 @@ const BROWSERS = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ];
 const executablePath = BROWSERS.find((path) => path && existsSync(path));
-if (!executablePath) process.stderr.write("Skipping the UI's browser tests: install Chromium, or set CHROMIUM to its path.\n");
+if (!executablePath)
+  process.stderr.write("Skipping the UI's browser tests: install Chromium, or set CHROMIUM to its path.\n");
 
 async function serve(...logs: string[]) {
   const ui = await serveUi(() => logs, 0);
@@ -27,9 +28,14 @@ async function serve(...logs: string[]) {
 
 test("the server is on loopback, and answers only to its own names", async () => {
   const url = await serve(sparkLog("flights-best"));
-  const status = (host: string) => new Promise((resolve) => get(`${url}api/runs`, { headers: { host } }, (reply) => resolve(reply.resume().statusCode)));
+  const status = (host: string) =>
+    new Promise((resolve) =>
+      get(`${url}api/runs`, { headers: { host } }, (reply) => resolve(reply.resume().statusCode)),
+    );
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:/);
-  expect(await Promise.all(["localhost:4040", "example.test", "localhost.example.test"].map(status))).toEqual([200, 403, 403]);
+  expect(await Promise.all(["localhost:4040", "example.test", "localhost.example.test"].map(status))).toEqual([
+    200, 403, 403,
+  ]);
 });
 
 test("a report is never written over a log", async () => {
@@ -56,12 +62,19 @@ describe.skipIf(!executablePath)("in Chromium", () => {
       expect(faults).toEqual([]);
     });
     await page.goto(url);
-    const shows = (text: string | RegExp, part = "main") => expect.poll(() => page.locator(part).first().innerText(), { timeout: 30_000 }).toMatch(text);
+    const shows = (text: string | RegExp, part = "main") =>
+      expect.poll(() => page.locator(part).first().innerText(), { timeout: 30_000 }).toMatch(text);
     const click = (role: "link" | "button", name: string | RegExp) => page.getByRole(role, { name }).first().click();
     return { page, shows, click };
   }
 
-  const reportOf = (...logs: string[]) => pathToFileURL(writeReport(logs.map((log) => readRun(log)), join(scratch(), "report.html"))).href;
+  const reportOf = (...logs: string[]) =>
+    pathToFileURL(
+      writeReport(
+        logs.map((log) => readRun(log)),
+        join(scratch(), "report.html"),
+      ),
+    ).href;
 
   test.each([
     ["the server", serve],
@@ -103,7 +116,13 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     const log = writeLog(events.slice(0, half));
     const { shows } = await open(`${await serve(log)}#/0/stages`);
     await shows(/running.*2\/6/s);
-    appendFileSync(log, events.slice(half).map((event) => `${JSON.stringify(event)}\n`).join(""));
+    appendFileSync(
+      log,
+      events
+        .slice(half)
+        .map((event) => `${JSON.stringify(event)}\n`)
+        .join(""),
+    );
     await shows("Sort → HashAggregate → Exchange");
     await shows("succeeded", "header");
   });
@@ -118,7 +137,10 @@ describe.skipIf(!executablePath)("in Chromium", () => {
       await sorted.write.format("noop").mode("overwrite").save();
       await spark.stop();`;
     writeFileSync(join(folder, "app.mjs"), app);
-    const running = start(["submit", "--ui", "-c", "spark.ui.port=0", "--master", "local[1]", "--driver-memory", "512m", "app.mjs"], folder);
+    const running = start(
+      ["submit", "--ui", "-c", "spark.ui.port=0", "--master", "local[1]", "--driver-memory", "512m", "app.mjs"],
+      folder,
+    );
     const { page, shows, click } = await open((await running.sees(/UI: (\S+)/))[1]);
     await shows("Memory never ran short");
     running.child.stdin.end("go");

@@ -4,7 +4,8 @@ import type { Sample } from "../../src/model/run.js";
 import type { Timeline } from "../../src/ui/timeline.js";
 import type { Scale } from "../parts/axes.js";
 
-export const SHADES = 4;
+const SHADES = 4;
+const TEXT_HEIGHT = 17;
 
 /** One holder's part of the chart during one sample, in bytes from the floor. */
 export interface Piece {
@@ -82,6 +83,10 @@ export function draw(
   y: Scale,
 ): { paths: Map<string, string>; labels: Label[] } {
   const paths = new Map<string, string>();
+  const peaks = new Map<string, number>();
+  for (const { account, holder, high, low } of frames.flatMap(({ pieces }) => pieces)) {
+    peaks.set(`${account} ${holder}`, Math.max(peaks.get(`${account} ${holder}`) ?? 0, high - low));
+  }
   const boxes = new Map<string, { piece: Piece; left: number; right: number; top: number; bottom: number }[]>();
   frames.forEach(({ time, pieces }, index) => {
     const [start, end] = [Math.max(from, time), Math.min(to, frames[index + 1]?.time ?? to)];
@@ -91,11 +96,12 @@ export function draw(
       const [top, bottom] = [y(piece.high), y(piece.low)];
       const [colour, name] = [`${piece.account}-${piece.shade}`, `${piece.account} ${piece.holder}`];
       paths.set(colour, `${paths.get(colour) ?? ""}M${left} ${top}H${right}V${bottom}H${left}z`);
-      if (bottom - top < 17) continue;
-      // Neighbouring samples make one box for as long as a line of text fits in all of them.
+      const room = Math.max(TEXT_HEIGHT, (y(0) - y(peaks.get(name) ?? 0)) / 4);
+      if (bottom - top < room) continue;
+      // Neighbouring samples make one box for as long as they have that much room in common.
       const own = boxes.get(name) ?? [];
       const last = own.at(-1);
-      if (last && left <= last.right + 0.5 && Math.min(last.bottom, bottom) - Math.max(last.top, top) >= 17) {
+      if (last && left <= last.right + 0.5 && Math.min(last.bottom, bottom) - Math.max(last.top, top) >= room) {
         Object.assign(last, { right, top: Math.max(last.top, top), bottom: Math.min(last.bottom, bottom) });
       } else boxes.set(name, [...own, { piece, left, right, top, bottom }]);
     }

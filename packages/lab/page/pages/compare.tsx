@@ -23,7 +23,9 @@ function Heading({ first, names }: { first: string; names: readonly string[] }):
 
 function Differences({ profiles }: { profiles: readonly Profile[] }): JSX.Element {
   const { names, metrics, settings, operators } = compare(profiles);
-  const differing = new Set(operators.map(({ text }) => text));
+  const differing = new Set(
+    operators.filter(({ present }) => present.filter(Boolean).length === 1).map(({ text }) => text),
+  );
   return (
     <>
       <table class="even" aria-label="Metrics">
@@ -69,7 +71,7 @@ function Differences({ profiles }: { profiles: readonly Profile[] }): JSX.Elemen
           </table>
         )}
       </Section>
-      <Section title="Plans" about="A marked line is one that another of these runs does not have.">
+      <Section title="Plans" about="A marked line is in that run alone.">
         <div class="plans">
           {profiles.map(({ plans }, index) => (
             <div key={names[index]}>

@@ -36,7 +36,8 @@ function Operator({ node, query, everyMetric }: Props): JSX.Element {
     (everyMetric || METRIC_MEANINGS.has(name));
   const metrics = node.metrics.filter(reported);
   const detail = withoutIds(node.text)
-    .replace(/^(FileScan \w+|\w+)/, "")
+    .replace(/^(FileScan \w+|\w+)(\(skew=true\))?/, "")
+    .replace(/,(?=\w)/g, ", ")
     .replace(/ Batched: .*/, "")
     .trim();
   const tone = metrics.some(({ name }) => name === "spill size")

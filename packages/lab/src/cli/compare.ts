@@ -20,10 +20,7 @@ export function run(logs: string[], flags: { json?: boolean }): number {
     label,
     ...values.map((value, index) => (changes[index].text ? `${value}  [${changes[index].text}]` : value)),
   ]);
-  const changed = settings.map(({ key, values }) => [
-    key,
-    ...values.map((value) => shorten(value?.replace(/^org\.apache\.spark\.\w+\./, "") ?? "(default)", 40)),
-  ]);
+  const changed = settings.map(({ key, values }) => [key, ...values.map((value) => shorten(value ?? "(default)", 40))]);
   const planned = operators.map(({ text, present }) => [
     shorten(text, 80),
     ...present.map((has) => (has ? "yes" : "-")),

@@ -46,7 +46,7 @@ export function tinyTasks(patient: Patient): Finding[] {
     {
       kind: "tiny-tasks",
       ...worst.ids,
-      title: `${counted(tasks.length, "task")} did almost nothing`,
+      title: `There were ${counted(tasks.length, "task")} with almost nothing to do`,
       evidence: `In ${counted(crowded.length, "stage")}, such as ${worst.name}, the typical task read ${formatBytes(median(tasks.map(bytesRead)))} and took ${formatDuration(median(tasks.map((task) => task.duration)))}.`,
       cause: `There are far more ${shuffled ? "shuffle" : "input"} partitions than this data or these ${patient.slots} cores need, and each costs a task to schedule.`,
       suggestions: shuffled

@@ -91,7 +91,7 @@ export function skewCures(patient: Patient, examined: Examined, skew: Skew): Sug
       SALT_JOIN,
     ];
   }
-  if (work.reads.some((exchange) => exchange.text.includes("REPARTITION_BY"))) {
+  if (work.reads.some((exchange) => exchange.text.includes("REPARTITION"))) {
     return [
       {
         text: "Drop the repartition. An aggregate needs none: it combines each task's rows first, and a hot key then costs nothing.",
@@ -179,7 +179,7 @@ export function skews(patient: Patient): Finding[] {
     );
     const place = join
       ? `the ${joinStrategy(join)}`
-      : work.reads[0]?.text.includes("REPARTITION_BY")
+      : work.reads[0]?.text.includes("REPARTITION")
         ? "the rows after the repartition"
         : "the rows";
     const found: Finding = {

@@ -32,7 +32,7 @@ function partitionCount(exchangeText: string | undefined): number | undefined {
 function morePartitions(patient: Patient, { stage, work, query }: Examined, factor: number): Suggestion {
   const wanted = Math.ceil((stage.taskCount * factor) / patient.slots) * patient.slots;
   const text = `Use ${formatCount(wanted)} partitions in place of ${formatCount(stage.taskCount)}`;
-  if (!query || work.reads.some((exchange) => exchange.text.includes("REPARTITION_BY_NUM")))
+  if (!query || work.reads.some((exchange) => /REPARTITION_(BY|WITH)_NUM/.test(exchange.text)))
     return { text: `${text}, where the code gives their number.` };
   const planned = partitionCount(work.reads[0]?.text) ?? stage.taskCount;
   const slice = sizeSetting(Math.max(MiB, Math.floor(stage.totals.shuffleReadBytes / wanted / MiB) * MiB));

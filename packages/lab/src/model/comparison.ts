@@ -69,6 +69,10 @@ function change(from: number, to: number): { text: string; better: boolean } {
   };
 }
 
+function withoutPackage(value: string): string {
+  return value.replace(/^org\.apache\.spark\.serializer\./, "");
+}
+
 function differ(values: readonly unknown[]): boolean {
   return values.some((value) => value !== values[0]);
 }
@@ -88,7 +92,7 @@ export function compare(profiles: readonly Profile[]): Comparison {
     settings: keys
       .map((key) => ({
         key,
-        values: profiles.map(({ settings }) => (Object.hasOwn(settings, key) ? settings[key] : null)),
+        values: profiles.map(({ settings }) => (Object.hasOwn(settings, key) ? withoutPackage(settings[key]) : null)),
       }))
       .filter(({ values }) => differ(values)),
     operators: [...new Set(lines.flatMap((texts) => [...texts]))]

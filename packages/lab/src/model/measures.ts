@@ -22,7 +22,7 @@ function sized(label: string, meaning: string, value: (run: RunSummary) => numbe
 
 export function describeSkew(skew: RunSummary["skew"]): string {
   if (!skew) return "none";
-  return `${skew.ratio === undefined ? "one task" : `${formatRatio(skew.ratio)}×`}, ${formatShare(skew.share)} of stage`;
+  return `${formatShare(skew.share)} of stage${skew.ratio === undefined ? "" : `, ${formatRatio(skew.ratio)}×`}`;
 }
 
 function picture(times: readonly number[]): string {
@@ -73,7 +73,7 @@ export const MEASURES: readonly Measure[] = [
   },
   {
     label: "Skew",
-    meaning: "That task against the median of its stage's other non-empty tasks, and its share of the stage's rows.",
+    meaning: "That task's share of its stage's rows, and its size against the median of the other non-empty tasks.",
     show: (run) => describeSkew(run.skew),
   },
   {
