@@ -67,7 +67,9 @@ describe("the model of Spark's logs", () => {
     const job = {
       "Job ID": 0,
       "Stage Infos": [],
-      Properties: { "spark.job.description": "load PASSWORD='hunter2 too'" },
+      Properties: {
+        "spark.job.description": "OPTIONS (PASSWORD='hunter2 too', token 'hunter2', 'secret' = 'hunter2')",
+      },
     };
     const run = readRun(
       writeLog([

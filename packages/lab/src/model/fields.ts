@@ -8,7 +8,7 @@ export type Json = Record<string, any>;
 const SECRET_NAME =
   /secret|passw(or)?d|pwd|token|credential|authorization|\.sas\b|(access|account|api|private|encryption)[._-]?key/i;
 const SECRET_IN_TEXT =
-  /((?:secret|passw(?:or)?d|pwd|token|\bsig|signature|(?:access|account|api)[._-]?key)[\w.-]{0,40}(?:=| -> ))("[^"]*"|'[^']*'|[^\s&;,)\]]+)/gi;
+  /((?:secret|passw(?:or)?d|pwd|token|\bsig|signature|(?:access|account|api)[._-]?key)[\w.-]{0,40}(?:=| -> |["']?[ =:]{1,3}(?=["'])))("[^"]*"|'[^']*'|[^\s&;,)\]]+)/gi;
 const PASSWORD_IN_URL = /(:\/\/[^\s/:@]{1,200}:)[^\s@]{1,200}(?=@)/g;
 const REDACTED = "*********(redacted)";
 

@@ -136,8 +136,8 @@ export class MemoryTracker {
   addIncident(incident: Incident): void {
     const executor = this.executor(incident.executorId);
     const fatal = incident.Event === "spillway.MemoryFailure" || incident.Event === "ExecutorLost";
-    // Short grants are many, and must not crowd out the spills that they lead to.
-    const room = incident.Event === "spillway.ShortGrant" ? MOST_INCIDENTS / 2 : MOST_INCIDENTS;
+    // Short grants and waits are many, and must not crowd out the spills and evictions.
+    const room = /ShortGrant|Wait/.test(incident.Event) ? MOST_INCIDENTS / 2 : MOST_INCIDENTS;
     if (fatal || executor.incidents.length < room) executor.incidents.push(incident);
     else executor.incidentsLeftOut++;
   }
