@@ -18,7 +18,8 @@ const SMALL = {
 const AQE = {
   "spark.sql.adaptive.enabled": "true",
   "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes": "1m",
-  "spark.sql.adaptive.advisoryPartitionSizeInBytes": "1m",
+  "spark.sql.adaptive.advisoryPartitionSizeInBytes": "256k",
+  "spark.sql.adaptive.coalescePartitions.minPartitionSize": "64k",
 };
 
 const rows = (partitions: number) =>
@@ -43,7 +44,11 @@ async function findingsOf(statements: string[], settings: Record<string, string>
 test.each([
   ["skew", [`SELECT * FROM ${JOINED}`], {}],
   ["skew", [`SELECT * FROM range(1000) d RIGHT JOIN ${rows(8)} f ON f.k = d.id`], {}],
-  ["skew", [`SELECT * FROM ${rows(8)} f JOIN range(700000) d ON f.k = d.id`], {}],
+  [
+    "skew",
+    [`SELECT * FROM ${rows(8)} f JOIN (SELECT id, rpad(string(id), 200, 'y') FROM range(60000)) d ON f.k = d.id`],
+    {},
+  ],
   ["aqe-declined", [`SELECT f.k, max(note) FROM ${JOINED} GROUP BY f.k`], AQE],
   ["spill", [`SELECT * FROM ${rows(1)} SORT BY x`], {}],
   ["spill", [`SELECT /*+ REPARTITION(300, id) */ * FROM ${rows(1)}`], {}],

@@ -44,9 +44,7 @@ function uncheckedIn(run: Run): Diagnosis["unchecked"] {
       "The log stops before the application's end: it is still running, was cut off, or its driver died without a word.",
     ],
     [
-      !run.ended &&
-        run.executors.length === 1 &&
-        run.jobs.some((job) => job.error?.includes("SparkContext was shut down")),
+      run.executors.length === 1 && run.jobs.some((job) => job.error?.includes("SparkContext was shut down")),
       ["executor-oom"],
       "The process shut down in the middle of a job. Under a local master a task's OutOfMemoryError does that before it is logged, so look for one in the console output.",
     ],

@@ -149,6 +149,10 @@ function spillFindings(patient: Patient, examined: Examined, tasks: readonly Tas
   }
   const factor = Math.max(2, (HEADROOM * spill.need * patient.slotsPerExecutor) / patient.executionPool);
   const suggestions = [morePartitions(patient, examined, Math.ceil(factor)), ...moreMemory];
+  const even =
+    stage.taskCount > 1
+      ? "The partitions are even, so no one key is to blame."
+      : "With only one partition, a hot key would not show.";
   const typical = median(stage.tasks.map((task) => task.shuffleReadRows));
   return [
     {
@@ -156,10 +160,10 @@ function spillFindings(patient: Patient, examined: Examined, tasks: readonly Tas
       kind: "too-few-partitions",
       title: `Stage ${stage.id} has too few partitions for its data`,
       evidence: `The ${counted(stage.taskCount, "task")} of ${name} typically read ${counted(typical, "row")}, and ${formatCount(tasks.length)} of them spilled.`,
-      cause: "The partitions are even, and too large for a task's share of memory.",
+      cause: `${even} A task has more rows than its share of memory holds.`,
       suggestions,
     },
-    { ...found, cause: "Too few partitions. The tasks are evenly large, so no one key is to blame.", suggestions },
+    { ...found, cause: `Too few partitions. ${even}`, suggestions },
   ];
 }
 

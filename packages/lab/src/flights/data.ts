@@ -1,7 +1,8 @@
 /** Finds the flights data, or generates it: whole or not at all, and never over anything that is there. */
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statfsSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { removeFolder } from "../../../engine/src/common/remove.js";
 import { UsageError } from "../errors.js";
 import { counted, formatBytes } from "../format.js";
 import { runApplication } from "../launch/application.js";
@@ -87,6 +88,6 @@ export async function ensureData(data: FlightsData, settings: GivenSettings): Pr
     if (exitCode === 0) for (const table of missing()) renameSync(join(staging, table), join(data.folder, table));
     return exitCode;
   } finally {
-    rmSync(staging, { recursive: true, force: true, maxRetries: 5 });
+    removeFolder(staging);
   }
 }

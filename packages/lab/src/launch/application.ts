@@ -1,9 +1,10 @@
 /** Runs one application in a process of its own, so that even an abort leaves a log to read and no files behind. */
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { constants, tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { constants } from "node:os";
+import { basename } from "node:path";
+import { removeFolder } from "../../../engine/src/common/remove.js";
+import { createScratchFolder } from "../../../engine/src/common/scratch-folder.js";
 import { SUBMITTED_SETTINGS } from "../../../engine/src/config/configuration.js";
 import type { Run } from "../model/run.js";
 import { note } from "../terminal/text.js";
@@ -40,15 +41,9 @@ export interface Finished {
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const GRACE_MS = 3000;
 
-function makeScratch(settings: GivenSettings): string {
-  const [parent] = (settings["spark.local.dir"] ?? tmpdir()).split(",");
-  mkdirSync(parent, { recursive: true });
-  return mkdtempSync(join(parent, `spillway-${process.pid}-`));
-}
-
 export async function runApplication(application: Application): Promise<Finished> {
   const { program, args = [], settings = {}, title = basename(program), capture, silent } = application;
-  const scratch = makeScratch(settings);
+  const scratch = createScratchFolder(settings["spark.local.dir"]);
   const submitted = {
     "spark.app.name": title,
     ...settings,
@@ -104,7 +99,7 @@ export async function runApplication(application: Application): Promise<Finished
     const [stdout, stderr] = [kept.stdout, kept.stderr].map((parts) => Buffer.concat(parts).toString());
     return { exitCode, interrupted: interrupted !== undefined, stdout, stderr, wallMs, logs };
   } finally {
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    removeFolder(scratch);
     for (const signal of SIGNALS) process.off(signal, interrupt);
   }
 }
