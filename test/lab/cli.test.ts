@@ -56,7 +56,6 @@ describe("flags", () => {
       "--master 'local-cluster[2,2,1024]'",
     ],
     [{ conf: ["spark.sql.shuffle.partitions"] }, "key=value"],
-    [{ conf: ["spark.sql.shufle.partitions=4"] }, "Did you mean spark.sql.shuffle.partitions?"],
     [{ driverMemory: "1.5g" }, "a whole size"],
     [{ executorCores: "4", totalExecutorCores: "2" }, "too few"],
     [{ deployMode: "cluster" }, "Drop --deploy-mode"],
@@ -126,6 +125,12 @@ describe("submit", () => {
 });
 
 describe("sql", () => {
+  test("a mistyped setting is an error that names the fix", async () => {
+    const { code, stderr } = await spillway(["sql", "-c", "spark.sql.shufle.partitions=4", "-e", "SELECT 1"]);
+    expect(stderr).toContain("Did you mean spark.sql.shuffle.partitions?");
+    expect(code).toBe(1);
+  });
+
   test("--json prints the last result, with every digit", async () => {
     const script =
       "\ufeffCREATE TEMP VIEW t AS SELECT 'a;b' AS s; -- one; two\r\nSELECT 1;\r\nSELECT s, 9223372036854775807 AS n, 0.10 AS d, double('NaN') AS x, array(1L, null) AS a FROM t;\r\n";

@@ -6,6 +6,8 @@ import { pathToFileURL } from "node:url";
 
 const OUR_CODE = new URL("../../../../", import.meta.url).href;
 
+// The analyzer's own frames would fill the usual ten, and leave out the user's line.
+Error.stackTraceLimit = 100;
 process.argv.splice(1, 1);
 const app = realpathSync(process.argv[1]);
 const appUrl = pathToFileURL(app).href;
