@@ -59,7 +59,7 @@ const RACES: Record<string, Race> = {
       // Spark's own spark-sql takes longer still, as it first creates a Hive metastore.
       Spark: sparkSubmit([...CLUSTER, inBench("lab/query.py"), TRIVIAL_QUERY]),
     },
-    answerIn: (stdout) => /\| *(\d+)\|/.exec(stdout)?.[1] ?? stdout,
+    answerIn: (stdout) => /\| *(\d+) *\|/.exec(stdout)?.[1] ?? stdout,
   },
 };
 

@@ -1,7 +1,6 @@
 /** The best job on a library. Arguments: DuckDB or Polars, and the data's folder. */
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { connectDuckDb, loadPolars, sqlString } from "../peers/installed.js";
+import { connectDuckDb, loadPolars, partsOf, sqlString } from "../peers/installed.js";
 
 const [peer, folder] = process.argv.slice(2);
 const THREADS = 2;
@@ -19,10 +18,7 @@ async function onDuckDb(): Promise<unknown[][]> {
 
 async function onPolars(): Promise<unknown[][]> {
   const pl = loadPolars(THREADS);
-  const scan = (table: string): unknown[] =>
-    readdirSync(join(folder, table))
-      .filter((name) => name.startsWith("part-"))
-      .map((name) => pl.scanJson(join(folder, table, name)));
+  const scan = (table: string): unknown[] => partsOf(join(folder, table)).map((file) => pl.scanJson(file));
   const fares = await pl
     .concat(scan("flights_json"))
     .join(pl.concat(scan("airport_dim")), { leftOn: "arr_airport", rightOn: "airport" })

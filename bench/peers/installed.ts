@@ -1,4 +1,5 @@
 /** Finds the peers. None is a dependency of Spillway: docs/performance.md says how to install them. */
+import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -45,6 +46,10 @@ export function sparkSubmit(flags: readonly string[]): string[] {
   const settings = ["spark.ui.enabled=false", "spark.ui.showConsoleProgress=false", "spark.log.level=ERROR"];
   const executable = join(process.env.SPARK_HOME ?? "", "bin", "spark-submit");
   return [executable, ...settings.flatMap((setting) => ["--conf", setting]), ...flags];
+}
+
+export function partsOf(folder: string): string[] {
+  return readdirSync(folder).flatMap((name) => (name.startsWith("part-") ? [join(folder, name)] : []));
 }
 
 export function sqlString(text: string): string {
