@@ -3,7 +3,8 @@ import fc from "fast-check";
 import { Decimal } from "spillway";
 import { describe, expect, test } from "vitest";
 import { Configuration } from "#engine/config/configuration.js";
-import { hashOf, KeyIndex } from "#engine/objects/keys.js";
+import { KeyIndex } from "#engine/objects/key-index.js";
+import { areEqual, hashOf } from "#engine/objects/keys.js";
 import { packObjects, unpackObjects } from "#engine/objects/serializer.js";
 import { fromArray, iterate } from "#engine/objects/source.js";
 import { KRYO } from "./support.js";
@@ -98,12 +99,21 @@ test("keys are one exactly when they are equal by value", () => {
     [new Date(5), new Date(5)],
     [new Decimal(100n, 1), new Decimal(10n, 0)],
     [new Decimal(100n, 0)],
-    [new Set([1, 2]), new Set([2, 1])],
+    [{ a: undefined }],
+    [{ b: undefined }],
+    [{}],
+    [[]],
+    [["Date", 5]],
+    [
+      [Number.NaN, 0],
+      [Number.NaN, -0],
+    ],
     [Uint8Array.of(1), Buffer.of(1)],
   ];
   const index = new KeyIndex();
   for (const [number, keys] of groups.entries()) {
     for (const key of keys) expect([index.numberOf(key), hashOf(key)]).toEqual([number, hashOf(keys[0])]);
+    for (const others of groups) expect(areEqual(keys[0], others.at(-1))).toBe(others === keys);
   }
 });
 

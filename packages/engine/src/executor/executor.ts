@@ -187,7 +187,10 @@ export class Executor implements ExecutorApi {
 
   private watchHeap(): void {
     if (this.inspection || !this.heapUsage.state.includes(IN_USER_CODE)) return;
+    // Finished tasks wait for the inspection, and nothing in it would keep the program from ending.
+    this.timer.ref();
     this.inspection = this.inspect().finally(() => {
+      this.timer.unref();
       this.inspection = undefined;
     });
   }

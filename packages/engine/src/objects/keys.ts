@@ -3,74 +3,98 @@
 import { Decimal } from "../api/decimal.js";
 import { shown } from "../api/local-values.js";
 import { sparkError } from "../common/errors.js";
+import { MAX_PRECISION } from "../data/types.js";
 import { deeper, isPlainObject, notSerializable } from "./portable.js";
 
-/** Text that two keys share exactly if they are equal. */
-function identityOf(key: unknown, depth = 0): string {
-  if (typeof key === "string") return `${key.length}"${key}`;
-  if (typeof key === "bigint") return `${key}n`;
-  if (typeof key === "function" || typeof key === "symbol") throw notSerializable(key);
-  if (typeof key !== "object" || key === null) return String(key);
-  const inner = deeper(depth);
-  if (Array.isArray(key)) {
-    let text = "[";
-    for (let at = 0; at < key.length; at++) text += `${identityOf(key[at], inner)},`;
-    return `${text}]`;
+type Fields = Readonly<Record<string, unknown>>;
+
+function isRecord(key: object): key is Fields {
+  return isPlainObject(key) || Object.getPrototypeOf(key) === null;
+}
+
+/** The rarer kinds of key, as a name and an array or a primitive that is equal exactly when they are. */
+function essenceOf(key: unknown): readonly unknown[] {
+  if (key instanceof Date) return ["Date", key.getTime()];
+  if (key instanceof RegExp) return ["RegExp", String(key)];
+  if (key instanceof Decimal) return ["Decimal", String(key.unscaled * 10n ** BigInt(MAX_PRECISION - key.scale))];
+  if (ArrayBuffer.isView(key))
+    return ["bytes", Buffer.from(key.buffer, key.byteOffset, key.byteLength).toString("latin1")];
+  if (!(key instanceof Map || key instanceof Set)) throw notSerializable(key);
+  const reason = `A ${key.constructor.name} cannot be a key or a part of one, and ${shown(key)} was used as that.`;
+  throw sparkError("SparkException", "INVALID_KEY", reason, "Use a sorted array of its members.");
+}
+
+/** Both keys must have been hashed, which refuses any that has no end. */
+export function areEqual(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return Object.is(a, b);
+  if (Array.isArray(a) || Array.isArray(b)) {
+    if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
+    for (let at = 0; at < a.length; at++) if (!areEqual(a[at], b[at])) return false;
+    return true;
   }
-  const unordered = (parts: Iterable<unknown>): string =>
-    Array.from(parts, (part) => identityOf(part, inner))
-      .sort()
-      .join();
-  if (isPlainObject(key) || Object.getPrototypeOf(key) === null) return `{${unordered(Object.entries(key))}}`;
-  if (key instanceof Map || key instanceof Set) return `${key.constructor.name}(${unordered(key)})`;
-  if (key instanceof Date) return `Date(${key.getTime()})`;
-  if (key instanceof RegExp) return `RegExp(${identityOf(String(key))})`;
-  if (key instanceof Decimal)
-    return `Decimal(${String(key)
-      .replace(/(\.\d*?)0*$/, "$1")
-      .replace(/\.$/, "")})`;
-  if (!ArrayBuffer.isView(key)) throw notSerializable(key);
-  return `Bytes(${Buffer.from(key.buffer, key.byteOffset, key.byteLength).toString("hex")})`;
+  if (!isRecord(a) || !isRecord(b)) return !isRecord(a) && !isRecord(b) && areEqual(essenceOf(a), essenceOf(b));
+  let unmatched = Object.keys(b).length;
+  for (const name in a) {
+    if (!Object.hasOwn(b, name) || !areEqual(a[name], b[name])) return false;
+    unmatched--;
+  }
+  return unmatched === 0;
 }
 
 const bits = new DataView(new ArrayBuffer(8));
 
-/** Java's `hashCode` for a string, an int, a double or a long, so that such keys go to the partitions that Spark picks. */
-export function hashOf(key: unknown): number {
-  if (typeof key === "number") {
-    if ((key | 0) === key) return key | 0;
-    bits.setFloat64(0, Number.isNaN(key) ? Number.NaN : key);
-  } else if (typeof key === "bigint") {
-    bits.setBigInt64(0, key);
-  } else {
-    if (key === null) return 0;
-    const text = typeof key === "string" ? key : identityOf(key);
-    let hash = 0;
-    for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
-    return hash;
-  }
-  return bits.getInt32(0) ^ bits.getInt32(4);
+/** Murmur3's last step. It is one to one, and lets every bit affect the low ones. */
+function scramble(word: number): number {
+  let hash = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
+  return hash ^ (hash >>> 16);
 }
 
-/** Numbers the distinct keys in the order in which they come. */
-export class KeyIndex {
-  readonly keys: unknown[] = [];
-  /** The length of the text that stands for the keys that are objects. */
-  identityBytes = 0;
-  private readonly primitives = new Map<unknown, number>();
-  private readonly objects = new Map<unknown, number>();
+function hashText(text: string, multiplier: number): number {
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, multiplier) + text.charCodeAt(at)) | 0;
+  return hash;
+}
 
-  /** A new key gets the next number. */
-  numberOf(key: unknown): number {
-    const isObject = typeof key === "object" && key !== null;
-    const known = isObject ? this.objects : this.primitives;
-    const identity = isObject ? identityOf(key) : key;
-    const found = known.get(identity);
-    if (found !== undefined) return found;
-    if (isObject) this.identityBytes += (identity as string).length + 24;
-    known.set(identity, this.keys.length);
-    return this.keys.push(key) - 1;
+function setBits(key: number | bigint): void {
+  if (typeof key === "bigint") bits.setBigInt64(0, key);
+  else bits.setFloat64(0, Number.isNaN(key) ? Number.NaN : key);
+}
+
+/** A hash for tables. Java's, below, has many collisions, and is the same for all of a partition in its low bits. */
+export function mixedHash(key: unknown, depth = 0): number {
+  if (typeof key === "string") return scramble(hashText(key, 0x2c9277b5) + key.length);
+  if (typeof key === "number" && (key | 0) === key) return scramble(key);
+  if (typeof key === "object" && key !== null) return hashParts(key, deeper(depth));
+  if (typeof key === "function" || typeof key === "symbol") throw notSerializable(key);
+  if (!isNumeric(key)) return mixedHash(String(key));
+  if (typeof key === "bigint" && BigInt.asIntN(64, key) !== key) return mixedHash(String(key));
+  setBits(key);
+  return scramble(scramble(bits.getInt32(0)) + bits.getInt32(4));
+}
+
+function hashParts(key: object, depth: number): number {
+  let hash = 1;
+  if (Array.isArray(key)) {
+    for (let at = 0; at < key.length; at++) hash = scramble(Math.imul(hash, 31) + mixedHash(key[at], depth));
+  } else if (isRecord(key)) {
+    // A sum, so that the order of the fields does not matter.
+    for (const name in key) hash = (hash + scramble(hashText(name, 31) + mixedHash(key[name], depth))) | 0;
+  } else {
+    hash = hashParts(essenceOf(key), depth);
   }
+  return hash;
+}
+
+/** Java's `hashCode` for a string, an int, a double or a long, so that such keys go to the partitions that Spark picks. */
+export function hashOf(key: unknown): number {
+  if (typeof key === "string") return hashText(key, 31);
+  if (typeof key === "number" && (key | 0) === key) return key | 0;
+  // Scrambled once more, so that it says nothing of a key's place in a table.
+  if (!isNumeric(key)) return key === null ? 0 : scramble(mixedHash(key) + 1);
+  setBits(key);
+  return bits.getInt32(0) ^ bits.getInt32(4);
 }
 
 function isNumeric(key: unknown): key is number | bigint {

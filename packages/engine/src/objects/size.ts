@@ -27,7 +27,7 @@ const MAX_DEPTH = 200;
 const WIDE_CHARACTER = /[\u0100-\uffff]/;
 
 /** The table of a Map (two words to an entry) or a Set (one): the entries, a link for each, and half as many buckets. */
-export function sizeOfTable(entries: number, words: number): number {
+function sizeOfTable(entries: number, words: number): number {
   return WORD * (9 + powerOfTwo(Math.max(4, entries)) * (words + 1.5));
 }
 

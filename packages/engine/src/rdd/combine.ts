@@ -1,7 +1,8 @@
 /** Combining by key, with a map that spills: Spark's ExternalAppendOnlyMap. */
-import { hashOf, KeyIndex } from "../objects/keys.js";
+import { KeyIndex } from "../objects/key-index.js";
+import { areEqual, hashOf } from "../objects/keys.js";
 import { unspell } from "../objects/portable.js";
-import { ARRAY_HEADER, sizeOf, sizeOfTable, WORD } from "../objects/size.js";
+import { ARRAY_HEADER, sizeOf, WORD } from "../objects/size.js";
 import { END, flatten, mapped, type Pair, type Source } from "../objects/source.js";
 import type { TaskContext } from "../task/task-context.js";
 import { revive } from "../user/closure.js";
@@ -98,7 +99,7 @@ class ExternalMap implements Collection {
 
   estimate(): number {
     const { index, totals } = this;
-    return sizeOfTable(totals.length, 2) + index.identityBytes + sizeOf(index.keys) + this.combiner.sizeOfAll(totals);
+    return index.tableBytes + sizeOf(index.keys) + this.combiner.sizeOfAll(totals);
   }
 
   spill(): number {
@@ -131,7 +132,7 @@ class ExternalMap implements Collection {
       do {
         const [key, total]: Pair = next;
         // Nearly always there is one key for a hash, and no need of an index.
-        if (found.length > 0 && !others && key !== found[0][0]) {
+        if (found.length > 0 && !others && !areEqual(key, found[0][0])) {
           others = new KeyIndex();
           others.numberOf(found[0][0]);
         }

@@ -4,8 +4,8 @@ import { SizeTracker } from "../objects/size.js";
 import type { TaskContext } from "../task/task-context.js";
 
 const RECORDS_BETWEEN_CHECKS = 32;
-/** A JavaScript Map takes no more keys than this. */
-const MOST_ENTRIES = 2 ** 24;
+/** V8 cannot grow an array much further than this, however large the heap. */
+const MOST_ENTRIES = 2 ** 26;
 
 /** What a Spillable needs of the collection that it watches. */
 export interface Collection {
