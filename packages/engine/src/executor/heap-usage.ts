@@ -1,7 +1,7 @@
 /** What each thread's heap really holds, in cells that the executor and its threads share. */
-import { GCProfiler, getHeapStatistics, setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
-import { sum } from "../common/units.js";
+import { GCProfiler, getHeapStatistics } from "node:v8";
+import { collectGarbage } from "../common/collect-garbage.js";
+import { MiB, sum } from "../common/units.js";
 import type { HeapReporter } from "../storage/object-heap.js";
 
 /** Each has a cell for each thread. Sizes count from the moment when the thread first ran user code. */
@@ -23,6 +23,8 @@ export const [NO_USER_CODE, IN_USER_CODE, AFTER_USER_CODE] = [0, 1, 2];
 /** The global function by which a thread can be made to fill in its cells. It takes whether to collect garbage first. */
 export const PROBE = "spillwayMeasureHeap";
 
+const FEW_BUFFERS = 4 * MiB;
+
 export function allocateHeapUsage(threads: number): HeapUsage {
   const cells = (): Float64Array => new Float64Array(new SharedArrayBuffer(8 * threads));
   return { heap: cells(), native: cells(), charged: cells(), gcTime: cells(), state: cells() };
@@ -31,7 +33,6 @@ export function allocateHeapUsage(threads: number): HeapUsage {
 /** One thread's side. It times every task's collections, and measures sizes once a task has run user code. */
 export class ThreadHeap implements HeapReporter {
   private baseline = { heap: 0, native: 0 };
-  private collect: (() => void) | undefined;
   private readonly collections = new GCProfiler();
   private hasNewGarbage = true;
 
@@ -80,13 +81,9 @@ export class ThreadHeap implements HeapReporter {
   private measure(collects: boolean): void {
     const { usage, thread, baseline } = this;
     if (collects && (this.hasNewGarbage || usage.state[thread] === IN_USER_CODE)) {
-      if (!this.collect) {
-        setFlagsFromString("--expose-gc");
-        this.collect = runInNewContext("gc");
-      }
-      this.collect?.();
+      collectGarbage();
       // Dead buffers are freed in the background, and only the start of the next collection waits for that.
-      (this.collect as (options: object) => void)({ type: "minor" });
+      if (this.read().native - baseline.native > FEW_BUFFERS) collectGarbage();
       this.hasNewGarbage = false;
     }
     // A task that dies with its executor cannot report for itself.
