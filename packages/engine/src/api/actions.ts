@@ -11,7 +11,7 @@ import { formatDatum } from "../functions/text.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
 import type { StorageLevel, StorageLevelName } from "../plan/storage-level.js";
 import type { ExplainMode } from "../sql/statements.js";
-import { arrayReader, objectReader, type Row, type Value } from "./results.js";
+import { arrayReader, objectReader, type Row, type Value } from "../values/results.js";
 import type { ActionOptions, SessionState } from "./session-state.js";
 import { schemaText, tableText } from "./show.js";
 import { DataFrameWriter } from "./writer.js";

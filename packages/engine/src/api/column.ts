@@ -3,8 +3,8 @@ import { analysisError } from "../common/errors.js";
 import type { DataType } from "../data/types.js";
 import { parseColumnName } from "../sql/statements.js";
 import { parseType } from "../sql/types.js";
-import { shown, toLiteral } from "./local-values.js";
-import type { Value } from "./results.js";
+import { shown, toLiteral } from "../values/local-values.js";
+import type { Value } from "../values/results.js";
 import type { WindowSpec } from "./window.js";
 
 /** A column, or its name. */

@@ -22,6 +22,8 @@ import type { SetOperator } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
 import { parseColumnName, parseExpression } from "../sql/statements.js";
 import type { Captures } from "../user/closure.js";
+import { shown, toWhole } from "../values/local-values.js";
+import type { Row } from "../values/results.js";
 import { DataFrameActions } from "./actions.js";
 import {
   Column,
@@ -35,10 +37,8 @@ import {
 } from "./column.js";
 import { type Aggregations, GroupedData } from "./grouped-data.js";
 import { fieldsOf, type Schema } from "./local-data.js";
-import { shown, toWhole } from "./local-values.js";
 import { DataFrameNaFunctions } from "./missing-values.js";
 import type { RDD } from "./rdd.js";
-import type { Row } from "./results.js";
 
 type Side = "left" | "right" | "full";
 /** A join's type, in any of Spark's spellings. */

@@ -6,10 +6,10 @@ import { isNumeric } from "../data/types.js";
 import { functionKind } from "../functions/index.js";
 import { columnName } from "../functions/print.js";
 import { outputOf } from "../plan/logical.js";
+import { toLiteral } from "../values/local-values.js";
+import type { Value } from "../values/results.js";
 import { Column, type ColumnOrName, columnList, columnSyntax, flatten, type OneOrMany } from "./column.js";
 import type { DataFrame } from "./dataframe.js";
-import { toLiteral } from "./local-values.js";
-import type { Value } from "./results.js";
 
 /** Aggregate Columns, or an object from a column's name to a function's: `{ fare: "avg" }`. */
 export type Aggregations = OneOrMany<Column> | [Readonly<Record<string, string>>];

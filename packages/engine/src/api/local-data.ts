@@ -4,7 +4,7 @@ import { localRows } from "../analyzer/sources.js";
 import { analysisError } from "../common/errors.js";
 import type { Field, StructType } from "../data/types.js";
 import { parseSchema } from "../sql/types.js";
-import { commonType, shown, toRow } from "./local-values.js";
+import { commonType, shown, toRow } from "../values/local-values.js";
 
 /** Columns with their types: DDL such as `"id bigint, name string"`, or another DataFrame's `schema`. */
 export type Schema = string | StructType | readonly Field[];

@@ -4,9 +4,9 @@ import { analysisError } from "../common/errors.js";
 import { type DataType, isNumeric } from "../data/types.js";
 import type { Attribute } from "../plan/expressions.js";
 import { outputOf } from "../plan/logical.js";
+import { shown, toLiteral } from "../values/local-values.js";
 import { Column, columnList } from "./column.js";
 import type { DataFrame } from "./dataframe.js";
-import { shown, toLiteral } from "./local-values.js";
 
 type Filler = string | number | bigint | boolean;
 type Names = string | readonly string[];

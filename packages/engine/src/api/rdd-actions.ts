@@ -8,7 +8,7 @@ import type { Folding } from "../rdd/steps.js";
 import { QueryRunner } from "../scheduler/query-runner.js";
 import { callSite, capture } from "../user/capture.js";
 import type { Captures } from "../user/closure.js";
-import { shown } from "./local-values.js";
+import { shown } from "../values/local-values.js";
 import type { ActionOptions, SessionState } from "./session-state.js";
 
 /** Each round of `take` reads this many times as many partitions. */

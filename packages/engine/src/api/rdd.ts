@@ -11,9 +11,9 @@ import { outputOf } from "../plan/logical.js";
 import type { Aggregator, FunctionStepKind } from "../rdd/steps.js";
 import { callSite, capture } from "../user/capture.js";
 import type { Captures } from "../user/closure.js";
+import { shown } from "../values/local-values.js";
 import { DataFrame } from "./dataframe.js";
 import { fieldsOf, isNames, localRelation, type Schema } from "./local-data.js";
-import { shown } from "./local-values.js";
 import { RDDActions, wholeNumber } from "./rdd-actions.js";
 import type { ActionOptions } from "./session-state.js";
 

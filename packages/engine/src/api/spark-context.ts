@@ -15,10 +15,10 @@ import { addModule } from "../task/user-modules.js";
 import { Accumulator } from "../user/accumulator.js";
 import { Broadcast } from "../user/broadcast.js";
 import { callSite } from "../user/capture.js";
-import { shown } from "./local-values.js";
+import { shown } from "../values/local-values.js";
+import type { Row } from "../values/results.js";
 import { partitionCount, RDD } from "./rdd.js";
 import { wholeNumber } from "./rdd-actions.js";
-import type { Row } from "./results.js";
 import type { SessionState } from "./session-state.js";
 
 let lastAccumulator = 0;

@@ -1,7 +1,7 @@
 import type { BoundarySyntax, FrameSyntax, WindowSyntax } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
+import { toLiteral } from "../values/local-values.js";
 import { type ColumnOrName, columnList, type OneOrMany } from "./column.js";
-import { toLiteral } from "./local-values.js";
 
 /** Which rows a window function sees. Start from `Window`. */
 export class WindowSpec {

@@ -1,9 +1,9 @@
 /** Keys are equal by value: two arrays or objects with equal parts are one key. */
 
-import { Decimal } from "../api/decimal.js";
-import { shown } from "../api/local-values.js";
 import { sparkError } from "../common/errors.js";
 import { MAX_PRECISION } from "../data/types.js";
+import { Decimal } from "../values/decimal.js";
+import { shown } from "../values/local-values.js";
 import { deeper, isPlainObject, notSerializable } from "./portable.js";
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -30,7 +30,7 @@ export function areEqual(a: unknown, b: unknown): boolean {
   if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return Object.is(a, b);
   if (Array.isArray(a) || Array.isArray(b)) {
     if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
-    for (let at = 0; at < a.length; at++) if (!areEqual(a[at], b[at])) return false;
+    for (let at = 0; at < a.length; at++) if (!areEqual(a.at(at), b.at(at))) return false;
     return true;
   }
   if (!isRecord(a) || !isRecord(b)) return !isRecord(a) && !isRecord(b) && areEqual(essenceOf(a), essenceOf(b));
@@ -77,7 +77,7 @@ export function mixedHash(key: unknown, depth = 0): number {
 function hashParts(key: object, depth: number): number {
   let hash = 1;
   if (Array.isArray(key)) {
-    for (let at = 0; at < key.length; at++) hash = scramble(Math.imul(hash, 31) + mixedHash(key[at], depth));
+    for (let at = 0; at < key.length; at++) hash = scramble(Math.imul(hash, 31) + mixedHash(key.at(at), depth));
   } else if (isRecord(key)) {
     // A sum, so that the order of the fields does not matter.
     for (const name in key) hash = (hash + scramble(hashText(name, 31) + mixedHash(key[name], depth))) | 0;
@@ -115,7 +115,7 @@ export function compareKeys(a: unknown, b: unknown): number {
     return compareKeys(a.unscaled * 10n ** BigInt(b.scale), b.unscaled * 10n ** BigInt(a.scale));
   if (Array.isArray(a) && Array.isArray(b)) {
     for (let at = 0; at < a.length && at < b.length; at++) {
-      const order = compareKeys(a[at], b[at]);
+      const order = compareKeys(a.at(at), b.at(at));
       if (order !== 0) return order;
     }
     return a.length - b.length;

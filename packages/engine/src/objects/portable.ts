@@ -3,10 +3,9 @@
  * nearly everything else, so anything else is first spelled in those terms.
  */
 
-import { Decimal } from "../api/decimal.js";
 import { type SparkError, sparkError } from "../common/errors.js";
-
-const MAX_DEPTH = 200;
+import { Decimal } from "../values/decimal.js";
+import { MAX_VALUE_DEPTH } from "../values/local-values.js";
 
 const TYPED_ARRAYS = {
   Uint8Array,
@@ -35,8 +34,8 @@ export function notSerializable(value: unknown): SparkError {
 
 /** The depth of a value's parts. */
 export function deeper(depth: number): number {
-  if (depth < MAX_DEPTH) return depth + 1;
-  const reason = `Object not serializable: it contains itself, or is nested more than ${MAX_DEPTH} deep.`;
+  if (depth < MAX_VALUE_DEPTH) return depth + 1;
+  const reason = `Object not serializable: it contains itself, or is nested more than ${MAX_VALUE_DEPTH} deep.`;
   throw sparkError("SparkException", "NOT_SERIALIZABLE", reason);
 }
 
@@ -74,8 +73,9 @@ export class Survey {
     this.bytes += 2;
     if (Array.isArray(value)) {
       for (let at = 0; at < value.length; at++) {
-        if (value[at] === undefined) this.needsSpelling = true;
-        this.add(value[at], depth);
+        const part = value.at(at);
+        if (part === undefined) this.needsSpelling = true;
+        this.add(part, depth);
       }
     } else if (isPlainObject(value)) {
       for (const key in value) {

@@ -21,7 +21,7 @@ export function settled(value: unknown, levels = 3): unknown {
   if (typeof value === "string") return value.length >= SHORTEST_ROPE ? flattened(value) : value;
   if (typeof value !== "object" || value === null || levels === 0) return value;
   if (Array.isArray(value)) {
-    for (let at = 0; at < value.length && at < MOST_PARTS; at++) settlePart(value, at, value[at], levels);
+    for (let at = 0; at < value.length && at < MOST_PARTS; at++) settlePart(value, at, value.at(at), levels);
   } else if (isPlainObject(value)) {
     let parts = 0;
     for (const key in value) {

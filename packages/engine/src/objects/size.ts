@@ -2,7 +2,9 @@
  * Estimates what objects take on V8's heap, as Spark's SizeEstimator does for the JVM's. Node does not compress
  * pointers, so every field and element is a word of 8 bytes.
  */
+
 import { powerOfTwo } from "../common/units.js";
+import { MAX_VALUE_DEPTH } from "../values/local-values.js";
 import { holdsUnboxed } from "./representation.js";
 
 export const WORD = 8;
@@ -22,7 +24,6 @@ const MAX_FAST_PROPERTIES = 128;
 const SAMPLE_SIZE = 100;
 /** A longer list is sampled. */
 const LONGEST_WALKED = 4 * SAMPLE_SIZE;
-const MAX_DEPTH = 200;
 
 const WIDE_CHARACTER = /[\u0100-\uffff]/;
 
@@ -45,7 +46,7 @@ class Estimate {
         if (value.length <= 1) return 0;
         return STRING_HEADER + WORD * Math.ceil((value.length * (WIDE_CHARACTER.test(value) ? 2 : 1)) / WORD);
       case "object":
-        if (value === null || depth > MAX_DEPTH || this.seen.has(value)) return 0;
+        if (value === null || depth > MAX_VALUE_DEPTH || this.seen.has(value)) return 0;
         this.seen.add(value);
         return this.ofObject(value, depth + 1);
       default:
@@ -61,7 +62,7 @@ class Estimate {
     const { length } = members;
     const sizes = [0, 0];
     if (length <= LONGEST_WALKED) {
-      for (let at = 0; at < length; at++) sizes[0] += this.of(members[at], depth);
+      for (let at = 0; at < length; at++) sizes[0] += this.of(members.at(at), depth);
       return sizes[0];
     }
     for (const round of [0, 1]) {

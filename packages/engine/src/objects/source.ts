@@ -5,11 +5,15 @@ export const END: unique symbol = Symbol("end of the partition");
 /** Gives the next object, or END from then on. It is an iterator without a result object for every step. */
 export type Source<Item = unknown> = () => Item | typeof END;
 
+/**
+ * Read a user's arrays with `at()`. Code that has met several kinds of array makes `pair[0]` convert each one to the
+ * most general kind first, which takes longer than all the rest of a record's work and boxes its numbers.
+ */
 export type Pair = readonly [key: unknown, value: unknown];
 
 export function fromArray<Item>(items: readonly Item[]): Source<Item> {
   let at = 0;
-  return () => (at < items.length ? items[at++] : END);
+  return () => (at < items.length ? (items.at(at++) as Item) : END);
 }
 
 export function fromIterable<Item>(items: Iterable<Item>): Source<Item> {
@@ -30,7 +34,7 @@ export function flatten<Item>(lists: Source<Iterable<Item>>): Source<Item> {
   let other: Source<Item> | undefined;
   return () => {
     for (;;) {
-      if (at < array.length) return array[at++];
+      if (at < array.length) return array.at(at++) as Item;
       const item = other ? other() : END;
       if (item !== END) return item;
       // The finished list must be garbage before the next one is made.

@@ -151,7 +151,7 @@ export function combineByKey(input: Source, step: Transform & { kind: "combine" 
   const map = new ExternalMap(combinerOf(step.aggregator, step.merges), step.name, task);
   for (let item = input(); item !== END; item = input()) {
     const pair = asPair(item, step.name);
-    map.insert(pair[0], pair[1]);
+    map.insert(pair.at(0), pair.at(1));
   }
   return map.finish();
 }
@@ -162,7 +162,7 @@ export function cogroup(sides: readonly Source[], name: string, task: TaskContex
   for (const [side, input] of sides.entries()) {
     for (let item = input(); item !== END; item = input()) {
       const pair = asPair(item, name);
-      map.insert(pair[0], [side, pair[1]]);
+      map.insert(pair.at(0), [side, pair.at(1)]);
     }
   }
   return mapped(map.finish(), ([key, total]) => {

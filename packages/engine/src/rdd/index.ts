@@ -2,7 +2,7 @@
  * The executor's side of RDDs, which a thread loads when a task first needs it. A partition is a Source of live
  * objects, pulled one at a time through the steps of `run-step.ts`, and then collected, shuffled or turned into rows.
  */
-import { shown, toRow } from "../api/local-values.js";
+
 import { sparkError } from "../common/errors.js";
 import { BATCH_BYTES, BATCH_ROWS, type Batches, batchOf, vectorsFor } from "../data/batch.js";
 import { type Datum, setDatum } from "../data/datum.js";
@@ -17,6 +17,7 @@ import { type PackedRows, TaskResult } from "../task/result.js";
 import type { Split } from "../task/split.js";
 import type { TaskContext } from "../task/task-context.js";
 import { userFailure } from "../user/failures.js";
+import { shown, toRow } from "../values/local-values.js";
 import { runStep } from "./run-step.js";
 import { writeObjectShuffle } from "./shuffle.js";
 import type { RddProgram } from "./steps.js";

@@ -1,11 +1,12 @@
 /** The steps that need no memory: each object goes through, or into one total. */
-import { shown } from "../api/local-values.js";
+
 import { sparkError } from "../common/errors.js";
 import { XorShiftRandom } from "../functions/random.js";
 import { unspell } from "../objects/portable.js";
 import { END, flatten, fromIterable, iterate, mapped, type Pair, type Source } from "../objects/source.js";
 import type { TaskContext } from "../task/task-context.js";
 import { type Closure, revive } from "../user/closure.js";
+import { shown } from "../values/local-values.js";
 import { watched } from "./sources.js";
 import type { Folding, FunctionStepKind, Transform } from "./steps.js";
 
@@ -37,7 +38,7 @@ export function applyFunction(
     case "mapValues":
       return mapped(input, (item) => {
         const pair = asPair(item, code.site);
-        return [pair[0], call(pair[1])];
+        return [pair.at(0), call(pair.at(1))];
       });
     case "filter":
       return () => {
@@ -58,8 +59,8 @@ export function applyFunction(
       let key: unknown;
       const lists = mapped(input, (item) => {
         const pair = asPair(item, code.site);
-        key = pair[0];
-        return asList(call(pair[1]), code);
+        key = pair.at(0);
+        return asList(call(pair.at(1)), code);
       });
       return watched(() => mapped(flatten(lists), (value) => [key, value]), task);
     }

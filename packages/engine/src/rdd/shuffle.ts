@@ -109,9 +109,9 @@ export function writeObjectShuffle(
       writer.add(partitionOf(item), item);
     } else {
       const pair = asPair(item, name);
-      const partition = partitionOf(pair[0]);
-      writer.add(partition, pair[0]);
-      writer.add(partition, pair[1]);
+      const partition = partitionOf(pair.at(0));
+      writer.add(partition, pair.at(0));
+      writer.add(partition, pair.at(1));
     }
     records++;
     if (spillable) spillable.grew();

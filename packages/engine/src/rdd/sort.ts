@@ -21,8 +21,8 @@ export function sortByKey(input: Source, ascending: boolean, task: TaskContext):
   const spillable = new Spillable("the buffer of sortByKey", buffer, task);
   for (let item = input(); item !== END; item = input()) {
     const pair = asPair(item, "sortByKey");
-    keys.push(pair[0]);
-    values.push(pair[1]);
+    keys.push(pair.at(0));
+    values.push(pair.at(1));
     spillable.grew();
   }
   return runs.finish(drain(), { rankOf: (key) => key, compare }, spillable);

@@ -1,5 +1,5 @@
 /** Where a partition's objects come from. */
-import { objectReader } from "../api/results.js";
+
 import { type Batches, columnsOf } from "../data/batch.js";
 import { type Datum, getDatum } from "../data/datum.js";
 import type { Field } from "../data/types.js";
@@ -11,6 +11,7 @@ import { ByteFinder, TextWindow } from "../formats/text/window.js";
 import { END, fromIterable, type Source } from "../objects/source.js";
 import type { FilePiece } from "../plan/files.js";
 import type { TaskContext } from "../task/task-context.js";
+import { objectReader } from "../values/results.js";
 import type { Step } from "./steps.js";
 
 const OBJECTS_BETWEEN_CHECKS = 64;

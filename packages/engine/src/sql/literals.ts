@@ -1,20 +1,10 @@
 /** Numbers, typed strings and intervals. */
+
 import type { IntervalSyntax, Syntax } from "../analyzer/syntax.js";
-import {
-  BINARY,
-  BYTE,
-  type DataType,
-  DOUBLE,
-  decimalOf,
-  FLOAT,
-  INT,
-  LONG,
-  MAX_PRECISION,
-  SHORT,
-  STRING,
-} from "../data/types.js";
+import { BINARY, BYTE, type DataType, DOUBLE, FLOAT, INT, LONG, SHORT, STRING } from "../data/types.js";
 import { whole } from "../data/whole.js";
 import { type Literal, literal } from "../plan/expressions.js";
+import { decimalLiteral } from "../values/decimal.js";
 import type { Tokens } from "./tokens.js";
 import { dataType } from "./types.js";
 
@@ -25,16 +15,6 @@ const BITS = new Map<DataType, number>([
   [LONG, 64],
 ]);
 const SUFFIXES: Readonly<Record<string, DataType>> = { Y: BYTE, S: SHORT, L: LONG, F: FLOAT, D: DOUBLE };
-
-/** `12.50` or `1e3` as an exact decimal, if 38 digits hold it. */
-export function decimalLiteral(text: string): Literal | undefined {
-  const [, integer, fraction = "", exponent = "0"] = /^([+-]?\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i.exec(text) ?? [];
-  const shift = fraction.length - Number(exponent);
-  if (integer === undefined || !/\d/.test(integer + fraction) || Math.abs(shift) > MAX_PRECISION) return undefined;
-  const unscaled = BigInt(integer + fraction + "0".repeat(Math.max(0, -shift)));
-  const precision = Math.max(String(unscaled).replace("-", "").length, shift);
-  return precision > MAX_PRECISION ? undefined : literal(whole(unscaled), decimalOf(precision, Math.max(0, shift)));
-}
 
 function typedNumber(digits: string, suffix: string): Literal | undefined {
   const type = SUFFIXES[suffix] ?? (suffix === "" && digits.includes("E") ? DOUBLE : undefined);

@@ -1,8 +1,8 @@
-import { shown } from "../api/local-values.js";
 import { sparkError } from "../common/errors.js";
 import { spell, unspell } from "../objects/portable.js";
 import { type Amount, addAmount, type Total, totalOf } from "../task/accumulators.js";
 import { currentTask } from "../task/current-task.js";
+import { shown } from "../values/local-values.js";
 
 /** A sum or a list that tasks add to and the driver reads. A task's additions count when it succeeds, and only once. */
 export class Accumulator<Item = number, Value = number> {

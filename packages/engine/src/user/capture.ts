@@ -1,9 +1,9 @@
 /** The driver's side of a closure: turning a function and its variables into plain data. */
 import { basename } from "node:path";
-import { shown } from "../api/local-values.js";
 import { SparkError, sparkError } from "../common/errors.js";
 import { isPlainObject, spell } from "../objects/portable.js";
 import { originOf } from "../task/user-modules.js";
+import { shown } from "../values/local-values.js";
 import { Accumulator } from "./accumulator.js";
 import { Broadcast } from "./broadcast.js";
 import { type Captured, type Captures, type Closure, factoryOf } from "./closure.js";

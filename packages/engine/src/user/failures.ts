@@ -1,5 +1,5 @@
-import { shown } from "../api/local-values.js";
 import { SparkError } from "../common/errors.js";
+import { shown } from "../values/local-values.js";
 import { USER_CODE } from "./closure.js";
 
 const ENGINE = new URL("../", import.meta.url).href;

@@ -1,7 +1,5 @@
 /** A UDF within a generated loop: column values become JavaScript's, and its result becomes a column value. */
 import { deserialize } from "node:v8";
-import { toDatum } from "../api/local-values.js";
-import { valueReader } from "../api/results.js";
 import { SparkError } from "../common/errors.js";
 import type { DataType } from "../data/types.js";
 import type { Kernel, Value } from "../functions/definition.js";
@@ -9,6 +7,8 @@ import { udfParts } from "../functions/scalar/user.js";
 import { datumToValue, Output, valueToDatum } from "../functions/values.js";
 import type { Call } from "../plan/expressions.js";
 import { currentTask } from "../task/current-task.js";
+import { toDatum } from "../values/local-values.js";
+import { valueReader } from "../values/results.js";
 import { type Closure, revive } from "./closure.js";
 import { userFailure } from "./failures.js";
 

@@ -6,8 +6,8 @@ import { functionKind } from "../../functions/index.js";
 import type { Udf } from "../../functions/scalar/user.js";
 import { parseType } from "../../sql/types.js";
 import type { Captures } from "../../user/closure.js";
+import { shown } from "../../values/local-values.js";
 import { Column, columnSyntax } from "../column.js";
-import { shown } from "../local-values.js";
 import type { Input } from "./define.js";
 
 /** Makes a column from the columns that it is given. */

@@ -1,8 +1,18 @@
 import { sparkError } from "../common/errors.js";
-import type { DecimalType } from "../data/types.js";
-import type { Whole } from "../data/whole.js";
+import { type DecimalType, decimalOf, MAX_PRECISION } from "../data/types.js";
+import { type Whole, whole } from "../data/whole.js";
 import { formatDecimal } from "../functions/text.js";
-import { decimalLiteral } from "../sql/literals.js";
+import { type Literal, literal } from "../plan/expressions.js";
+
+/** `12.50` or `1e3` as an exact decimal, if 38 digits hold it. */
+export function decimalLiteral(text: string): Literal | undefined {
+  const [, integer, fraction = "", exponent = "0"] = /^([+-]?\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i.exec(text) ?? [];
+  const shift = fraction.length - Number(exponent);
+  if (integer === undefined || !/\d/.test(integer + fraction) || Math.abs(shift) > MAX_PRECISION) return undefined;
+  const unscaled = BigInt(integer + fraction + "0".repeat(Math.max(0, -shift)));
+  const precision = Math.max(String(unscaled).replace("-", "").length, shift);
+  return precision > MAX_PRECISION ? undefined : literal(whole(unscaled), decimalOf(precision, Math.max(0, shift)));
+}
 
 /** An exact decimal number of up to 38 digits: what a `decimal` column holds. */
 export class Decimal {

@@ -1,6 +1,5 @@
-/** JavaScript values as typed data, for literals and `createDataFrame`. */
+/** JavaScript values as typed data, for literals, `createDataFrame`, `toDF` and the results of UDFs. */
 import { inspect } from "node:util";
-import { MAX_SQL_NESTING, tooDeep } from "../analyzer/limits.js";
 import { analysisError } from "../common/errors.js";
 import type { Datum } from "../data/datum.js";
 import * as types from "../data/types.js";
@@ -11,6 +10,9 @@ import { formatTimestamp, parseDate, parseDecimal, parseTimestamp, zoneNamed } f
 import { type Literal, literal } from "../plan/expressions.js";
 import { Decimal } from "./decimal.js";
 import { DAY_MILLIS } from "./results.js";
+
+/** How deep arrays, objects and maps may nest in one value. */
+export const MAX_VALUE_DEPTH = 200;
 
 export function shown(value: unknown): string {
   return inspect(value, { depth: 1, maxArrayLength: 5, maxStringLength: 60, breakLength: Number.POSITIVE_INFINITY });
@@ -40,7 +42,12 @@ function mergeTypes(a: DataType, b: DataType, place: string): DataType {
 }
 
 export function commonType(values: Iterable<unknown>, place: string, depth = 0): DataType {
-  if (depth > MAX_SQL_NESTING) throw tooDeep("A value", MAX_SQL_NESTING, "Does it contain itself?");
+  if (depth > MAX_VALUE_DEPTH)
+    throw analysisError(
+      "NESTING_TOO_DEEP",
+      `A value is nested more than ${MAX_VALUE_DEPTH} levels deep.`,
+      "Does it contain itself?",
+    );
   let type: DataType = types.NULL;
   for (const value of values) type = mergeTypes(type, typeOf(value, place, depth + 1), place);
   return type;
