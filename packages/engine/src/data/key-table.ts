@@ -37,6 +37,9 @@ const BUCKET_WORDS = 4;
 /** A table of this many words no longer fits the processor's cache. */
 const LARGE_TABLE_WORDS = 2 ** 17;
 
+/** Few enough that their pages stay in the processor's table of addresses. */
+const TOUCHED_AHEAD = 128;
+
 /** Scratch space for one batch at a time. */
 let prints = NO_INDEXES;
 
@@ -64,12 +67,16 @@ export class KeyTable implements KeyIndex {
    * which it says no is returned, else `to`.
    */
   assign(keys: readonly Vector[], from: number, to: number, ids: Int32Array, admit?: (row: number) => boolean): number {
-    const printed = preparePrints(this, keys, from, to);
-    for (let row = from; ; row++) {
-      row = findUntilAbsent(this, keys, printed, row, to, ids, true);
-      if (row === to || (admit !== undefined && !admit(row))) return row;
-      ids[row] = this.add(keys, row, printed, ids[row]);
+    const printed = printsOf(keys, from, to);
+    for (let row = from; row < to; ) {
+      const end = touchAhead(this.buckets, printed, row, to);
+      for (row = findUntilAbsent(this, keys, printed, row, end, ids, true); row < end; ) {
+        if (admit !== undefined && !admit(row)) return row;
+        ids[row] = this.add(keys, row, printed, ids[row]);
+        row = findUntilAbsent(this, keys, printed, row + 1, end, ids, true);
+      }
     }
+    return to;
   }
 
   clear(): void {
@@ -94,28 +101,36 @@ export class KeyTable implements KeyIndex {
 
 /** Sets `ids` to each row's key id, or ABSENT. */
 export function findKeys(index: KeyIndex, keys: readonly Vector[], count: number, ids: Int32Array): void {
-  findUntilAbsent(index, keys, preparePrints(index, keys, 0, count), 0, count, ids, false);
+  const printed = printsOf(keys, 0, count);
+  for (let row = 0; row < count; ) {
+    row = findUntilAbsent(index, keys, printed, row, touchAhead(index.buckets, printed, row, count), ids, false);
+  }
 }
 
 function homeOf(first: number, second: number, third: number, mask: number): number {
   return (hashOfPrint(first, second, third) << 2) & mask;
 }
 
-function preparePrints({ buckets }: KeyIndex, keys: readonly Vector[], from: number, to: number): Int32Array {
+function printsOf(keys: readonly Vector[], from: number, to: number): Int32Array {
   prints = withRoom(prints, PRINT_WORDS * to + 1);
   printKeys(keys, from, to, prints);
-  if (buckets.length >= LARGE_TABLE_WORDS) touchBuckets(buckets, prints, from, to);
   return prints;
 }
 
-/** Loads that no branch depends on let the cache misses overlap. The lookups that follow find their buckets cached. */
-function touchBuckets(buckets: Int32Array, printed: Int32Array, from: number, to: number): void {
+/**
+ * Loads the buckets of the next rows, and returns where those end. No branch depends on these loads, so their cache
+ * misses overlap, and the lookups that follow find their buckets cached.
+ */
+function touchAhead(buckets: Int32Array, printed: Int32Array, from: number, to: number): number {
+  if (buckets.length < LARGE_TABLE_WORDS) return to;
+  const end = Math.min(to, from + TOUCHED_AHEAD);
   const mask = buckets.length - BUCKET_WORDS;
   let touched = 0;
-  for (let at = PRINT_WORDS * from; at < PRINT_WORDS * to; at += PRINT_WORDS) {
+  for (let at = PRINT_WORDS * from; at < PRINT_WORDS * end; at += PRINT_WORDS) {
     touched ^= buckets[homeOf(printed[at], printed[at + 1], printed[at + 2], mask)];
   }
   printed[PRINT_WORDS * to] = touched; // Kept, so that the compiler keeps the loads.
+  return end;
 }
 
 /** If it `stops` at an absent key, it returns that row and leaves in `ids` the bucket where the key belongs. */

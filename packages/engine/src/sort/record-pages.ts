@@ -26,6 +26,8 @@ export class RecordPages implements Sortable {
   readonly keys: readonly KeyOrder[];
   count = 0;
   private readonly segments: Bytes[] = [];
+  /** Each segment's `words`, one load nearer. */
+  private readonly segmentWords: Int32Array[] = [];
   private filled: number[] = [];
   private entries: Bytes | undefined;
   private readonly order: RowOrder;
@@ -48,6 +50,7 @@ export class RecordPages implements Sortable {
       let size = LENGTH_BYTES + lengths[row];
       if (segments.length === 0 || filled[filled.length - 1] + size > BufferPool.SEGMENT_BYTES) {
         segments.push(this.buffers.take(size));
+        this.segmentWords.push(segments[segments.length - 1].words);
         filled.push(0);
       }
       // Records that are neighbours in the source move in one copy.
@@ -73,7 +76,7 @@ export class RecordPages implements Sortable {
       sortEntries(this, this.entries.words, scratch.words, this.count);
       this.buffers.give(scratch);
     }
-    return new PagesCursor(this.segments, (this.entries ?? NO_BYTES).words, this.count);
+    return new PagesCursor(this.segments, this.segmentWords, (this.entries ?? NO_BYTES).words, this.count);
   }
 
   /** The thread keeps up to `keep` bytes for the rows to come. */
@@ -81,6 +84,7 @@ export class RecordPages implements Sortable {
     // Emptied in place, because cursors share the list and must not keep the memory alive.
     while (this.segments.length > 0) this.buffers.give(this.segments.pop() as Bytes);
     if (this.entries) this.buffers.give(this.entries);
+    this.segmentWords.length = 0;
     this.filled = [];
     this.entries = undefined;
     this.count = 0;
@@ -112,7 +116,8 @@ export class RecordPages implements Sortable {
 }
 
 /** How many rows' lengths are read ahead. */
-const LOOKAHEAD = 32;
+const LOOKAHEAD = 64;
+const unusedLengths = new Int32Array(LOOKAHEAD);
 
 export class PagesCursor implements RowCursor {
   bytes = NO_BYTES;
@@ -122,49 +127,56 @@ export class PagesCursor implements RowCursor {
   /** The rows after the current one. */
   remaining: number;
   private at = -ENTRY_WORDS;
-  private touched = 0;
   private readonly segments: readonly Bytes[];
+  private readonly segmentWords: readonly Int32Array[];
   private readonly entries: Int32Array;
 
-  constructor(segments: readonly Bytes[], entries: Int32Array, count: number) {
+  constructor(segments: readonly Bytes[], segmentWords: readonly Int32Array[], entries: Int32Array, count: number) {
     this.segments = segments;
+    this.segmentWords = segmentWords;
     this.entries = entries;
     this.remaining = count;
   }
 
   next(): boolean {
     if (this.remaining === 0) return false;
-    const { entries } = this;
     const at = this.at + ENTRY_WORDS;
-    if (this.remaining % LOOKAHEAD === 0) this.prefetch(at);
-    this.at = at;
-    this.remaining--;
-    this.high = entries[at];
-    this.low = entries[at + 1];
-    this.bytes = this.segments[entries[at + 2] >>> WORD_BITS];
-    this.start = rowOf(entries[at + 2]);
+    if (this.remaining-- % LOOKAHEAD === 0) this.prefetch(at, unusedLengths, 0, LOOKAHEAD);
+    this.moveTo(at);
     return true;
   }
 
   /** Appends the next rows until there are `limit` or a batch's worth of bytes: `next` and a copy, at a third of the cost. */
   copyNext(limit: number, sink: ByteSink, rows: Rows): void {
-    const { entries, segments } = this;
     const { starts, lengths } = rows;
-    const first = rows.count;
-    const most = Math.min(limit, first + this.remaining);
-    const firstAddress = this.at + ENTRY_WORDS + 2;
-    // Reading all the lengths first lets the cache misses overlap, and leaves the rows in the cache for the copy.
-    let count = first;
-    let size = sink.size;
-    for (let at = firstAddress; count < most && size < BATCH_BYTES; count++, at += ENTRY_WORDS) {
-      starts[count] = size + LENGTH_BYTES;
-      lengths[count] = segments[entries[at] >>> WORD_BITS].words[entries[at] & WORD_MASK];
-      size += LENGTH_BYTES + lengths[count];
+    while (rows.count < limit && this.remaining > 0 && sink.size < BATCH_BYTES) {
+      const first = rows.count;
+      const from = this.at + ENTRY_WORDS;
+      const most = first + Math.min(limit - first, this.remaining, LOOKAHEAD);
+      this.prefetch(from, lengths, first, most);
+      let size = sink.size;
+      let count = first;
+      for (; count < most && size < BATCH_BYTES; size += LENGTH_BYTES + lengths[count++]) starts[count] = size + LENGTH_BYTES;
+      sink.reserve(size - sink.size);
+      rows.count = count;
+      this.copyRows(from, rows, first, sink.bytes);
+      this.remaining -= count - first;
+      this.moveTo(from + (count - first - 1) * ENTRY_WORDS);
     }
-    if (count === first) return;
-    sink.reserve(size - sink.size);
-    const { bytes: target } = sink;
-    for (let row = first, at = firstAddress; row < count; ) {
+  }
+
+  private moveTo(at: number): void {
+    const { entries } = this;
+    this.at = at;
+    this.high = entries[at];
+    this.low = entries[at + 1];
+    this.bytes = this.segments[entries[at + 2] >>> WORD_BITS];
+    this.start = rowOf(entries[at + 2]);
+  }
+
+  private copyRows(from: number, { starts, lengths, count }: Rows, first: number, target: Bytes): void {
+    const { entries, segments } = this;
+    for (let row = first, at = from + 2; row < count; ) {
       const address = entries[at];
       const to = starts[row] - LENGTH_BYTES;
       let length = 0;
@@ -175,19 +187,21 @@ export class PagesCursor implements RowCursor {
       } while (row < count && entries[at] === address + (length >> 2) && (entries[at] ^ address) >>> WORD_BITS === 0);
       copyWords(segments[address >>> WORD_BITS], (address & WORD_MASK) << 2, target, to, length);
     }
-    rows.count = count;
-    this.at += (count - first - 1) * ENTRY_WORDS;
-    this.remaining -= count - first - 1;
-    this.next();
   }
 
-  /** Sorted rows lie all over memory. Loads that do not depend on each other let the cache misses overlap. */
-  private prefetch(from: number): void {
-    const { entries, segments } = this;
-    let { touched } = this;
-    for (let at = from + 2; at < from + LOOKAHEAD * ENTRY_WORDS; at += ENTRY_WORDS) {
-      touched ^= lengthOf(segments[entries[at] >>> WORD_BITS], rowOf(entries[at]));
+  /**
+   * Reads the coming rows' lengths, and touches their ends. Sorted rows lie all over memory, and in short loops whose
+   * loads do not depend on each other the cache misses overlap.
+   */
+  private prefetch(from: number, lengths: Int32Array, first: number, end: number): void {
+    const { entries, segmentWords } = this;
+    for (let row = first, at = from + 2; row < end; row++, at += ENTRY_WORDS) {
+      lengths[row] = segmentWords[entries[at] >>> WORD_BITS][entries[at] & WORD_MASK];
     }
-    this.touched = touched;
+    let touched = 0;
+    for (let row = first, at = from + 2; row < end; row++, at += ENTRY_WORDS) {
+      touched ^= segmentWords[entries[at] >>> WORD_BITS][(entries[at] & WORD_MASK) + (lengths[row] >> 2)];
+    }
+    unusedLengths[0] = touched; // Kept, so that the compiler keeps the loads.
   }
 }
