@@ -112,10 +112,10 @@ describe.skipIf(!executablePath)("in Chromium", () => {
 
   test("it follows a log as it grows", async () => {
     const events = eventsOf(sparkLog("flights-good"));
-    const half = events.findIndex((event) => event["Stage ID"] === 3) + 2;
+    const half = events.findIndex((event) => event["Stage ID"] === 3) + 1;
     const log = writeLog(events.slice(0, half));
     const { shows } = await open(`${await serve(log)}#/0/stages`);
-    await shows(/running.*2\/6/s);
+    await shows(/running.*1\/6/s);
     appendFileSync(
       log,
       events
