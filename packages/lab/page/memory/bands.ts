@@ -30,7 +30,9 @@ export function poolOf({ layout }: Timeline): number {
 
 export function framesOf(timeline: Timeline): Frame[] {
   const pool = poolOf(timeline);
-  const datasets = [...new Set(timeline.samples.flatMap(({ storage }) => Object.keys(storage)))];
+  const stored = new Set(timeline.samples.flatMap(({ storage }) => Object.keys(storage)));
+  // Blocks that are still being built lie on top of the finished ones.
+  const datasets = [...stored].sort((a, b) => Number(a === "unroll") - Number(b === "unroll"));
   // A task keeps its shade for life, and no two at one time share one while there are shades to spare.
   let slots: (string | undefined)[] = [];
   return timeline.samples.map(({ time, execution, storage, untracked }: Sample) => {
