@@ -106,8 +106,12 @@ export function equalBytes(a: Bytes, aStart: number, b: Bytes, bStart: number, l
 
 /** A buffer that is filled from the front and grows as needed. Growing replaces `bytes`. */
 export class ByteSink {
-  bytes = NO_BYTES;
+  bytes: Bytes;
   size = 0;
+
+  constructor(bytes = NO_BYTES) {
+    this.bytes = bytes;
+  }
 
   /** Makes room for `length` more bytes and returns where they start. */
   reserve(length: number): number {

@@ -36,9 +36,10 @@ export function fixedRowBytes(fields: number): number {
   return nullBitsBytes(fields) + 8 * fields;
 }
 
-/** Finds the records that fill the first `size` bytes of a buffer. */
-export function findRecords(bytes: Bytes, size: number, into: Rows): Rows {
-  into.makeRoom(size >> 2);
+/** Finds the records that fill a buffer, whose rows have this many fields. */
+export function findRecords(bytes: Bytes, fields: number, into: Rows): Rows {
+  const size = bytes.length;
+  into.makeRoom(Math.floor(size / (LENGTH_BYTES + fixedRowBytes(fields))));
   const { words } = bytes;
   const { starts, lengths } = into;
   let count = 0;

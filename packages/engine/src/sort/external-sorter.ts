@@ -1,4 +1,4 @@
-import type { Batch, Batches } from "../data/batch.js";
+import { BATCH_BYTES, type Batch, type Batches } from "../data/batch.js";
 import { RowEncoder } from "../data/rows.js";
 import type { DataType } from "../data/types.js";
 import { SorterBudget, type SorterShape } from "../memory/sorter-budget.js";
@@ -66,11 +66,12 @@ export class ExternalSorter {
 
   /** All rows in order, once. */
   *sorted(): Batches {
+    const buffer = this.task.buffers.take(BATCH_BYTES);
     try {
       if (this.total === 0) return;
       const inMemory = this.pages.sorted();
       const heap = new MergeHeap([...this.runs.openAll(), inMemory], this.order);
-      const collector = new RowCollector(this.types);
+      const collector = new RowCollector(this.types, buffer);
       this.reading = { heap, inMemory };
       for (let left = this.total - 1; left > 0; ) {
         const batch = collector.take(heap, left);
@@ -83,6 +84,7 @@ export class ExternalSorter {
       this.close();
       yield last;
     } finally {
+      this.task.buffers.give(buffer);
       this.close();
     }
   }

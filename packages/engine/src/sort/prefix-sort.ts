@@ -107,7 +107,14 @@ function radixSort(entries: Int32Array, scratch: Int32Array, from: number, to: n
 // Each pass is a function of its own. V8 compiles a long loop while it runs, and would otherwise throw that code away
 // on reaching the next pass, which it has not yet seen.
 
-function countDigits(entries: Int32Array, from: number, to: number, shift: number, mask: number, sizes: Int32Array): void {
+function countDigits(
+  entries: Int32Array,
+  from: number,
+  to: number,
+  shift: number,
+  mask: number,
+  sizes: Int32Array,
+): void {
   for (let at = from; at < to; at += ENTRY_WORDS) sizes[(entries[at] >>> shift) & mask] += ENTRY_WORDS;
 }
 
@@ -120,7 +127,16 @@ function sizesToStarts(offsets: Int32Array, lastDigit: number, from: number): vo
 }
 
 /** Leaves each digit's offset at the end of its entries. */
-function scatter(entries: Int32Array, from: number, to: number, word: number, shift: number, mask: number, offsets: Int32Array, into: Int32Array): void {
+function scatter(
+  entries: Int32Array,
+  from: number,
+  to: number,
+  word: number,
+  shift: number,
+  mask: number,
+  offsets: Int32Array,
+  into: Int32Array,
+): void {
   for (let at = from; at < to; at += ENTRY_WORDS) {
     const digit = (entries[at + word] >>> shift) & mask;
     const target = offsets[digit];

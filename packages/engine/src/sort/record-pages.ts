@@ -156,7 +156,8 @@ export class PagesCursor implements RowCursor {
       this.prefetch(from, lengths, first, most);
       let size = sink.size;
       let count = first;
-      for (; count < most && size < BATCH_BYTES; size += LENGTH_BYTES + lengths[count++]) starts[count] = size + LENGTH_BYTES;
+      for (; count < most && size < BATCH_BYTES; size += LENGTH_BYTES + lengths[count++])
+        starts[count] = size + LENGTH_BYTES;
       sink.reserve(size - sink.size);
       rows.count = count;
       this.copyRows(from, rows, first, sink.bytes);

@@ -1,5 +1,5 @@
 import { BATCH_BYTES, BATCH_ROWS, type Batch, type Batches } from "../data/batch.js";
-import { ByteSink, copyWords } from "../data/bytes.js";
+import { ByteSink, type Bytes, copyWords } from "../data/bytes.js";
 import { LENGTH_BYTES, RowDecoder, Rows } from "../data/rows.js";
 import type { DataType } from "../data/types.js";
 import { MergeHeap, type RowCursor } from "./merge.js";
@@ -8,11 +8,12 @@ import { lengthOf, type RowOrder } from "./row-order.js";
 
 /** Copies rows from cursors into batches, so that what a consumer holds never points into a sorter's pages. */
 export class RowCollector {
-  private readonly sink = new ByteSink();
+  private readonly sink: ByteSink;
   private readonly rows = new Rows();
   private readonly decoder: RowDecoder;
 
-  constructor(types: readonly DataType[]) {
+  constructor(types: readonly DataType[], buffer?: Bytes) {
+    this.sink = new ByteSink(buffer);
     this.decoder = new RowDecoder(types);
   }
 

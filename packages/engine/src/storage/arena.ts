@@ -52,7 +52,9 @@ export class Arena {
     const needed = chunksFor(chain.length + bytes.length) - chunksFor(chain.length);
     if (!this.monitor.locked(() => this.extend(chain, needed))) return false;
     const start = used > 0 ? tail : tail === NONE ? chain.first : this.next(tail);
-    this.walk(start, used, bytes.length, (shared, done) => bytes.copy(shared, 0, done));
+    this.walk(start, used, bytes.length, (shared, done) =>
+      copyShared(bytes.subarray(done, done + shared.length), shared),
+    );
     chain.length += bytes.length;
     return true;
   }
@@ -63,9 +65,9 @@ export class Arena {
     let chunkStart = 0;
     const read = (into: Buffer, position: number): void => {
       for (; chunkStart + CHUNK_BYTES <= position; chunkStart += CHUNK_BYTES) chunk = this.next(chunk);
-      this.walk(chunk, position - chunkStart, into.length, (shared, done) => shared.copy(into, done));
+      this.walk(chunk, position - chunkStart, into.length, (shared, done) => copyShared(shared, into.subarray(done)));
     };
-    return { name, length, read };
+    return { name, length, inMemory: true, read };
   }
 
   free({ first, last, length }: Chain): void {
@@ -111,6 +113,21 @@ export class Arena {
       visit(Buffer.from(this.chunks, address, size), done);
       done += size;
     }
+  }
+}
+
+const staging = new Uint8Array(64 * KiB + 8);
+
+/**
+ * V8 copies to and from shared memory a byte at a time unless both sides are aligned alike, and is then eight times
+ * as fast. So the bytes pass through a private buffer that is aligned like the shared side.
+ */
+function copyShared(from: Uint8Array, to: Uint8Array): void {
+  const skew = (from.buffer instanceof SharedArrayBuffer ? from : to).byteOffset % 8;
+  for (let done = 0; done < from.length; done += 64 * KiB) {
+    const piece = from.subarray(done, done + 64 * KiB);
+    staging.set(piece, skew);
+    to.set(staging.subarray(skew, skew + piece.length), done);
   }
 }
 

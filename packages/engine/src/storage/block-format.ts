@@ -43,6 +43,8 @@ export const END_OF_STREAM = encodeFrame(new Uint8Array(0), false);
 export interface FrameSource {
   readonly name: string;
   readonly length: number;
+  /** Memory cannot have been damaged, so its checksums are not verified. */
+  readonly inMemory?: boolean;
   /** Fills `into` from this position in the stretch. */
   read(into: Buffer, position: number): void;
 }
@@ -58,7 +60,7 @@ export function damaged(name: string, how: string): SparkError {
 
 export function memorySource(name: string, bytes: Uint8Array): FrameSource {
   const read = (into: Buffer, position: number): void => into.set(bytes.subarray(position, position + into.length));
-  return { name, length: bytes.length, read };
+  return { name, length: bytes.length, inMemory: true, read };
 }
 
 const READ_AHEAD_BYTES = 64 * 1024;
@@ -86,7 +88,7 @@ export class FrameReader {
       const header = this.peek(HEADER_BYTES);
       const frame = this.peek(HEADER_BYTES + header.readUInt32LE(STORED_LENGTH_AT));
       const body = frame.subarray(RAW_LENGTH_AT);
-      if (crc32(body, frame[COMPRESSED_AT]) !== checksumOf(frame)) {
+      if (!this.source.inMemory && crc32(body, frame[COMPRESSED_AT]) !== checksumOf(frame)) {
         throw damaged(this.source.name, `the checksum at byte ${this.position} is wrong`);
       }
       this.position += frame.length;
@@ -100,7 +102,7 @@ export class FrameReader {
     const { position, source } = this;
     if (position + length > source.length) throw damaged(source.name, `the frame at byte ${position} is cut short`);
     if (position + length > this.bufferEnd) {
-      const size = Math.min(source.length - position, length + READ_AHEAD_BYTES);
+      const size = Math.min(source.length - position, length + (source.inMemory ? 0 : READ_AHEAD_BYTES));
       // Three spare bytes in front put the first frame's contents on a word boundary.
       if (size > this.buffer.length) this.buffer = Buffer.allocUnsafeSlow(size + (size >> 2) + 3).subarray(3);
       source.read(this.buffer.subarray(0, size), position);

@@ -60,7 +60,7 @@ export function* readRowFrames(sources: Iterable<FrameSource>, types: readonly D
     reader ??= new FrameReader(source);
     reader.open(source);
     for (let bytes = reader.next(); bytes; bytes = reader.next()) {
-      yield decoder.decode(findRecords(bytes, bytes.length, rows));
+      yield decoder.decode(findRecords(bytes, types.length, rows));
     }
   }
 }
