@@ -81,7 +81,10 @@ export class MemoryStore {
   /** Turns a reservation of `size` into a block and pins it. If another task stored it first, that copy is kept. */
   commit(id: BlockId, level: StorageLevel, size: number, chain: Chain): PinnedBlock | undefined {
     return this.ledger.monitor.locked(() => {
-      if (!this.table.find(id)) {
+      const existing = this.table.find(id);
+      // An RDD that was persisted again at another level may still have this block as objects.
+      if (existing?.thread !== undefined) return undefined;
+      if (!existing) {
         if (this.table.isFull) return undefined;
         this.table.add(id, level, size, chain);
       } else {
