@@ -1,11 +1,10 @@
 /** The engines that the formats benchmark times, each on two threads. */
 import { spawn } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import type { SparkSession } from "spillway";
+import { connectDuckDb, inBench, sqlString } from "../peers/installed.js";
 import { COLUMNS, type FormatName, type Query } from "./workload.js";
 
 export interface Engine {
@@ -37,13 +36,10 @@ export function spillway(spark: SparkSession): Engine {
   };
 }
 
-/** One Spark application answers every query, a line of JSON each way. A string says why it cannot start. */
-export function realSpark(): Engine | string {
-  const home = process.env.SPARK_HOME;
-  if (!home) return "Spark is skipped: SPARK_HOME is not set.";
-  const script = fileURLToPath(new URL("../../../bench/formats/spark-peer.py", import.meta.url));
+/** One Spark application answers every query, a line of JSON each way. */
+export function realSpark(): Engine {
   // spark-submit does not pass its input on, so Python starts the JVM itself.
-  const libraries = join(home, "python", "lib");
+  const libraries = join(process.env.SPARK_HOME ?? "", "python", "lib");
   const env = {
     ...process.env,
     PYTHONPATH: readdirSync(libraries)
@@ -51,7 +47,10 @@ export function realSpark(): Engine | string {
       .join(delimiter),
     PYSPARK_SUBMIT_ARGS: "--master local[2] --driver-memory 2g --conf spark.ui.enabled=false pyspark-shell",
   };
-  const child = spawn(process.env.PYSPARK_PYTHON ?? "python3", [script], { env, stdio: ["pipe", "pipe", "ignore"] });
+  const child = spawn(process.env.PYSPARK_PYTHON ?? "python3", [inBench("formats/spark-peer.py")], {
+    env,
+    stdio: ["pipe", "pipe", "ignore"],
+  });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   return {
     name: "Spark",
@@ -69,17 +68,9 @@ export function realSpark(): Engine | string {
   };
 }
 
-export async function duckDb(): Promise<Engine | string> {
-  const require = createRequire(join(process.env.BENCH_PEERS ?? process.cwd(), "index.js"));
-  try {
-    require.resolve("@duckdb/node-api");
-  } catch {
-    return "DuckDB is skipped: @duckdb/node-api is not installed in the folder that BENCH_PEERS names.";
-  }
-  const instance = await require("@duckdb/node-api").DuckDBInstance.create(":memory:", { threads: "2" });
-  const connection = await instance.connect();
+export async function duckDb(): Promise<Engine> {
+  const connection = await connectDuckDb({ threads: "2" });
   const columns = `columns = {${COLUMNS.map(({ name, type }) => `${name}: '${type}'`)}}`;
-  const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
   const settings: Record<string, string> = {
     json: `, format = 'newline_delimited', ${columns}`,
     csv: `, header = false, auto_detect = false, quote = '"', escape = '\\', ${columns}`,
@@ -90,12 +81,12 @@ export async function duckDb(): Promise<Engine | string> {
     formats: PEER_FORMATS,
     async run({ reads, sql, writes }, input, output): Promise<unknown[]> {
       await connection.run(
-        `CREATE OR REPLACE VIEW t AS FROM read_${reads}(${literal(join(input, "part-*"))}${settings[reads]})`,
+        `CREATE OR REPLACE VIEW t AS FROM read_${reads}(${sqlString(join(input, "part-*"))}${settings[reads]})`,
       );
       if (!writes) return (await connection.runAndReadAll(sql)).getRows()[0];
-      await connection.run(`COPY t TO ${literal(output)} (FORMAT ${writes}, PER_THREAD_OUTPUT)`);
+      await connection.run(`COPY t TO ${sqlString(output)} (FORMAT ${writes}, PER_THREAD_OUTPUT)`);
       return [];
     },
-    stop: async () => instance.closeSync(),
+    stop: async () => connection.closeSync(),
   };
 }

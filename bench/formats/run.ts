@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { SparkSession } from "spillway";
+import { installedPeers } from "../peers/installed.js";
 import { duckDb, type Engine, realSpark, spillway } from "./engines.js";
 import { DEFAULT_ROWS, generate, QUERIES, type Query } from "./workload.js";
 
@@ -46,9 +47,8 @@ function megabytes(path: string): number {
 const spark = await SparkSession.builder().master("local[2]").getOrCreate();
 for (const format of new Set(queries.map((query) => query.reads))) await generate(spark, folder, format, rows);
 const ours = spillway(spark);
-const candidates = flags.alone ? [] : [realSpark(), await duckDb()];
-for (const candidate of candidates) if (typeof candidate === "string") console.error(candidate);
-const peers = candidates.filter((candidate) => typeof candidate !== "string");
+const installed = installedPeers(flags.alone ? "none" : "spark,duckdb");
+const peers = await Promise.all(installed.map((peer) => (peer === "Spark" ? realSpark() : duckDb())));
 try {
   // No engine is timed while another is still starting.
   for (const peer of peers)
