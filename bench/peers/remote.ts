@@ -17,14 +17,14 @@ export interface Reply {
   readonly error?: string;
 }
 
-/** Collected rows and Arquero's tables live on the JavaScript heap. */
+/** A library's collected rows, and Arquero's tables, live on the JavaScript heap. Spillway sizes its own. */
 const HEAP_FLAG = "--max-old-space-size=8192";
 
 function launch(engine: EngineName, setup: Setup): ChildProcessWithoutNullStreams {
   const [cwd, argument] = [setup.scratch, JSON.stringify(setup)];
   if (engine !== "Spark") {
     const host = fileURLToPath(new URL("./engines/host.js", import.meta.url));
-    return spawn(process.execPath, [HEAP_FLAG, host, engine, argument]);
+    return spawn(process.execPath, [...(engine === "Spillway" ? [] : [HEAP_FLAG]), host, engine, argument]);
   }
   const libraries = join(process.env.SPARK_HOME ?? "", "python", "lib");
   const archives = readdirSync(libraries).map((name) => join(libraries, name));
@@ -50,7 +50,7 @@ export class Remote {
     this.lines = createInterface(this.child.stdout)[Symbol.asyncIterator]();
     this.closed = new Promise((resolve) => this.child.on("close", resolve));
     const complain = (text: unknown): void => {
-      this.complaints = `${this.complaints}${text}`.slice(-600);
+      this.complaints = `${this.complaints}${text}`.slice(-4000);
     };
     this.child.stderr.on("data", complain);
     this.child.stdin.on("error", complain);
@@ -74,7 +74,7 @@ export class Remote {
       if (line.value.startsWith("{")) return line.value;
     }
     this.isAlive = false;
-    throw new Error(`its process ended: ${this.complaints.trim()}`);
+    throw new Error(`its process ended: ${/^.*Error\b.*/m.exec(this.complaints)?.[0] ?? this.complaints.trim()}`);
   }
 
   /** Spark's JVM ends by itself when the Python process that started it is gone. */

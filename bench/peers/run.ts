@@ -23,7 +23,7 @@ const { values: flags, positionals: patterns } = parseArgs({
     "no-api": { type: "boolean", default: false },
     "one-thread": { type: "boolean", default: false },
     cold: { type: "boolean", default: false },
-    memory: { type: "string", default: "6g" },
+    memory: { type: "string", default: "4g" },
     limit: { type: "string", default: "300" },
     data: { type: "string", default: ".spillway/bench/tables" },
     output: { type: "string", default: ".spillway/bench/peers" },

@@ -3,8 +3,9 @@ import { withChecksum } from "../answers.js";
 import { loadPolars, partsOf } from "../installed.js";
 import type { Answer, Engine, Setup } from "../workload.js";
 
-/** Spark's words, and Polars's for the same. It takes a hint for a comment. */
+/** Spark's words, and Polars's for the same. */
 const DIALECT: readonly (readonly [RegExp, string])[] = [
+  [/\/\*\+.*?\*\//g, ""],
   [/\bsize\(/g, "array_length("],
   [/\bcollect_list\(/g, "array_agg("],
   [/\bcollect_set\(/g, "array_agg(DISTINCT "],
