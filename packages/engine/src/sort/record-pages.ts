@@ -5,7 +5,7 @@ import { BufferPool } from "../memory/buffer-pool.js";
 import type { KeyOrder } from "./key-order.js";
 import type { RowCursor } from "./merge.js";
 import { ENTRY_WORDS, type Sortable, sortEntries } from "./prefix-sort.js";
-import { lengthOf, type RowOrder } from "./row-order.js";
+import type { RowOrder } from "./row-order.js";
 
 /** An address is a segment's number and, in these low bits, the word at which a record starts. */
 const WORD_BITS = Math.log2(BufferPool.SEGMENT_BYTES / 4);
