@@ -4,6 +4,7 @@ import type { JobSettings, Tables } from "spillway/lab";
 
 export const settings: JobSettings = {
   "spark.sql.adaptive.enabled": true,
+  "spark.sql.adaptive.coalescePartitions.enabled": false,
   "spark.sql.autoBroadcastJoinThreshold": -1,
   "spark.sql.shuffle.partitions": 32,
   "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes": "512k",

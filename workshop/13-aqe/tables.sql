@@ -9,5 +9,5 @@ FROM range(0, 110000, 1, 8);
 CREATE TEMP VIEW customers AS
 SELECT
   CAST(id AS int) AS customer,
-  rpad(CAST(hash(id, ${seed}) AS string), 400, '.') AS profile
+  rpad(CAST(hash(id, ${seed}) AS string), 560, '.') AS profile
 FROM range(0, 20000, 1, 2);

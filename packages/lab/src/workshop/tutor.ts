@@ -69,8 +69,10 @@ export class Tutor {
     return attempt(this.exercise, job, purpose, { settings, onEventLog: this.onEventLog });
   }
 
+  /** Unless a UI is following the run already. */
   private offerLog({ run, eventLog }: Attempt): void {
-    if (eventLog && run?.jobs.length) console.log(`\nLook:   npx spillway ui ${relative(".", eventLog)}`);
+    if (eventLog && run?.jobs.length && !this.onEventLog)
+      console.log(`\nLook:   npx spillway ui ${relative(".", eventLog)}`);
   }
 
   private async starterScore(): Promise<Score> {
