@@ -25,6 +25,7 @@ import type { Captures } from "../user/closure.js";
 import { shown, toWhole } from "../values/local-values.js";
 import type { Row } from "../values/results.js";
 import { DataFrameActions } from "./actions.js";
+import { checkpoint, localCheckpoint } from "./checkpoint.js";
 import {
   Column,
   type ColumnOrName,
@@ -39,6 +40,7 @@ import { type Aggregations, GroupedData } from "./grouped-data.js";
 import { fieldsOf, type Schema } from "./local-data.js";
 import { DataFrameNaFunctions } from "./missing-values.js";
 import type { RDD } from "./rdd.js";
+import type { ActionOptions } from "./session-state.js";
 
 type Side = "left" | "right" | "full";
 /** A join's type, in any of Spark's spellings. */
@@ -269,6 +271,16 @@ export class DataFrame extends DataFrameActions {
   /** Merges partitions without a shuffle, so the whole stage before it runs in this many tasks. */
   coalesce(partitions: number): DataFrame {
     return this.derive(coalesce(this.relation, partitions));
+  }
+
+  /** Saves the rows in the checkpoint folder, and gives a DataFrame whose plan starts there. The files are kept. */
+  async checkpoint(options?: ActionOptions): Promise<DataFrame> {
+    return this.derive(await checkpoint(this.session, this.relation, options));
+  }
+
+  /** `checkpoint`, into the session's own storage. `unpersist` frees the memory that it takes. */
+  async localCheckpoint(options?: ActionOptions): Promise<DataFrame> {
+    return this.derive(await localCheckpoint(this.session, this.relation, options));
   }
 
   /** Drops or fills missing values. */

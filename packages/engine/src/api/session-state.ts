@@ -26,6 +26,7 @@ export class SessionState {
   readonly views = new Views();
   readonly udfs = new Map<string, Udf>();
   jobDescription: string | undefined;
+  checkpointDir: string | undefined;
   stopped = false;
   private context: SparkContext | undefined;
 

@@ -33,6 +33,11 @@ export class SparkContext {
     return this.session.backend.defaultParallelism;
   }
 
+  /** Where `df.checkpoint()` saves rows. */
+  setCheckpointDir(folder: string): void {
+    this.session.checkpointDir = folder;
+  }
+
   /** Copies the driver's objects into partitions. */
   parallelize<T extends [unknown, unknown]>(items: Iterable<T>, numPartitions?: number): RDD<T>;
   parallelize<T>(items: Iterable<T>, numPartitions?: number): RDD<T>;

@@ -37,6 +37,7 @@ export const SETTINGS = {
   "spark.app.name": setting(text, "Spillway", "The name in the event log."),
   "spark.master": optional(text, "`local[N]`, `local[*]` (the default) or `local-cluster[executors,cores,MiB]`."),
   "spark.local.dir": optional(text, "Where spill, shuffle and cache files go. Unset: the system's temporary folder."),
+  "spark.checkpoint.dir": optional(text, "Where `checkpoint()` saves rows, unless `setCheckpointDir` was called."),
   "spark.default.parallelism": optional(partitions, "Unset: the total number of cores."),
   "spark.eventLog.enabled": setting(flag, "false", "Whether to write an event log. The command line turns it on."),
   "spark.eventLog.dir": setting(text, ".spillway/events", "The folder for event logs."),

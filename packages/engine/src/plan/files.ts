@@ -21,6 +21,8 @@ export interface FileSource {
   readonly schema: readonly Field[];
   /** How many of the schema's last fields come from folder names. */
   readonly partitionColumns?: number;
+  /** Set for a checkpoint, whose partitions must come back as they were written. */
+  readonly isPartitionPerFile?: boolean;
   readonly options: FileOptions;
 }
 

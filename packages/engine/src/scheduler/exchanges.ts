@@ -49,6 +49,7 @@ export class Exchanges implements FlowContext {
   together: FlowContext["together"] = (work) => together(this.controller, work);
 
   piecesOf({ id, source, filters }: FileScanExec): readonly FilePiece[][] {
+    if (source.isPartitionPerFile) return source.files.map((file) => [{ file, start: 0, length: file.length }]);
     const { filePieces, defaultParallelism } = this.cluster;
     const pieces = filePieces.get(id) ?? splitFiles(source, this.settings, defaultParallelism, filters);
     filePieces.set(id, pieces);
