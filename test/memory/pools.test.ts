@@ -12,7 +12,7 @@ const layoutOf = (heapMiB, cores = 1, given = {}) =>
 function region(blocks = [], executionUsed = 0) {
   const storageUsed = blocks.reduce((a, b) => a + b, 0);
   const executionPool = Math.max(executionUsed, Math.min(500, 1000 - storageUsed));
-  const pools = { unified: 1000, storageRegion: 500, executionPool, executionUsed, storageUsed };
+  const pools = { unified: 1000, storageRegion: 500, standing: 0, executionPool, executionUsed, storageUsed };
   const evict = (needed) => {
     let [count, freed] = [0, 0];
     while (freed < needed && count < blocks.length) freed += blocks[count++];

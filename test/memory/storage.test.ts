@@ -51,7 +51,11 @@ test("a sort evicts down to the protected half and then spills, and the log says
   );
   const [{ cause, shortfall }] = events("Spill");
   expect(cause).toBe("refused");
-  expect(shortfall).toMatchObject({ limit: "cap", activeTasks: 1, cap: 2 * 2 ** 20 - shortfall.storageUsed });
+  expect(shortfall).toMatchObject({
+    limit: "cap",
+    activeTasks: 1,
+    cap: 2 * 2 ** 20 - 32 * 1024 - shortfall.storageUsed,
+  });
   expect(events("BlockDidNotFit")[0]).toMatchObject({ toDisk: false, blockId: expect.stringMatching(/_6$/) });
 });
 

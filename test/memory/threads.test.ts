@@ -42,14 +42,14 @@ test("racing threads keep the books balanced, and read every block as it was wri
   expect(readdirSync(folder)).toEqual([]);
 });
 
-/** Slot 0 holds the whole region, and a thread asks for some in slot 1. Resolves once that thread is waiting. */
+/** Slot 0 holds all that it can, and a thread asks for some in slot 1. Resolves once that thread is waiting. */
 async function starve() {
   const buffer = Ledger.allocate(layout);
   const ledger = new Ledger(layout, buffer);
   ledger.acquireExecution(0, ON_HEAP, 200_000, () => 0);
   const source = `
     const { parentPort, workerData: { url, layout, buffer } } = require("node:worker_threads");
-    import(url).then(({ Ledger }) => parentPort.postMessage(new Ledger(layout, buffer).acquireExecution(1, 0, 30000, () => 0)));`;
+    import(url).then(({ Ledger }) => parentPort.postMessage(new Ledger(layout, buffer).acquireExecution(1, 0, 60000, () => 0)));`;
   const url = new URL("../../dist/packages/engine/src/memory/ledger.js", import.meta.url).href;
   const answer = once(new Worker(source, { eval: true, workerData: { url, layout, buffer } }), "message");
   await expect.poll(() => ledger.acquireExecution(0, ON_HEAP, 0, () => 0).activeTasks, { timeout: 60_000 }).toBe(2);
@@ -59,8 +59,8 @@ async function starve() {
 test("a task below its share sleeps until another releases enough", async () => {
   const { ledger, answer } = await starve();
   ledger.releaseExecution(0, ON_HEAP, 10_000);
-  ledger.releaseExecution(0, ON_HEAP, 25_000);
-  expect((await answer)[0]).toMatchObject({ granted: 30_000, wait: { floorShare: 50_000, activeTasks: 2 } });
+  ledger.releaseExecution(0, ON_HEAP, 50_000);
+  expect((await answer)[0]).toMatchObject({ granted: 60_000, wait: { floorShare: 50_000, activeTasks: 2 } });
 });
 
 test("cancelling wakes a sleeping task", async () => {

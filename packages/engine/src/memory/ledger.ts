@@ -1,4 +1,5 @@
 import { sparkError } from "../common/errors.js";
+import { KiB } from "../common/units.js";
 import type { Shortfall, WaitEvent } from "../events/memory-events.js";
 import type { MemoryLayout } from "./layout.js";
 import { Monitor } from "./monitor.js";
@@ -14,16 +15,24 @@ export interface Grant extends Shortfall {
   readonly wait?: Pick<WaitEvent, "floorShare" | "activeTasks" | "waitedMs">;
 }
 
+/**
+ * Spark broadcasts each stage's code, so its storage is never quite empty. Pages and arrays are powers of two, and in a
+ * region that is a round number these few bytes decide whether the last one fits.
+ */
+const TASK_CODE_BYTES = 32 * KiB;
+
 /** Pools whose changing numbers live in shared memory. */
 class SharedPools implements Pools {
   static readonly CELLS = 3;
   readonly unified: number;
   readonly storageRegion: number;
+  readonly standing: number;
   private readonly cells: Float64Array;
 
-  constructor(unified: number, storageRegion: number, cells: Float64Array) {
+  constructor(unified: number, storageRegion: number, standing: number, cells: Float64Array) {
     this.unified = unified;
     this.storageRegion = storageRegion;
+    this.standing = standing;
     this.cells = cells;
   }
 
@@ -80,8 +89,8 @@ export class Ledger {
     this.layout = layout;
     this.monitor = new Monitor(buffer, 0);
     this.pools = [
-      new SharedPools(layout.unified, layout.storageRegion, cells(SharedPools.CELLS)),
-      new SharedPools(layout.offHeap, layout.offHeapStorageRegion, cells(SharedPools.CELLS)),
+      new SharedPools(layout.unified, layout.storageRegion, TASK_CODE_BYTES, cells(SharedPools.CELLS)),
+      new SharedPools(layout.offHeap, layout.offHeapStorageRegion, 0, cells(SharedPools.CELLS)),
     ];
     this.held = MODES.map(() => cells(layout.cores));
     this.active = MODES.map(() => cells(layout.cores));

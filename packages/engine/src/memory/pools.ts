@@ -10,6 +10,8 @@
 export interface Pools {
   readonly unified: number;
   readonly storageRegion: number;
+  /** Storage that is always in use and belongs to no block here. It lowers the cap. */
+  readonly standing: number;
   executionPool: number;
   executionUsed: number;
   storageUsed: number;
@@ -45,7 +47,8 @@ export function offerExecution(pools: Pools, bytes: number, held: number, active
     const evicted = take > unused ? evict(take - unused) : 0;
     pools.executionPool += unused + evicted;
   }
-  const cap = Math.floor((pools.unified - Math.min(pools.storageUsed, pools.storageRegion)) / activeTasks);
+  const unevictable = Math.min(pools.storageUsed + pools.standing, pools.storageRegion);
+  const cap = Math.floor((pools.unified - unevictable) / activeTasks);
   const floorShare = Math.floor(pools.executionPool / (2 * activeTasks));
   const grant = Math.min(bytes, Math.max(0, cap - held), executionFree(pools));
   return { grant, cap, floorShare, mustWait: grant < bytes && held + grant < floorShare };

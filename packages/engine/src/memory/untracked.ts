@@ -1,9 +1,7 @@
-import { MiB, sum } from "../common/units.js";
+import { sum } from "../common/units.js";
 import { heapExhausted } from "./failures.js";
+import { JVM_OWN_BYTES } from "./jvm-sizes.js";
 import { type Ledger, ON_HEAP } from "./ledger.js";
-
-/** What a JVM running Spark keeps on its heap before any query does. */
-export const JVM_OWN_BYTES = 80 * MiB;
 
 /** A structure that Spark puts on the heap without asking the ledger, and so cannot spill. */
 export interface HeapUse {

@@ -7,6 +7,7 @@ import { NO_INDEXES } from "../data/vector.js";
 import type { PackedRows } from "../executor/protocol.js";
 import { broadcastOutOfMemory, broadcastTooLarge } from "../memory/driver-failures.js";
 import type { Holder } from "../memory/failures.js";
+import { ROOM_FOR_A_LARGE_ARRAY } from "../memory/jvm-sizes.js";
 import type { Account } from "../memory/task-memory.js";
 import { buildRelation, packsIntoLong, type Relation } from "../operators/join/relation.js";
 import { type BroadcastImage, toImage } from "../operators/join/relation-image.js";
@@ -37,9 +38,10 @@ class DriverHeap implements Account {
   }
 
   tryTake(bytes: number): boolean {
-    this.wanted = this.used + bytes;
-    if (fitsHeap(this.holders, this.heap)) this.used = this.wanted;
-    return this.used === this.wanted;
+    this.wanted = this.used + ROOM_FOR_A_LARGE_ARRAY * bytes;
+    const fits = fitsHeap(this.holders, this.heap);
+    if (fits) this.used += bytes;
+    return fits;
   }
 
   tryTakePage(record: number): number {
@@ -72,7 +74,8 @@ export function buildBroadcast(
   if (tally.rows >= maxRows) {
     throw broadcastTooLarge("_LEGACY_ERROR_TEMP_2248", `over ${maxRows} rows`, `${formatCount(tally.rows)} rows`);
   }
-  const account = new DriverHeap(settings["spark.driver.memory"], pageSize, tally.received);
+  const heap = settings["spark.driver.memory"];
+  const account = new DriverHeap(heap, pageSize, tally.received);
   const batches = unpack(results, columns);
   let relation: Relation;
   if (keys.length > 0) {
@@ -83,7 +86,8 @@ export function buildBroadcast(
       0,
     );
   } else {
-    if (!account.tryTake(tally.decoded.bytes)) throw account.refusal();
+    const holders = [...tally.received, tally.decoded];
+    if (!fitsHeap(holders, heap)) throw broadcastOutOfMemory(heap, holders);
     const rows = new ColumnStore(typesOf(columns));
     for (const batch of batches) rows.append(batch);
     relation = { rows, index: new KeyTable([]), heads: NO_INDEXES, next: NO_INDEXES, sawNullKey: false };

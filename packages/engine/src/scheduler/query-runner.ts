@@ -103,7 +103,7 @@ export class QueryRunner {
   async *stream(plan: PhysicalPlan): AsyncIterable<Batch> {
     const flow = await this.guarded(() => this.exchanges.flowOf(plan));
     for (const partition of allPartitions(flow))
-      yield* unpack(await this.guarded(() => this.fetch(flow, [partition])), plan.output);
+      yield* unpack(await this.guarded(() => this.fetch(flow, [partition], true)), plan.output);
   }
 
   drain(plan: PhysicalPlan): Promise<void> {
@@ -179,7 +179,8 @@ export class QueryRunner {
     });
   }
 
-  private async fetch(flow: Dataflow, partitions = allPartitions(flow)): Promise<PackedRows[]> {
+  /** Unless they are used `oneByOne`, Spark's driver would hold all the rows in three forms at once. */
+  private async fetch(flow: Dataflow, partitions = allPartitions(flow), oneByOne = false): Promise<PackedRows[]> {
     const heap = this.settings["spark.driver.memory"];
     const tally = new ResultTally(this.settings);
     const checkHeap = (holders: typeof tally.received): void => {
@@ -189,7 +190,9 @@ export class QueryRunner {
       tally.add(result);
       checkHeap(tally.received);
     });
-    checkHeap([...tally.received, tally.decoded]);
+    // An RDD's objects have no columns, and only one decoded form.
+    const { length: fields } = flow.plan.output;
+    if (!oneByOne) checkHeap([...tally.received, tally.decoded, ...(fields > 0 ? [tally.converted(fields)] : [])]);
     return results;
   }
 

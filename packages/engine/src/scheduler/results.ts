@@ -4,13 +4,10 @@ import type { Batches } from "../data/batch.js";
 import type { PackedRows } from "../executor/protocol.js";
 import { resultTooLarge } from "../memory/driver-failures.js";
 import type { Holder } from "../memory/failures.js";
-import { JVM_OWN_BYTES } from "../memory/untracked.js";
+import { JVM_OWN_BYTES, ROW_OBJECT_BYTES, userRowOverhead } from "../memory/jvm-sizes.js";
 import { type Expression, typesOf } from "../plan/expressions.js";
 import { memorySource } from "../storage/block-format.js";
 import { readRowFrames } from "../storage/record-frames.js";
-
-/** On a JVM each decoded row is an object and a byte array. */
-const ROW_OBJECT_BYTES = 60;
 
 export function unpack(results: readonly PackedRows[], columns: readonly Expression[]): Batches {
   return readRowFrames(
@@ -49,6 +46,11 @@ export class ResultTally {
 
   get decoded(): Holder {
     return { name: "decoded rows", bytes: this.dataSize + ROW_OBJECT_BYTES * this.rows };
+  }
+
+  /** A collect converts the decoded rows while it still holds them all. */
+  converted(fields: number): Holder {
+    return { name: "the rows as objects", bytes: this.dataSize + userRowOverhead(fields) * this.rows };
   }
 }
 

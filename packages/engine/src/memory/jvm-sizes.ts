@@ -1,0 +1,27 @@
+/** What things take on a JVM's heap beyond their own bytes. `npm run parity -- heaps` checks the model against Spark. */
+import { MiB } from "../common/units.js";
+
+/** Spark's own objects, about 50 MiB before any query runs, and the room that the collector needs to work in. */
+export const JVM_OWN_BYTES = 80 * MiB;
+
+/** A binary row on its own is an object, a byte array and a place in a list. */
+export const ROW_OBJECT_BYTES = 60;
+
+/** The `Row` that a collect makes of a binary row: an object, an array, and a box or a string for each field. */
+export function userRowOverhead(fields: number): number {
+  return 40 + 24 * fields;
+}
+
+/** A value in `collect_list` is a box, or else a wrapper and a byte array, with a place in a list. */
+export function collectedValueOverhead(isFixedWidth: boolean): number {
+  return isFixedWidth ? 24 : 56;
+}
+
+/** A list that becomes a row exists as the bytes that it was read from, and in a buffer that doubles as it fills. */
+export const COPIES_OF_A_LIST_ROW = 4;
+
+/**
+ * The free heap that one large array needs, for each of its bytes. G1 never moves such an array, so the gaps left by
+ * its smaller predecessors, which add up to half of it, cannot be used.
+ */
+export const ROOM_FOR_A_LARGE_ARRAY = 1.5;
