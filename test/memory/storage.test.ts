@@ -67,3 +67,10 @@ test("a broadcast is charged to storage, and evicts cached blocks", async () => 
   const forBroadcast = events("Eviction").filter(({ evictedFor }) => evictedFor.startsWith("broadcast"));
   expect(forBroadcast.map(({ toDisk }) => toDisk)).toEqual([true, true, true]);
 });
+
+test("a 16g executor starts, and caches", async () => {
+  const { result } = await inSession({ "spark.driver.memory": "16g" }, ({ rows }) =>
+    rows(cacheAt("MEMORY_ONLY")).then(() => rows(CHECK)),
+  );
+  expect(result).toEqual(ANSWER);
+});

@@ -1,15 +1,17 @@
-import { KiB, MiB } from "../common/units.js";
+import { GiB, KiB, MiB } from "../common/units.js";
 import type { Monitor } from "../memory/monitor.js";
 import type { FrameSource } from "./block-format.js";
 
 const CHUNK_BYTES = 4 * KiB;
 const GROWTH_BYTES = 16 * MiB;
+/** A buffer that can grow ends at 4 GiB, so the arena is a row of them. */
+const SLAB_BYTES = GiB;
 /** Chunks are numbered from 1, so that fresh memory reads as "none". */
 const NONE = 0;
 const [FREE_LIST, FREE_COUNT, HIGH_WATER, LINKS] = [0, 1, 2, 3];
 
 export interface ArenaBuffers {
-  readonly chunks: SharedArrayBuffer;
+  readonly slabs: readonly SharedArrayBuffer[];
   readonly links: SharedArrayBuffer;
 }
 
@@ -26,21 +28,21 @@ export function emptyChain(): Chain {
 
 /** The shared memory that holds an executor's cached blocks, so that any thread can read or evict any of them. */
 export class Arena {
-  private readonly chunks: SharedArrayBuffer;
+  private readonly slabs: readonly SharedArrayBuffer[];
   private readonly cells: Int32Array;
   private readonly monitor: Monitor;
 
   /** Only reserves addresses. Memory is taken as chunks are first used. */
   static allocate(bytes: number): ArenaBuffers {
-    const maxByteLength = Math.ceil(bytes / GROWTH_BYTES) * GROWTH_BYTES;
+    const length = Math.ceil(bytes / SLAB_BYTES);
     return {
-      chunks: new SharedArrayBuffer(0, { maxByteLength }),
-      links: new SharedArrayBuffer(4 * (LINKS + 1 + maxByteLength / CHUNK_BYTES)),
+      slabs: Array.from({ length }, () => new SharedArrayBuffer(0, { maxByteLength: SLAB_BYTES })),
+      links: new SharedArrayBuffer(4 * (LINKS + 1 + (length * SLAB_BYTES) / CHUNK_BYTES)),
     };
   }
 
-  constructor({ chunks, links }: ArenaBuffers, monitor: Monitor) {
-    this.chunks = chunks;
+  constructor({ slabs, links }: ArenaBuffers, monitor: Monitor) {
+    this.slabs = slabs;
     this.cells = new Int32Array(links);
     this.monitor = monitor;
   }
@@ -84,10 +86,13 @@ export class Arena {
   }
 
   private extend(chain: Chain, count: number): boolean {
-    const { cells, chunks } = this;
+    const { cells, slabs } = this;
     const end = (cells[HIGH_WATER] + Math.max(0, count - cells[FREE_COUNT])) * CHUNK_BYTES;
-    if (end > chunks.maxByteLength) return false;
-    if (end > chunks.byteLength) chunks.grow(Math.ceil(end / GROWTH_BYTES) * GROWTH_BYTES);
+    if (end > slabs.length * SLAB_BYTES) return false;
+    for (let at = Math.floor((cells[HIGH_WATER] * CHUNK_BYTES) / SLAB_BYTES); at * SLAB_BYTES < end; at++) {
+      const size = Math.min(SLAB_BYTES, Math.ceil(end / GROWTH_BYTES) * GROWTH_BYTES - at * SLAB_BYTES);
+      if (size > slabs[at].byteLength) slabs[at].grow(size);
+    }
     for (let added = 0; added < count; added++) {
       let chunk = cells[FREE_LIST];
       if (cells[FREE_COUNT] > 0) {
@@ -107,10 +112,12 @@ export class Arena {
   private walk(start: number, skip: number, length: number, visit: (shared: Buffer, done: number) => void): void {
     for (let chunk = start, offset = skip, done = 0; done < length; chunk = this.next(chunk), offset = 0) {
       const address = (chunk - 1) * CHUNK_BYTES + offset;
+      const within = address % SLAB_BYTES;
+      const most = Math.min(length - done, SLAB_BYTES - within);
       let size = CHUNK_BYTES - offset;
-      for (; done + size < length && this.next(chunk) === chunk + 1; chunk++) size += CHUNK_BYTES;
-      size = Math.min(size, length - done);
-      visit(Buffer.from(this.chunks, address, size), done);
+      for (; size < most && this.next(chunk) === chunk + 1; chunk++) size += CHUNK_BYTES;
+      size = Math.min(size, most);
+      visit(Buffer.from(this.slabs[Math.floor(address / SLAB_BYTES)], within, size), done);
       done += size;
     }
   }
