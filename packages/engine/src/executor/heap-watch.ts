@@ -7,8 +7,8 @@ import { setImmediate } from "node:timers/promises";
 import type { SparkError } from "../common/errors.js";
 import { formatBytes, sum } from "../common/units.js";
 import { type Holder, heapExhausted } from "../memory/failures.js";
+import { JVM_OWN_BYTES } from "../memory/jvm-sizes.js";
 import { type Ledger, ON_HEAP } from "../memory/ledger.js";
-import { JVM_OWN_BYTES } from "../memory/untracked.js";
 import { type HeapUsage, NO_USER_CODE, PROBE } from "./heap-usage.js";
 import { Interrupter } from "./interrupter.js";
 

@@ -2,6 +2,7 @@ import { sum } from "../common/units.js";
 import { type Batch, ColumnStore, RowPicker } from "../data/batch.js";
 import { fixedRowBytes } from "../data/rows.js";
 import type { DataType } from "../data/types.js";
+import { ROW_OBJECT_BYTES } from "../memory/jvm-sizes.js";
 import { sorterShape } from "../memory/sorter-budget.js";
 import type { HeapUse, HoldHeap } from "../memory/untracked.js";
 import type { Owner, TaskContext } from "../task/task-context.js";
@@ -15,8 +16,6 @@ export interface BufferLimits {
 }
 
 const INITIAL_ENTRIES = 1024;
-/** On a JVM each listed row is an object and a byte array. */
-const ROW_OBJECT_BYTES = 60;
 
 const LISTED_ROWS: HeapUse = {
   name: "the buffered rows of one key",

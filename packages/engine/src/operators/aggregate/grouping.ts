@@ -1,9 +1,10 @@
 import { type Accumulator, compileProjection, createAccumulator } from "../../codegen/index.js";
 import { memoize } from "../../common/memoize.js";
-import { formatCount } from "../../common/units.js";
+import { formatBytes, formatCount } from "../../common/units.js";
 import { BATCH_ROWS, type Batch, type Batches, columnsOf, RowPicker, sideBySide } from "../../data/batch.js";
-import type { DataType } from "../../data/types.js";
+import { type DataType, layoutOf } from "../../data/types.js";
 import type { Vector } from "../../data/vector.js";
+import { COPIES_OF_A_LIST_ROW, collectedValueOverhead } from "../../memory/jvm-sizes.js";
 import type { HeapUse, HoldHeap } from "../../memory/untracked.js";
 import { type Attribute, toAttribute, typesOf } from "../../plan/expressions.js";
 import type { AggregateExec } from "../../plan/physical.js";
@@ -35,9 +36,6 @@ const shapeOf = memoize(({ keys, steps }: AggregateExec): Shape => {
   };
 });
 
-/** On a JVM each collected value is an object or two, with a place in a list. */
-const VALUE_OBJECT_BYTES = 56;
-
 const COLLECTED_VALUES: HeapUse = {
   name: "the values of collect_list or collect_set",
   advice: [
@@ -45,6 +43,8 @@ const COLLECTED_VALUES: HeapUse = {
     "Split the largest group with a second grouping key. More partitions cannot divide one group.",
   ],
 };
+
+const LIST_AS_A_ROW: HeapUse = { ...COLLECTED_VALUES, name: "a collected list on its way into a row" };
 
 /** What all the strategies of one aggregate operator have in common. */
 export class Grouping {
@@ -55,6 +55,8 @@ export class Grouping {
   private readonly partition: number;
   private readonly keyProjection: ReturnType<typeof compileProjection>;
   private readonly holdHeap: HoldHeap;
+  private readonly holdRow: HoldHeap;
+  private readonly valueOverhead: number;
 
   constructor(node: AggregateExec, partition: number, task: TaskContext) {
     this.node = node;
@@ -64,6 +66,10 @@ export class Grouping {
     this.partition = partition;
     this.keyProjection = compileProjection(node.keys, node.input.output, partition);
     this.holdHeap = task.heap.open(COLLECTED_VALUES);
+    this.holdRow = task.heap.open(LIST_AS_A_ROW);
+    this.valueOverhead = collectedValueOverhead(
+      node.steps.every(({ result: { type } }) => type.kind !== "array" || layoutOf(type.element) !== "slice"),
+    );
   }
 
   newAccumulator(): Accumulator {
@@ -82,20 +88,33 @@ export class Grouping {
   /** The chosen groups as rows: their keys, then their output, or for a spill their buffers. */
   *rowsOf(keys: Batch, accumulator: Accumulator, groups: Int32Array, part: "output" | "buffers"): Batches {
     const picker = new RowPicker();
+    const width =
+      part === "buffers" ? this.shape.bufferTypes.length : this.shape.grouped.length - this.node.keys.length;
     for (let from = 0; from < groups.length; from += BATCH_ROWS) {
       const picks = groups.subarray(from, from + BATCH_ROWS);
-      yield sideBySide(
-        picker.pick(keys, picks, picks.length),
-        this.node.keys.length,
-        accumulator[part](picks, picks.length),
-      );
+      const [groupKeys, values] = [picker.pick(keys, picks, picks.length), accumulator[part](picks, picks.length)];
+      if (accumulator.heapValues > 0) this.chargeLongestList(groupKeys, columnsOf(values, width));
+      yield sideBySide(groupKeys, this.node.keys.length, values);
     }
+    this.holdRow(0);
+  }
+
+  /** Spark turns one group at a time into a row, so only the longest list counts. */
+  private chargeLongestList(keys: Batch, values: readonly Vector[]): void {
+    let [longest, at] = [0, 0];
+    for (const { holdsSlices, words } of values) {
+      for (let row = 0; holdsSlices && row < keys.count; row++)
+        if (words[2 * row] > longest) [longest, at] = [words[2 * row], row];
+    }
+    const width = this.node.keys.length;
+    const whose = (): string => (width > 0 ? ` for ${describeKey(columnsOf(keys, width), at)}` : "");
+    this.holdRow(COPIES_OF_A_LIST_ROW * longest, () => `${formatBytes(longest)}${whose()}`);
   }
 
   /** Puts object buffers on the untracked account. `keys` at `row` is the group that grew last. */
   chargeObjects(accumulator: Accumulator | undefined, keys: readonly Vector[] = [], row = 0): void {
     const { heapBytes = 0, heapValues = 0 } = accumulator ?? {};
     const latest = (): string => (keys.length > 0 ? `, the latest for ${describeKey(keys, row)}` : "");
-    this.holdHeap(heapBytes + VALUE_OBJECT_BYTES * heapValues, () => `${formatCount(heapValues)} values${latest()}`);
+    this.holdHeap(heapBytes + this.valueOverhead * heapValues, () => `${formatCount(heapValues)} values${latest()}`);
   }
 }
