@@ -17,7 +17,7 @@ const { values: flags, positionals: chosen } = parseArgs({
   options: { rows: text, samples: text, charts: text },
   allowPositionals: true,
 });
-const parts = suite(Number(flags.rows ?? 1_000_000));
+const parts = suite(Number(flags.rows ?? 800_000));
 const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
 if (unknown) throw new Error(`There is no part "${unknown}". The parts are ${Object.keys(parts).join(", ")}.`);
 const charts = flags.charts ?? OUTPUT;

@@ -12,6 +12,7 @@ writeFiles(folder, {
   "join.sql":
     "SELECT /*+ SHUFFLE_HASH(b) */ * FROM range(0, 9, 1, 2) JOIN (SELECT id, rpad(id, 1000, 'x') FROM range(0, 3000, 1, 2)) b USING (id)",
   "slices.mjs": program("", "console.log(await spark.range(9).repartition('id').getNumPartitions() > 2);"),
+  "chatty.mjs": program("", "console.log(process.pid);"),
   "stubborn.mjs": program('.config("spark.sql.shuffle.partitions", 7)', "await spark.range(9).count();"),
 });
 const sweep = (...args: string[]) => spillway(folder, "sweep", "--master", "local[1]", "--samples", "1", ...args);
@@ -53,6 +54,11 @@ test("a variant that prints something else is refused by name", async () => {
     "spark.sql.shuffle.partitions=1,3,4",
   );
   expect([code, text]).toEqual([1, expect.stringContaining('"shuffle.partitions=1" gives a different answer')]);
+});
+
+test("output that never repeats is not held against a variant", async () => {
+  const { code, text } = await sweep("chatty.mjs", "--vary", "spark.sql.shuffle.partitions=1,2");
+  expect([code, text]).toEqual([0, expect.stringMatching(/the answers are not compared.*fastest/)]);
 });
 
 test("the search finds a heap that finishes, just above one that does not", async () => {

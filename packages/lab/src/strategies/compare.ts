@@ -94,7 +94,8 @@ export async function compareStrategies(strategies: Strategies): Promise<Standin
   const contenders = Object.entries(variants).map(([name, variant]) => contenderOf(name, variant ?? {}, strategies));
   if (contenders.length === 0) throw new UsageError("Give some variants, as in { variants: { plain: (spark) => … } }.");
   const contest = await Contest.open(contenders, checkAnswers);
-  if (contest.refusals.length > 0)
-    throw new UsageError([...contest.refusals, "If they are meant to differ, pass checkAnswers: false."].join("\n"));
+  const objections = contest.unrepeatable ? [contest.unrepeatable] : contest.refusals;
+  if (objections.length > 0)
+    throw new UsageError([...objections, "If the answers are meant to differ, pass checkAnswers: false."].join("\n"));
   return new Standings(title, await contest.time(samples));
 }

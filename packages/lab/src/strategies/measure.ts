@@ -60,7 +60,11 @@ function replaceTrial(entry: Entry, trial: Trial): void {
 }
 
 export class Contest {
-  private constructor(private readonly entries: readonly Entry[]) {}
+  /** `unrepeatable` says why the answers could not be compared, if they could not. */
+  private constructor(
+    private readonly entries: readonly Entry[],
+    readonly unrepeatable?: string,
+  ) {}
 
   /** Runs each contender once, untimed, which also warms the driver and the system's file cache. */
   static async open(contenders: readonly Contender[], checkAnswers: boolean): Promise<Contest> {
@@ -68,16 +72,16 @@ export class Contest {
     for (const contender of contenders)
       entries.push({ contender, last: await contender.run(checkAnswers ? "check" : "sample") });
     const witness = checkAnswers ? refuseDissenters(entries) : undefined;
-    const refused = entries.filter((entry) => entry.refused);
-    if (witness && refused.length > 0) {
-      const { answer = null } = witness.last;
-      replaceTrial(witness, await witness.contender.run("check"));
-      if (witness.last.error === undefined && differenceOf(witness.last.answer ?? null, answer)) {
-        const name = JSON.stringify(witness.contender.name);
-        for (const entry of refused) entry.refused += ` But ${name} also differs from itself when it runs again.`;
-      }
-    }
-    return new Contest(entries);
+    if (!witness || !entries.some(({ refused }) => refused)) return new Contest(entries);
+    // Before a variant is blamed, the answer must be seen to be repeatable.
+    const { answer = null } = witness.last;
+    replaceTrial(witness, await witness.contender.run("check"));
+    const drift = witness.last.error === undefined ? differenceOf(witness.last.answer ?? null, answer) : undefined;
+    if (drift === undefined) return new Contest(entries);
+    return new Contest(
+      entries.map(({ contender, last }) => ({ contender, last })),
+      `${JSON.stringify(witness.contender.name)} gives another answer each time it runs: ${drift}.`,
+    );
   }
 
   get refusals(): string[] {

@@ -50,7 +50,10 @@ export class Sweep {
       const settings = this.subject.settingsWith(point.settings);
       return { ...point, run: (purpose: "check" | "sample") => this.tryPoint(point, settings, purpose) };
     });
-    return (await Contest.open(contenders, checkAnswers)).time(samples);
+    const contest = await Contest.open(contenders, checkAnswers);
+    // Many programs print a time or a path beside their answer, which is no reason to refuse them.
+    if (contest.unrepeatable) note(plain(`Warning: the answers are not compared, since ${contest.unrepeatable}`));
+    return contest.time(samples);
   }
 
   /** Under a local master the heap that runs tasks is the driver's. */

@@ -27,7 +27,7 @@ export function readProgress(folder: string): Progress | undefined {
   if (!existsSync(file)) return undefined;
   try {
     const progress = JSON.parse(readText(file));
-    if (progress.spillwayPack !== undefined && typeof progress.exercises === "object") return progress;
+    if (progress.spillwayPack !== undefined && progress.exercises instanceof Object) return progress;
   } catch {
     // Both kinds of damage get the one message below.
   }
