@@ -8,7 +8,6 @@
 import { align8 } from "../common/units.js";
 import { type Bytes, copyBytes } from "./bytes.js";
 import { fixedRowBytes, nullBitsBytes, rowBytes } from "./rows.js";
-import { widthOf } from "./types.js";
 import type { Vector } from "./vector.js";
 
 export function arrayLength(bytes: Bytes, array: number): number {
@@ -25,7 +24,7 @@ export function mapValuesStart(bytes: Bytes, map: number): number {
 
 /** Sets `into[index]` to one element of the array that starts at `array`. A slice is borrowed from `bytes`. */
 export function readElement(bytes: Bytes, array: number, element: number, into: Vector, index: number): void {
-  const width = widthOf(into.type);
+  const width = into.width;
   const at = array + 8 + nullBitsBytes(arrayLength(bytes, array)) + element * width;
   if (isBitSet(bytes, array + 8, element)) into.setNull(index);
   else readValue(bytes, array, at, width, into, index);
@@ -34,7 +33,7 @@ export function readElement(bytes: Bytes, array: number, element: number, into: 
 /** Puts all of an array's elements in `into` from `index` on, growing it as needed, and returns their count. */
 export function readElements(bytes: Bytes, array: number, into: Vector, index: number): number {
   const count = arrayLength(bytes, array);
-  const width = widthOf(into.type);
+  const width = into.width;
   const slots = array + 8 + nullBitsBytes(count);
   into.grow(index + count);
   for (let element = 0; element < count; element++) {
@@ -87,14 +86,14 @@ function fixedArrayBytes(count: number, width: number): number {
 }
 
 function arrayBytes(elements: Vector, from: number, to: number): number {
-  let size = fixedArrayBytes(to - from, widthOf(elements.type));
+  let size = fixedArrayBytes(to - from, elements.width);
   if (elements.holdsSlices) for (let row = from; row < to; row++) size += align8(elements.words[2 * row]);
   return size;
 }
 
 function writeArray(bytes: Bytes, start: number, elements: Vector, from: number, to: number): void {
   const count = to - from;
-  const width = widthOf(elements.type);
+  const width = elements.width;
   const slots = start + 8 + nullBitsBytes(count);
   let tail = fixedArrayBytes(count, width);
   bytes.view.setInt32(start, count, true);

@@ -1,5 +1,5 @@
 import { ByteSink, type Bytes, NO_BYTES, type Slice } from "./bytes.js";
-import { type DataType, layoutOf } from "./types.js";
+import { type DataType, layoutOf, widthOf } from "./types.js";
 import { fromWords, highWord, lowWord, readWide, type Whole, WIDE_DECIMAL_BYTES, writeWide } from "./whole.js";
 
 const NO_WORDS = new Int32Array(0);
@@ -21,6 +21,8 @@ const NO_FLAGS = new Uint8Array(0);
 export class Vector {
   readonly type: DataType;
   readonly holdsSlices: boolean;
+  /** The type's `widthOf`. */
+  readonly width: number;
   words: Int32Array = NO_WORDS;
   doubles: Float64Array = NO_DOUBLES;
   /** 1 for each null. */
@@ -33,6 +35,7 @@ export class Vector {
   constructor(type: DataType) {
     this.type = type;
     this.holdsSlices = layoutOf(type) === "slice";
+    this.width = widthOf(type);
   }
 
   /** The bytes that were copied in since the last `reset`. */

@@ -1,6 +1,6 @@
 import { compileProjection } from "../codegen/index.js";
 import { BATCH_ROWS, type Batches, batchOf, RowPicker, sideBySide, vectorsFor } from "../data/batch.js";
-import { arrayLength, mapKeysStart, mapValuesStart, readElement } from "../data/nested.js";
+import { arrayLength, mapKeysStart, mapValuesStart, readElement, readElements } from "../data/nested.js";
 import type { Vector } from "../data/vector.js";
 import { typesOf } from "../plan/expressions.js";
 import type { GenerateExec } from "../plan/physical.js";
@@ -51,6 +51,10 @@ class Exploder {
       const array = isMap ? mapKeysStart(start) : start;
       const length = nulls[row] === 1 ? 0 : arrayLength(bytes, array);
       let { element } = this;
+      if (element === 0 && length > 0 && columns.length === 1 && count + length <= BATCH_ROWS) {
+        readElements(bytes, array, columns[0], count);
+        for (; element < length; element++) parents[count++] = row;
+      }
       for (; element < length && count < BATCH_ROWS; element++) {
         if (firstValue === 1) columns[0].words[2 * count] = element;
         readElement(bytes, array, element, columns[firstValue], count);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Bytes } from "../data/bytes.js";
 import { checksumOf } from "../storage/block-format.js";
 import { makeFolder, ScratchFile } from "../storage/scratch-files.js";
 import type { TaskContext } from "../task/task-context.js";
@@ -10,6 +11,9 @@ export class MapWriter {
   readonly runs: Float64Array[] = [];
   private readonly file: ScratchFile;
   private frames: Buffer[][] = [];
+  /** Hold the waiting frames. In buffers of their own, those would live just long enough to burden the collector. */
+  private segments: Bytes[] = [];
+  private filled = 0;
   private checksum = 0;
   private finished = false;
 
@@ -21,6 +25,16 @@ export class MapWriter {
     this.file = new ScratchFile(task.pathOf(join(shuffleFolder(shuffleId), `map_${task.identity.taskId}`)));
     task.untilEnd(() => this.finished || this.file.delete());
   }
+
+  /** Room for a frame that is then added. It is reused after the next run. */
+  readonly allocate = (length: number): Buffer => {
+    if (this.filled + length > (this.segments.at(-1)?.length ?? 0)) {
+      this.segments.push(this.task.buffers.take(length));
+      this.filled = 0;
+    }
+    this.filled += length;
+    return this.segments[this.segments.length - 1].u8.subarray(this.filled - length, this.filled);
+  };
 
   add(partition: number, frame: Buffer): void {
     this.frames[partition] ??= [];
@@ -43,7 +57,10 @@ export class MapWriter {
     starts[partitions] = file.length;
     file.flush();
     this.runs.push(starts);
+    for (const segment of this.segments) task.buffers.give(segment);
+    this.segments = [];
     this.frames = [];
+    task.buffers.trim();
     this.waitingBytes = 0;
     task.metrics.shuffleWriteTime += performance.now() - began;
     return waitingBytes;

@@ -80,7 +80,7 @@ class ShuffleWriter {
     this.task = task;
     this.target = target;
     this.file = new MapWriter(target.shuffleId, target.partitioning.partitions, task);
-    this.options = frameOptions(settings, settings["spark.shuffle.compress"]);
+    this.options = { ...frameOptions(settings, settings["spark.shuffle.compress"]), allocate: this.file.allocate };
     this.encoder = new RowEncoder(columns.length);
     this.newPartitioner = () => partitionerFor(target.partitioning, columns, map);
     if (target.partitioning.partitions <= settings["spark.shuffle.sort.bypassMergeThreshold"]) return;

@@ -1,5 +1,5 @@
 import { BATCH_BYTES, type Batch, type Batches } from "../data/batch.js";
-import { RowEncoder } from "../data/rows.js";
+import { findRecords, RowDecoder, RowEncoder, Rows } from "../data/rows.js";
 import type { DataType } from "../data/types.js";
 import { SorterBudget, type SorterShape } from "../memory/sorter-budget.js";
 import type { Reservation, SpillReason } from "../memory/task-memory.js";
@@ -93,7 +93,11 @@ export class ExternalSorter {
   *replay(): Batches {
     const collector = new RowCollector(this.types);
     for (let run = 0; run < this.runs.count; run++) yield* collector.merge([this.runs.open(run)], this.order);
-    yield* collector.merge([this.pages.sorted()], this.order);
+    // Nothing takes pages from a sorter that is being replayed, so its rows are read where they lie.
+    const decoder = new RowDecoder(this.types);
+    const rows = new Rows();
+    for (const records of this.pages.inArrivalOrder())
+      yield decoder.decode(findRecords(records, this.types.length, rows));
   }
 
   private spill(reason: SpillReason): void {

@@ -1,5 +1,5 @@
 import { BATCH_BYTES } from "../data/batch.js";
-import { type ByteSink, type Bytes, copyWords, NO_BYTES } from "../data/bytes.js";
+import { type ByteSink, Bytes, copyWords, NO_BYTES } from "../data/bytes.js";
 import { LENGTH_BYTES, type Rows } from "../data/rows.js";
 import { BufferPool } from "../memory/buffer-pool.js";
 import type { KeyOrder } from "./key-order.js";
@@ -66,9 +66,9 @@ export class RecordPages implements Sortable {
     this.count += to - from;
   }
 
-  /** Sorts the records, once, and returns a cursor before the first. */
+  /** Sorts the records and returns a cursor before the first. */
   sorted(): PagesCursor {
-    if (this.entries === undefined && this.count > 0) {
+    if (this.count > 0) {
       const size = 4 * ENTRY_WORDS * this.count;
       this.entries = this.buffers.take(size);
       this.listAddresses(this.entries.words);
@@ -77,6 +77,17 @@ export class RecordPages implements Sortable {
       this.buffers.give(scratch);
     }
     return new PagesCursor(this.segments, this.segmentWords, (this.entries ?? NO_BYTES).words, this.count);
+  }
+
+  /** The records as they were appended, a batch's worth at a time. */
+  *inArrivalOrder(): Generator<Bytes, void, void> {
+    for (const [segment, { buffer, words }] of this.segments.entries()) {
+      for (let start = 0, end = 0; start < this.filled[segment]; start = end) {
+        const limit = Math.min(this.filled[segment], start + BATCH_BYTES);
+        while (end < limit) end += LENGTH_BYTES + words[end >> 2];
+        yield new Bytes(buffer, start, end - start);
+      }
+    }
   }
 
   /** The thread keeps up to `keep` bytes for the rows to come. */

@@ -17,12 +17,16 @@ export const HEADER_BYTES = 21;
 const MAGIC = Buffer.from("SPILLWAY");
 const [COMPRESSED_AT, STORED_LENGTH_AT, CHECKSUM_AT, RAW_LENGTH_AT] = [8, 9, 13, 17];
 
-export function encodeFrame(raw: Uint8Array, compress: boolean): Buffer {
+export function encodeFrame(
+  raw: Uint8Array,
+  compress: boolean,
+  allocate: (length: number) => Buffer = Buffer.allocUnsafe,
+): Buffer {
   // The library puts the raw length before its output, which is why our header ends with it.
   const packed = compress && raw.length > 0 ? lz4.compressSync(raw as Buffer) : undefined;
   const compressed = packed !== undefined && packed.length - 4 < raw.length;
   const storedLength = compressed ? packed.length - 4 : raw.length;
-  const frame = Buffer.allocUnsafe(HEADER_BYTES + storedLength);
+  const frame = allocate(HEADER_BYTES + storedLength);
   frame.set(MAGIC);
   frame[COMPRESSED_AT] = Number(compressed);
   frame.writeUInt32LE(storedLength, STORED_LENGTH_AT);

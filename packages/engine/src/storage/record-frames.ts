@@ -9,6 +9,8 @@ import { END_OF_STREAM, encodeFrame, FrameReader, type FrameSource } from "./blo
 export interface FrameOptions {
   readonly compress: boolean;
   readonly frameBytes: number;
+  /** Where frames are put, if not in buffers of their own. */
+  readonly allocate?: (length: number) => Buffer;
 }
 
 export function frameOptions(settings: Settings, compress: boolean): FrameOptions {
@@ -46,7 +48,7 @@ export class FrameBuilder {
 
   private flush(): void {
     if (this.raw.size === 0) return;
-    this.emit(encodeFrame(this.raw.bytes.subarray(0, this.raw.size), this.options.compress));
+    this.emit(encodeFrame(this.raw.bytes.subarray(0, this.raw.size), this.options.compress, this.options.allocate));
     this.raw.size = 0;
   }
 }

@@ -1,5 +1,5 @@
 /** Temporary files. None is held open between calls, so a merge of any width needs one descriptor and leaks none. */
-import { closeSync, mkdirSync, openSync, readSync, rmSync, writeSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readSync, rmSync, writevSync } from "node:fs";
 import { sparkError } from "../common/errors.js";
 import { KiB } from "../common/units.js";
 import { damaged, type FrameSource } from "./block-format.js";
@@ -29,7 +29,7 @@ export class ScratchFile {
     if (this.pending.length === 0) return;
     try {
       // Only the first write may create the file: one that was deleted half way must not come back without its start.
-      writeAt(this.path, this.flushed, Buffer.concat(this.pending));
+      writeAt(this.path, this.flushed, this.pending, this.length - this.flushed);
     } catch (error) {
       throw writeFailed(this.path, error);
     }
@@ -66,11 +66,10 @@ function writeFailed(path: string, error: unknown): Error {
   );
 }
 
-function writeAt(path: string, position: number, bytes: Buffer): void {
+function writeAt(path: string, position: number, pieces: readonly Uint8Array[], length: number): void {
   const file = openSync(path, position === 0 ? "w" : "r+");
   try {
-    for (let done = 0; done < bytes.length; )
-      done += writeSync(file, bytes, done, bytes.length - done, position + done);
+    if (writevSync(file, pieces, position) < length) throw new Error("ENOSPC: no space left on device");
   } finally {
     closeSync(file);
   }
