@@ -48,8 +48,12 @@ export function drawn(bound: number, seed: number): string {
   return `CAST(pmod(hash(id, ${seed}), ${bound}) AS BIGINT)`;
 }
 
-export function numbered(rows: number): string {
-  return `range(0, ${rows}, 1, 4)`;
+/**
+ * A table of the one column `id`. The `^ 0` hides that a range is sorted and partitioned by it. A planner that knew
+ * would skip shuffles and sorts that real tables need, and Spark 4.1 fails on some subqueries of a sorted cached table.
+ */
+export function numbered(rows: number, partitions = 4): string {
+  return `(SELECT id ^ 0 AS id FROM range(0, ${rows}, 1, ${partitions}))`;
 }
 
 export interface Setup {

@@ -95,10 +95,10 @@ export const TABLES: readonly Table[] = [
   {
     name: "nation",
     sql: () => `SELECT id AS n_nationkey, ${listed(NATIONS)}[int(id)] AS n_name, id % ${REGIONS.length} AS n_regionkey
-      FROM range(0, ${NATIONS.length}, 1, 1)`,
+      FROM ${numbered(NATIONS.length, 1)}`,
   },
   {
     name: "region",
-    sql: () => `SELECT id AS r_regionkey, ${listed(REGIONS)}[int(id)] AS r_name FROM range(0, ${REGIONS.length}, 1, 1)`,
+    sql: () => `SELECT id AS r_regionkey, ${listed(REGIONS)}[int(id)] AS r_name FROM ${numbered(REGIONS.length, 1)}`,
   },
 ];

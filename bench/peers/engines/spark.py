@@ -75,6 +75,6 @@ for line in sys.stdin:
     try:
         reply = serve(json.loads(line))
     except Exception as error:
-        reply = {"error": str(error)}
+        reply = {"error": " ".join(str(error).splitlines()[:2])}
     print(json.dumps(reply, default=plain_value), flush=True)
 spark.stop()

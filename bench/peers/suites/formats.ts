@@ -26,15 +26,15 @@ function mixed(rows: number): string {
 
 const EACH: readonly Format[] = ["json", "csv", "parquet", "arrow"];
 
-/** Spark and DuckDB have no Arrow files built in, and Polars does not read Spark's escapes in CSV. */
+/** Spark and DuckDB have no Arrow files built in. Polars's engine here only holds tables in memory. */
 const lacking = (format: Format): Peer[] => (format === "arrow" ? ["Spark", "DuckDB", "Polars"] : ["Polars"]);
 
 export const FORMATS: Suite = {
   name: "formats",
-  tables: [{ name: "mixed", sql: mixed }, ...EACH.map((kept) => ({ name: `mixed_${kept}`, sql: mixed, kept }))],
+  tables: EACH.map((kept) => ({ name: `mixed_${kept}`, sql: mixed, kept })),
   workloads: EACH.flatMap((format) => [
     { name: `scan ${format}`, sql: `SELECT * FROM mixed_${format}`, without: lacking(format) },
     { name: `scan ${format}, 3 columns`, sql: `SELECT c20, c21, c22 FROM mixed_${format}`, without: lacking(format) },
-    { name: `write ${format}`, sql: "SELECT * FROM mixed", sink: format, without: lacking(format) },
+    { name: `write ${format}`, sql: "SELECT * FROM mixed_parquet", sink: format, without: lacking(format) },
   ]),
 };
