@@ -22,7 +22,9 @@ export const SPILLWAY: Engine = { submit: [...SPILLWAY_COMMAND, "submit"], progr
 export function realSpark(): Engine {
   const home = process.env.SPARK_HOME;
   if (!home) throw new Error("Recording needs Apache Spark: set SPARK_HOME, as docs/parity.md describes.");
-  return { submit: [join(home, "bin", "spark-submit")], program: inParity("run-case.py") };
+  // A full heap must fail its task and no more: the exit that Spark would attempt can hang.
+  const survives = ["--conf", "spark.executor.killOnFatalError.depth=0"];
+  return { submit: [join(home, "bin", "spark-submit"), ...survives], program: inParity("run-case.py") };
 }
 
 /** Each kind of memory failure, by the phrase that both engines use for it. */
@@ -60,12 +62,13 @@ export function runLogged(
   const events = join(folder, "events");
   try {
     mkdirSync(events);
-    const flags = [...SETTINGS, `spark.eventLog.dir=${events}`].flatMap((setting) => ["--conf", setting]);
+    const flags = [...SETTINGS, `spark.eventLog.dir=${events}`, `spark.local.dir=${folder}`].flatMap((setting) => ["--conf", setting]);
     const { status, stdout, stderr, error } = spawnSync(executable, [...command, ...flags, ...args(folder)], {
       cwd: folder,
       encoding: "utf8",
       maxBuffer: 2 ** 28,
-      timeout: 600_000,
+      timeout: 180_000,
+      killSignal: "SIGKILL", // A JVM that has run out of heap can hang in its shutdown hooks.
     });
     if (error) throw error;
     if (status !== 0) return { outcome: failureIn(stdout + stderr) };

@@ -9,8 +9,8 @@ export interface HeapBracket {
 }
 
 /** A search ends when its two heaps are this close. Near its limit a JVM is not repeatable to less. */
-const PRECISION = 1.06;
-const FIRST_STEP = 1.12;
+const PRECISION = 1.11;
+const FIRST_STEP = 1.1;
 const [LEAST_HEAP, MOST_HEAP] = [450, 8192];
 
 /** Steps away from `guess`, further each time, until the outcome changes, and then bisects. */

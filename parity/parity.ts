@@ -68,7 +68,8 @@ function checkHeaps(choices: string[], options: { record?: boolean }): void {
     if (options.record) writeRecording(job.file, [smallestHeap(realSpark(), job, ours.succeeds)]);
     const [spark] = readRecording<HeapBracket>(job.file);
     const ratio = ours.succeeds / spark.succeeds;
-    const isNear = Math.abs(ratio - 1) <= HEAP_TOLERANCE;
+    const extremes = [ours.fails / spark.succeeds, ours.succeeds / spark.fails];
+    const isNear = extremes.every((each) => Math.abs(each - 1) <= HEAP_TOLERANCE);
     const [mine, theirs] = [ours, spark].map(({ fails, succeeds }) => `${fails} to ${succeeds} MiB`);
     console.log(`${isNear ? "matches" : "DIFFERS"} ${job.name}: ${mine}, Spark ${theirs} (${ratio.toFixed(2)}x)`);
     if (!isNear) process.exitCode = 1;
