@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { analysisError } from "../common/errors.js";
 import type { DataFile, FileOptions } from "../plan/files.js";
 import { flagOption } from "./options.js";
+import { discardAbandoned } from "./staging.js";
 
 export const LISTING_OPTIONS = ["path", "basePath", "pathGlobFilter", "recursiveFileLookup"];
 
@@ -22,7 +23,10 @@ export function absolutePath(path: string): string {
 
 /** The files and folders that the paths name, with globs expanded. */
 export function expandPaths(paths: readonly string[]): string[] {
-  return paths.map(absolutePath).flatMap((path) => {
+  const absolute = paths.map(absolutePath);
+  // Only folders are ever written, so a long list of files costs nothing here.
+  for (const path of absolute) if (!statSync(path, { throwIfNoEntry: false })?.isFile()) discardAbandoned(path);
+  return absolute.flatMap((path) => {
     const found = existsSync(path) ? [path] : expandGlob(path);
     if (found.length === 0) throw analysisError("PATH_NOT_FOUND", `Path does not exist: ${path}.`);
     return found;

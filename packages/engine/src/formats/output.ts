@@ -1,16 +1,11 @@
 /**
  * Writing files, so that they appear whole or not at all. Tasks write into a hidden staging folder beside the target,
  * and only a job that has succeeded renames anything into place.
- *
- *     .NAME.spillway-PID-JOB/attempt-3-0/   a task that is running
- *                            task-3/        a task that has finished
- *                            new/           all the tasks' files, during the commit
- *                            old/           what they replace, during the commit
  */
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { analysisError } from "../common/errors.js";
 import { integer, oneOf } from "../config/parsers.js";
 import type { Field } from "../data/types.js";
@@ -20,6 +15,7 @@ import { checkDistinctNames } from "./names.js";
 import { checkOptionNames, option } from "./options.js";
 import { splitSchema } from "./part-files.js";
 import { loadFileFormat } from "./registry.js";
+import { commitMoves, createStaging, discardAbandoned, discardStaging, type Move } from "./staging.js";
 
 export { writePartition } from "./part-files.js";
 
@@ -53,22 +49,21 @@ export async function beginOutput(
   const given = absolutePath(target.path);
   const path = existsSync(given) ? realpathSync(given) : given;
   mkdirSync(dirname(path), { recursive: true });
-  clearAbandoned(path);
+  discardAbandoned(path);
   if (existsSync(path) && mode === "ignore") return undefined;
   checkTarget(path, target, inputs);
 
-  const staging = join(dirname(path), `${stagingPrefix(path)}${process.pid}-${randomUUID()}`);
-  mkdirSync(staging);
-  const abort = (): void => rmSync(staging, { recursive: true, force: true, maxRetries: 5 });
+  const staging = createStaging(path);
+  const abort = (): void => discardStaging(staging);
   function commit(): void {
     const fresh = gatherTasks(staging);
     // Another job may have made the path meanwhile.
     checkTarget(path, target, []);
     if (!existsSync(path)) renameSync(fresh, path);
-    else if (mode === "append") moveAll(mergeMoves(fresh, path));
-    else if (mode === "overwrite" && byFolder) moveAll(mergeMoves(fresh, path, join(staging, "old-")));
+    else if (mode === "append") commitMoves(staging, mergeMoves(fresh, path));
+    else if (mode === "overwrite" && byFolder) commitMoves(staging, mergeMoves(fresh, path, join(staging, "old-")));
     else if (mode === "overwrite")
-      moveAll([
+      commitMoves(staging, [
         [path, join(staging, "old")],
         [fresh, path],
       ]);
@@ -102,13 +97,11 @@ function checkTarget(path: string, { mode }: FileTarget, inputs: readonly FileSo
   }
 }
 
-type Move = readonly [from: string, to: string];
-
 function gatherTasks(staging: string): string {
   const fresh = join(staging, "new");
   mkdirSync(fresh);
   for (const name of readdirSync(staging))
-    if (name.startsWith("task-")) moveAll(mergeMoves(join(staging, name), fresh));
+    if (name.startsWith("task-")) for (const move of mergeMoves(join(staging, name), fresh)) renameSync(...move);
   writeFileSync(join(fresh, "_SUCCESS"), "");
   return fresh;
 }
@@ -126,39 +119,4 @@ function mergeMoves(from: string, to: string, trash?: string): Move[] {
       [source, target],
     ];
   });
-}
-
-/** If one rename fails, those before it are undone. */
-function moveAll(moves: readonly Move[]): void {
-  let done = 0;
-  try {
-    for (; done < moves.length; done++) renameSync(...moves[done]);
-  } catch (error) {
-    for (const [from, to] of moves.slice(0, done).reverse()) renameSync(to, from);
-    throw error;
-  }
-}
-
-function stagingPrefix(path: string): string {
-  return `.${basename(path).slice(0, 48)}.spillway-`;
-}
-
-/** A process that was killed outright leaves its staging folder behind. */
-function clearAbandoned(path: string): void {
-  const prefix = stagingPrefix(path);
-  for (const name of readdirSync(dirname(path))) {
-    if (!name.startsWith(prefix) || isRunning(Number.parseInt(name.slice(prefix.length), 10))) continue;
-    const staging = join(dirname(path), name);
-    // One that was killed in mid-commit may hold the only copy of the old data.
-    const holdsOldData = readdirSync(staging).some((child) => child.startsWith("old"));
-    if (!holdsOldData) rmSync(staging, { recursive: true, force: true });
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== "ESRCH";
-  }
 }
