@@ -11,7 +11,7 @@ import { type RDD, SparkSession } from "spillway";
 import { python, type SparkProcess, scala } from "./rdd/spark.js";
 
 const RECORDS = Number(process.argv[2] ?? 10_000_000);
-const RUNS = Number(process.argv[3] ?? 2);
+const RUNS = Number(process.argv[3] ?? 1);
 const SETTINGS = { "spark.driver.memory": "1g" };
 const WORKLOADS = {
   "word count": "words",

@@ -1,4 +1,4 @@
-// Caches and shuffles the same flights with each serializer. Compare the cache's size and the shuffle's.
+// Caches and shuffles the same flights with each serializer. Compare the cache's size and the time.
 import type { SparkSession } from "spillway";
 import { compare, flights, KRYO } from "./shared.js";
 

@@ -1,4 +1,5 @@
-import { writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Decimal, type SparkContext, type SparkSession } from "spillway";
 import { col, expr, udf } from "spillway/functions";
@@ -167,3 +168,20 @@ test.each(["local[2]", "local-cluster[1,1,512]"])(
     expect([stderr, stdout]).toEqual(["", "[[5,1005],3000]\n"]);
   },
 );
+
+test("a program without user code loads none of what runs it", () => {
+  const coverage = join(folder, "coverage");
+  const program = `import { SparkSession } from "spillway"; import { count } from "spillway/functions";
+    const spark = await SparkSession.builder().master("local[1]").getOrCreate();
+    await spark.range(10).agg(count("id")).collect();
+    await spark.stop();`;
+  // V8's coverage lists every script that each thread has loaded.
+  execFileSync(process.execPath, ["--input-type=module", "-e", program], {
+    env: { ...process.env, NODE_V8_COVERAGE: coverage },
+  });
+  const loaded = readdirSync(coverage).flatMap((file) =>
+    JSON.parse(readFileSync(join(coverage, file), "utf8")).result.map(({ url }) => url),
+  );
+  expect(loaded).toContainEqual(expect.stringContaining("/executor/sinks.js"));
+  expect(loaded.filter((url) => /\/src\/(rdd|lineage|objects|user)\/|heap-watch|msgpackr/.test(url))).toEqual([]);
+});
