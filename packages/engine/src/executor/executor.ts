@@ -22,6 +22,7 @@ import {
   type StageDefinition,
   type TaskOutcome,
   type TaskRequest,
+  UNCAUGHT_EXCEPTION_EXIT_CODE,
 } from "./protocol.js";
 import { openStore, type SharedStage, type ThreadSetup, type ThreadTask, type Tidying } from "./thread-protocol.js";
 
@@ -39,7 +40,7 @@ function shared(bytes: Uint8Array): Uint8Array {
 
 export interface ExecutorListener {
   onSample(sample: MemorySampleEvent): void;
-  /** It has died of its own tasks' memory. */
+  /** It has died of something that its own tasks did. */
   onLost(reason: string, exitCode: number): void;
 }
 
@@ -92,8 +93,7 @@ export class Executor implements ExecutorApi {
         recordTiming: false,
         trackUnmanagedFds: false,
       });
-      // A thread that dies also rejects its task, which is where it is dealt with.
-      return thread.on("error", () => {});
+      return thread.on("error", this.threadDied);
     });
     this.store = openStore(setup);
     this.running = this.threads.map(() => undefined);
@@ -133,7 +133,10 @@ export class Executor implements ExecutorApi {
       const finish = (result: TaskOutcome): unknown => this.inspection?.then(() => resolve(result)) ?? resolve(result);
       this.threads[slot]
         .run({ ...request, stage: this.stages.get(request.stageKey) as SharedStage })
-        .then(finish, reject);
+        .then(finish, (error) => {
+          this.threadDied(error);
+          reject(error);
+        });
     });
     this.running[slot] = undefined;
     this.removeUnwanted();
@@ -222,6 +225,13 @@ export class Executor implements ExecutorApi {
     await new Promise(setImmediate);
     this.announceLoss(`Command exited with code ${HEAP_EXHAUSTED_EXIT_CODE}`, HEAP_EXHAUSTED_EXIT_CODE);
   }
+
+  /** A new thread would not have the old one's objects, and the ledger would still be charged for them. */
+  private readonly threadDied = ({ message }: Error): void => {
+    if (this.isOver) return;
+    this.isOver = true;
+    this.announceLoss(message, UNCAUGHT_EXCEPTION_EXIT_CODE);
+  };
 
   private announceLoss(reason: string, exitCode: number): void {
     for (const task of this.running) task?.reject(new Error(reason));

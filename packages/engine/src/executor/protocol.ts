@@ -120,3 +120,4 @@ export interface ExecutorApi {
 export const HEAP_EXHAUSTED_EXIT_CODE = 52;
 /** The code of a process that was killed from outside. */
 export const CONTAINER_KILLED_EXIT_CODE = 137;
+export const UNCAUGHT_EXCEPTION_EXIT_CODE = 50;
