@@ -1,5 +1,5 @@
 import { compileProjection } from "../codegen/index.js";
-import { BATCH_ROWS, type Batches, batchOf, RowPicker, sideBySide, vectorsFor } from "../data/batch.js";
+import { BATCH_ROWS, type Batch, type Batches, batchOf, RowPicker, sideBySide, vectorsFor } from "../data/batch.js";
 import { arrayLength, mapKeysStart, mapValuesStart, readElement, readElements } from "../data/nested.js";
 import type { Vector } from "../data/vector.js";
 import { typesOf } from "../plan/expressions.js";
@@ -7,15 +7,19 @@ import type { GenerateExec } from "../plan/physical.js";
 
 /** explode and posexplode. However long one row's array is, it leaves in batches of the usual size. */
 export function* generate(node: GenerateExec, input: Batches, partition: number): Batches {
-  const collections = compileProjection(node.generator.args, node.input.output, partition);
+  const [collection] = node.generator.args;
+  // An array that is written out in the query would only be taken apart again, so it is never built.
+  const isListed = collection.kind === "Call" && collection.name === "array" && collection.args.length > 0;
+  const listed = isListed ? collection.args : undefined;
+  const sources = compileProjection(listed ?? node.generator.args, node.input.output, partition);
   const kept = compileProjection(node.kept, node.input.output, partition);
   const exploder = new Exploder(node);
   const picker = new RowPicker();
   for (const batch of input) {
-    const source = collections.evaluate(batch).column(0);
+    const source = sources.evaluate(batch);
     const rest = kept.evaluate(batch);
     for (exploder.row = 0; exploder.row < batch.count; ) {
-      const count = exploder.fill(source, batch.count);
+      const count = listed ? exploder.interleave(source, listed.length) : exploder.fill(source.column(0), batch.count);
       if (count === 0) continue;
       yield sideBySide(picker.pick(rest, exploder.parents, count), node.kept.length, batchOf(exploder.columns, count));
     }
@@ -38,6 +42,26 @@ class Exploder {
     this.outer = outer;
     this.isMap = generator.args[0].type.kind === "map";
     this.firstValue = Number(generator.name.startsWith("posexplode"));
+  }
+
+  /** As `fill`, for arrays whose elements are the `length` columns of a batch. */
+  interleave(elements: Batch, length: number): number {
+    const { columns, parents, firstValue, row, element } = this;
+    for (const column of columns) column.reset(BATCH_ROWS);
+    const count = Math.min(BATCH_ROWS, (elements.count - row) * length - element);
+    for (let first = 0; first < Math.min(length, count); first++) {
+      const position = (element + first) % length;
+      const source = elements.column(position);
+      let parent = position < element ? row + 1 : row;
+      for (let at = first; at < count; at += length) {
+        if (firstValue === 1) columns[0].words[2 * at] = position;
+        columns[firstValue].copyValue(at, source, parent);
+        parents[at] = parent++;
+      }
+    }
+    this.row += Math.floor((element + count) / length);
+    this.element = (element + count) % length;
+    return count;
   }
 
   /** Carries on from `row` until the output is full or the rows end, and returns the output's size. */
