@@ -121,7 +121,7 @@ GROUP BY 1, 2, 3 ORDER BY sources DESC, 1, 2, 3 LIMIT 100;
 
 -- q17 small lots
 SELECT sum(l_extendedprice) AS at_stake FROM lineitem JOIN part ON p_partkey = l_partkey
-WHERE p_brand = 'Brand 12' AND p_container = 'LARGE JAR'
+WHERE p_brand = 'Brand 12' AND p_container IN ('LARGE BOX', 'LARGE CAN')
   AND l_quantity < (SELECT avg(CAST(usual.l_quantity AS DOUBLE)) / 5 FROM lineitem usual WHERE usual.l_partkey = p_partkey);
 
 -- q18 huge lots
