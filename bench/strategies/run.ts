@@ -17,7 +17,7 @@ const { values: flags, positionals: chosen } = parseArgs({
   options: { rows: text, samples: text, charts: text },
   allowPositionals: true,
 });
-const parts = suite(Number(flags.rows ?? 800_000));
+const parts = suite(Number(flags.rows ?? 700_000));
 const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
 if (unknown) throw new Error(`There is no part "${unknown}". The parts are ${Object.keys(parts).join(", ")}.`);
 const charts = flags.charts ?? OUTPUT;
@@ -33,7 +33,7 @@ for (const name of chosen.length > 0 ? chosen : Object.keys(parts)) {
   const panels: Standings[] = [];
   for (const comparison of parts[name]) {
     const settings = { ...SHARED_SETTINGS, "spark.eventLog.dir": join(OUTPUT, "events"), ...comparison.settings };
-    const standings = await compareStrategies({ ...comparison, settings, samples: Number(flags.samples ?? 4) });
+    const standings = await compareStrategies({ ...comparison, settings, samples: Number(flags.samples ?? 3) });
     console.log(`${standings.table()}\n`);
     panels.push(standings);
   }

@@ -4,7 +4,7 @@ import { broadcast, col, lag, max, sum } from "spillway/functions";
 import type { Strategies, Variant } from "spillway/lab";
 import { saltedJoin, splitJoin } from "spillway/skew";
 
-const CUSTOMERS = 200_000;
+const CUSTOMERS = 50_000;
 const HOT_CUSTOMER = 7;
 const KRYO = "org.apache.spark.serializer.KryoSerializer";
 
