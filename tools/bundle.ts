@@ -1,54 +1,50 @@
 /**
  * The build's second step. Node takes about a millisecond to load each module, and a run loads the engine's hundreds
- * of small files three times: in the command, the driver and every thread. So each entry point that `tsc` wrote is
- * replaced by a bundle of itself. The other files stay, for the types and the tests.
+ * of small files three times: in the command, the driver and every thread. V8 also does not fold a constant that comes
+ * from another module. So each entry point that `tsc` wrote is replaced by a bundle of itself. The other files stay,
+ * for the types and the tests.
  */
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { relative, sep } from "node:path";
-import { build, type Plugin } from "esbuild";
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { isAbsolute, relative, sep } from "node:path";
+import { type Plugin, rolldown } from "rolldown";
 
 /** Entry points that can meet in one thread are built together, so that they share one copy of what they import. */
-const PROGRAMS = {
-  thread: ["engine/src/executor/thread.js"],
-  executor: ["engine/src/executor/process-main.js"],
-  driver: ["engine/src/index.js", "engine/src/api/functions.js"],
-  command: ["lab/src/cli/main.js"],
-};
+const PROGRAMS = [
+  { name: "thread", root: "dist/packages/engine/src", entries: ["executor/thread"] },
+  { name: "executor", root: "dist/packages/engine/src", entries: ["executor/process-main"] },
+  { name: "driver", root: "dist/packages/engine/src", entries: ["index", "api/functions"] },
+  { name: "command", root: "dist/packages/lab/src", entries: ["cli/main"] },
+];
 
 /** A module that finds its neighbours through its own address must go on seeing the address that it had. */
 const keepModuleUrls: Plugin = {
   name: "keep-module-urls",
-  setup(bundler) {
-    bundler.onLoad({ filter: /\.js$/ }, async ({ path }) => {
-      const place = JSON.stringify(relative(".", path).replaceAll(sep, "/"));
-      const url = `new URL(${place}, import.meta.resolve("spillway/package.json")).href`;
-      return { contents: (await readFile(path, "utf8")).replaceAll("import.meta.url", url) };
-    });
+  transform(code, path) {
+    const place = JSON.stringify(relative(".", path).replaceAll(sep, "/"));
+    return code.replaceAll("import.meta.url", `new URL(${place}, import.meta.resolve("spillway/package.json")).href`);
   },
 };
 
+// All are read before any is written, because one program's entry point may be another's ordinary module.
 const bundles = await Promise.all(
-  Object.entries(PROGRAMS).map(([name, entries]) =>
-    build({
-      entryPoints: entries.map((entry) => `dist/packages/${entry}`),
-      outbase: "dist",
-      outdir: "dist",
-      chunkNames: `chunks/${name}-[hash]`,
-      bundle: true,
-      splitting: true,
-      format: "esm",
+  PROGRAMS.map(async ({ name, root, entries }) => {
+    const bundle = await rolldown({
+      input: Object.fromEntries(entries.map((entry) => [entry, `${root}/${entry}.js`])),
       platform: "node",
-      packages: "external",
-      external: ["spillway"],
+      external: (specifier) => !specifier.startsWith(".") && !specifier.startsWith("dist/") && !isAbsolute(specifier),
       plugins: [keepModuleUrls],
-      allowOverwrite: true,
-      write: false,
-    }),
-  ),
+      optimization: { inlineConst: { mode: "all", pass: 3 } },
+      logLevel: "warn",
+    });
+    const { output } = await bundle.generate({ format: "esm", chunkFileNames: `chunks/${name}-[hash].js` });
+    return output.flatMap((file) =>
+      file.type === "chunk" ? [{ path: `${root}/${file.fileName}`, code: file.code }] : [],
+    );
+  }),
 );
 
-await rm("dist/chunks", { recursive: true, force: true });
-await mkdir("dist/chunks");
-await Promise.all(
-  bundles.flatMap(({ outputFiles }) => outputFiles.map(({ path, contents }) => writeFile(path, contents))),
-);
+for (const root of new Set(PROGRAMS.map(({ root }) => root))) {
+  await rm(`${root}/chunks`, { recursive: true, force: true });
+  await mkdir(`${root}/chunks`);
+}
+await Promise.all(bundles.flat().map(({ path, code }) => writeFile(path, code)));

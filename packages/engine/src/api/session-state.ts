@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { resolveQuery } from "../analyzer/queries.js";
 import type { Environment, Relation } from "../analyzer/relation.js";
 import { fileRows } from "../analyzer/sources.js";
@@ -12,7 +11,7 @@ import { fingerprintOf } from "../plan/fingerprint.js";
 import type { LogicalPlan } from "../plan/logical.js";
 import { StorageLevel, type StorageLevelName } from "../plan/storage-level.js";
 import type { Backend, ReadRequest } from "./backend.js";
-import type { SparkContext } from "./spark-context.js";
+import { SparkContext } from "./spark-context.js";
 import { type ViewDefinition, Views } from "./views.js";
 
 /** What every action takes. */
@@ -39,10 +38,8 @@ export class SessionState {
     return this.conf.settings["spark.sql.session.timeZone"];
   }
 
-  /** Loaded on first use, so that DataFrame programs do not pay for RDDs. */
   get sparkContext(): SparkContext {
-    const module: typeof import("./spark-context.js") = createRequire(import.meta.url)("./spark-context.js");
-    this.context ??= new module.SparkContext(this);
+    this.context ??= new SparkContext(this);
     return this.context;
   }
 

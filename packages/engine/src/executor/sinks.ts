@@ -1,10 +1,10 @@
-import { createRequire } from "node:module";
 import { type Batch, columnsOf, inBatches } from "../data/batch.js";
 import { RowEncoder } from "../data/rows.js";
 import { formatNamed } from "../formats/index.js";
 import { writePartition } from "../formats/part-files.js";
 import { runPlan, type StageInputs } from "../operators/run-plan.js";
 import type { FileScanExec } from "../plan/physical.js";
+import { runRdd } from "../rdd/index.js";
 import { sampleKeys } from "../shuffle/sampling.js";
 import { writeShuffle } from "../shuffle/writer.js";
 import { FrameBuilder, frameOptions } from "../storage/record-frames.js";
@@ -12,11 +12,6 @@ import { type PackedRows, TaskResult } from "../task/result.js";
 import type { Split } from "../task/split.js";
 import type { TaskContext } from "../task/task-context.js";
 import type { SinkResults, StageProgram } from "./protocol.js";
-
-/** Loaded by the first task that needs it, so that DataFrame jobs do not pay for it. */
-export function rdds(): typeof import("../rdd/index.js") {
-  return createRequire(import.meta.url)("../rdd/index.js");
-}
 
 /** Pulls a partition through the plan and into the stage's sink. */
 export function runSink(
@@ -30,7 +25,7 @@ export function runSink(
     const { source } = plan as FileScanExec;
     return formatNamed(source.format).inferPart(source, split.pieces ?? [], settings, metrics);
   }
-  if (plan.kind === "ExistingRDD" && plan.givesObjects) return rdds().runRdd(plan, split, inputs, task);
+  if (plan.kind === "ExistingRDD" && plan.givesObjects) return runRdd(plan, split, inputs, task);
   const batches = runPlan(plan, split, inputs, task);
   switch (sink.kind) {
     case "shuffle":

@@ -8,13 +8,15 @@ import type { BlockUpdate } from "../events/journal.js";
 import { loadFormat } from "../formats/index.js";
 import { BufferPool } from "../memory/buffer-pool.js";
 import type { StageInputs } from "../operators/run-plan.js";
+import { scanRdd } from "../rdd/index.js";
 import { ObjectHeap } from "../storage/object-heap.js";
 import { setCurrentTask } from "../task/current-task.js";
 import { TaskContext, type ThreadResources } from "../task/task-context.js";
 import { loadModules } from "../task/user-modules.js";
+import "../user/udf-kernel.js";
 import { ThreadHeap } from "./heap-usage.js";
 import { memoryFailureEvent, type StageProgram, type TaskOutcome } from "./protocol.js";
-import { rdds, runSink } from "./sinks.js";
+import { runSink } from "./sinks.js";
 import { openStore, type SharedStage, type ThreadSetup, type ThreadTask, type Tidying } from "./thread-protocol.js";
 
 interface LoadedStage {
@@ -53,7 +55,7 @@ async function load({ program: bytes, broadcasts }: SharedStage): Promise<Loaded
   const inputs: StageInputs = {
     shuffles: program.shuffles,
     broadcasts: new Map(broadcasts.map((image) => [image.id, image])),
-    scanRdd: (node, split, task) => rdds().scanRdd(node, split, inputs, task),
+    scanRdd: (node, split, task) => scanRdd(node, split, inputs, task),
   };
   return { program, inputs };
 }

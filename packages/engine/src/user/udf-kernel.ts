@@ -3,7 +3,7 @@ import { deserialize } from "node:v8";
 import { SparkError } from "../common/errors.js";
 import type { DataType } from "../data/types.js";
 import type { Kernel, Value } from "../functions/definition.js";
-import { udfParts } from "../functions/scalar/user.js";
+import { udfParts, udfRuntime } from "../functions/scalar/user.js";
 import { datumToValue, Output, valueToDatum } from "../functions/values.js";
 import type { Call } from "../plan/expressions.js";
 import { currentTask } from "../task/current-task.js";
@@ -34,7 +34,7 @@ function resultWriter(type: DataType, site: string, timeZone?: string): (result:
   };
 }
 
-export function udfKernel(call: Call): Kernel {
+function udfKernel(call: Call): Kernel {
   const { code, timeZone, args } = udfParts(call);
   const closure: Closure = deserialize(code);
   currentTask()?.objects.beginUserCode();
@@ -56,3 +56,5 @@ export function udfKernel(call: Call): Kernel {
     }
   };
 }
+
+udfRuntime.kernel = udfKernel;

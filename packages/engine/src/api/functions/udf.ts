@@ -1,10 +1,11 @@
-import { createRequire } from "node:module";
 import { serialize } from "node:v8";
 import { analysisError } from "../../common/errors.js";
 import type { DataType } from "../../data/types.js";
 import { functionKind } from "../../functions/index.js";
 import type { Udf } from "../../functions/scalar/user.js";
 import { parseType } from "../../sql/types.js";
+import { callSite, capture } from "../../user/capture.js";
+import "../../user/udf-kernel.js";
 import type { Captures } from "../../user/closure.js";
 import { shown } from "../../values/local-values.js";
 import { Column, columnSyntax } from "../column.js";
@@ -38,10 +39,6 @@ function callable(definition: Udf): UserDefinedFunction {
  * variables that it uses go in `captures`. The optimizer cannot see into it, and the ledger cannot see its memory.
  */
 export function udf(body: UdfBody, returnType: string | DataType, captures?: Captures): UserDefinedFunction {
-  // Loaded on first use, so that a program without user code does not pay for it.
-  const { callSite, capture }: typeof import("../../user/capture.js") = createRequire(import.meta.url)(
-    "../../user/capture.js",
-  );
   const code = new Uint8Array(serialize(capture(callSite("udf"), body, captures)));
   const type = typeof returnType === "string" ? parseType(returnType) : returnType;
   if (!type?.kind)

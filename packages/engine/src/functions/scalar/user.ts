@@ -1,9 +1,8 @@
 /** The rows of the table behind every UDF. The user's function is a literal argument, so a call is still plain data. */
-import { createRequire } from "node:module";
 import { analysisError } from "../../common/errors.js";
 import { BINARY, type DataType, STRING } from "../../data/types.js";
 import { type Call, type Expression, literal } from "../../plan/expressions.js";
-import { callOf, type Family, type ScalarDefinition } from "../definition.js";
+import { callOf, type Family, type Kernel, type ScalarDefinition } from "../definition.js";
 import { literalValue } from "../values.js";
 
 export interface Udf {
@@ -14,6 +13,9 @@ export interface Udf {
   readonly deterministic: boolean;
 }
 
+/** Running a user's function takes a task, which this layer knows nothing of. user/udf-kernel.ts fills this in. */
+export const udfRuntime = {} as { kernel: (call: Call) => Kernel };
+
 const row: ScalarDefinition = {
   usage: "arguments...",
   takesNulls: true,
@@ -22,11 +24,7 @@ const row: ScalarDefinition = {
     throw analysisError("UNRESOLVED_ROUTINE", `There is no function \`${name}\`.`, "Use spark.udf.register().");
   },
   print: ([, name, , ...args]) => `${name}(${args.join(", ")})`,
-  kernel(call) {
-    // Loaded on first use, so that a program without user code does not pay for it.
-    const { udfKernel } = createRequire(import.meta.url)("../../user/udf-kernel.js");
-    return udfKernel(call);
-  },
+  kernel: (call) => udfRuntime.kernel(call),
 };
 
 export const userFunctions: Family = { udf: row, nondeterministic_udf: { ...row, nondeterministic: true } };
