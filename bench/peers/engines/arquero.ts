@@ -4,12 +4,13 @@ import { loadArquero, partsOf, type Untyped } from "../installed.js";
 import { workloadNamed } from "../suites/index.js";
 import type { Answer, Engine, Run } from "../workload.js";
 
-/** The terms of checksumTerms, for tables of numbers and ASCII strings. */
+/** The terms of checksumTerms, for tables of numbers, dates and ASCII strings. */
 function checksum(table: Untyped, { columns, sink }: Run): unknown[] {
   const sums = columns.map(([name, type]) => {
     const values = table.column(name);
     let sum = 0;
-    for (const value of values) sum += (type === "string" ? value?.length : value) ?? 0;
+    for (const value of values)
+      sum += (type === "string" ? value?.length : type === "date" ? value?.getUTCFullYear() : value) ?? 0;
     return sum;
   });
   return [table.numRows(), ...sums, ...(sink === "ordered" ? [table.column("id").at(-1)] : [])];
