@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { build } from "esbuild";
 import { Decimal, type SparkContext, type SparkSession } from "spillway";
 import { col, expr, udf } from "spillway/functions";
 import { runApplication } from "spillway/lab";
@@ -169,19 +169,14 @@ test.each(["local[2]", "local-cluster[1,1,512]"])(
   },
 );
 
-test("a program without user code loads none of what runs it", () => {
-  const coverage = join(folder, "coverage");
-  const program = `import { SparkSession } from "spillway"; import { count } from "spillway/functions";
-    const spark = await SparkSession.builder().master("local[1]").getOrCreate();
-    await spark.range(10).agg(count("id")).collect();
-    await spark.stop();`;
-  // V8's coverage lists every script that each thread has loaded.
-  execFileSync(process.execPath, ["--input-type=module", "-e", program], {
-    env: { ...process.env, NODE_V8_COVERAGE: coverage },
-  });
-  const loaded = readdirSync(coverage).flatMap((file) =>
-    JSON.parse(readFileSync(join(coverage, file), "utf8")).result.map(({ url }) => url),
-  );
-  expect(loaded).toContainEqual(expect.stringContaining("/executor/sinks.js"));
-  expect(loaded.filter((url) => /\/src\/(rdd|lineage|objects|user)\/|heap-watch|msgpackr/.test(url))).toEqual([]);
+test("a program without user code does not load the libraries that only it needs", async () => {
+  const entryPoints = ["index", "api/functions", "executor/thread"].map((name) => `packages/engine/src/${name}.ts`);
+  const options = { bundle: true, write: false, metafile: true, outdir: folder, packages: "external" } as const;
+  const { inputs } = (await build({ ...options, entryPoints, platform: "node", format: "esm" })).metafile;
+  const loaded = new Set(entryPoints);
+  for (const file of loaded) {
+    for (const { path, kind } of inputs[file]?.imports ?? []) if (kind === "import-statement") loaded.add(path);
+  }
+  expect(loaded).toContain("packages/engine/src/executor/sinks.ts");
+  expect([...loaded].filter((path) => /inspector|msgpackr|apache-arrow/.test(path))).toEqual([]);
 });

@@ -2,12 +2,22 @@
 import { setFlagsFromString } from "node:v8";
 import { isPlainObject } from "./portable.js";
 
-setFlagsFromString("--allow-natives-syntax");
+/** The flag is set on first use, because a changed flag makes V8 throw away Node's own compiled code. */
+function intrinsic<Argument, Result>(name: string): (argument: Argument) => Result {
+  let call: ((argument: Argument) => Result) | undefined;
+  return (argument) => {
+    if (!call) {
+      setFlagsFromString("--allow-natives-syntax");
+      call = new Function("argument", `return %${name}(argument)`) as (argument: Argument) => Result;
+    }
+    return call(argument);
+  };
+}
 
 /** Whether an array's numbers are in it, at 8 bytes each, or in boxes of their own. It depends on how it was made. */
-export const holdsUnboxed = new Function("array", "return %HasDoubleElements(array)") as (array: unknown[]) => boolean;
+export const holdsUnboxed = intrinsic<unknown[], boolean>("HasDoubleElements");
 
-const flattened = new Function("text", "return %FlattenString(text)") as (text: string) => string;
+const flattened = intrinsic<string, string>("FlattenString");
 
 /** A shorter string is never a rope. */
 const SHORTEST_ROPE = 13;

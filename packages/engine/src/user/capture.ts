@@ -1,4 +1,5 @@
 /** The driver's side of a closure: turning a function and its variables into plain data. */
+
 import { basename } from "node:path";
 import { SparkError, sparkError } from "../common/errors.js";
 import { isPlainObject, spell } from "../objects/portable.js";
@@ -7,15 +8,14 @@ import { shown } from "../values/local-values.js";
 import { Accumulator } from "./accumulator.js";
 import { Broadcast } from "./broadcast.js";
 import { type Captured, type Captures, type Closure, factoryOf } from "./closure.js";
+import { framesOf, isUsersFrame } from "./frames.js";
 import { outerVariable } from "./outer-variable.js";
 
-const ENGINE = new URL("../", import.meta.url).href;
 const IDENTIFIER = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 
 /** Names a call of the API by the user's own line: "map at job.ts:12". */
 export function callSite(verb: string): string {
-  const frames = new Error().stack?.split("\n").slice(1) ?? [];
-  const frame = frames.find((line) => !line.includes(ENGINE) && /:\d+:\d+\)?$/.test(line) && !line.includes("node:"));
+  const frame = framesOf(new Error()).find(isUsersFrame);
   return frame ? `${verb} at ${basename(frame.replace(/^\s*at (async )?|:\d+\)?$/g, ""))}` : verb;
 }
 

@@ -1,14 +1,12 @@
 import { SparkError } from "../common/errors.js";
 import { shown } from "../values/local-values.js";
 import { USER_CODE } from "./closure.js";
-
-const ENGINE = new URL("../", import.meta.url).href;
+import { framesOf, isUsersFrame } from "./frames.js";
 
 /** Explains whatever was thrown while a user's function ran. The stack says which function it was, unless `site` does. */
 export function userFailure(thrown: unknown, errorClass = "USER_CODE_FAILED", site?: string): SparkError {
   if (thrown instanceof SparkError) return thrown;
-  const frames =
-    thrown instanceof Error ? (thrown.stack ?? "").split("\n").filter((line) => /^ {4}at /.test(line)) : [];
+  const frames = thrown instanceof Error ? framesOf(thrown) : [];
   const own = frames.map((frame) => new RegExp(`${USER_CODE}(.*):\\d+:\\d+`).exec(frame)?.[1]).find(Boolean);
   const culprit = (site ?? own) ? `The function given to ${site ?? own}` : "A function";
   const [, name] = (own && thrown instanceof ReferenceError && /^(\S+) is not defined$/.exec(thrown.message)) || [];
@@ -22,7 +20,7 @@ export function userFailure(thrown: unknown, errorClass = "USER_CODE_FAILED", si
         "a counter through longAccumulator(), and anything imported through addModule().",
     });
   }
-  const theirs = frames.filter((frame) => !frame.includes(ENGINE) && !/node:|<anonymous>\)$/.test(frame));
+  const theirs = frames.filter(isUsersFrame);
   const what = thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : shown(thrown);
   const reason = [`${culprit} threw ${what}`, ...(own || site || theirs.length > 0 ? theirs : frames)].join("\n");
   return new SparkError({ type: "SparkException", errorClass, reason });

@@ -1,8 +1,8 @@
-import { type Runtime, Session } from "node:inspector";
+import type { Runtime } from "node:inspector";
 
 /** The value of a variable in the scopes around a function, as a list of one or none. Only a debugger can see it. */
 export function outerVariable(code: object, name: string): unknown[] {
-  const session = new Session();
+  const session = new (process.getBuiltinModule("node:inspector").Session)();
   // Within one thread the inspector answers before `post` returns.
   const ask = <Answer>(method: string, parameters: object): Answer => {
     let answer: unknown;
