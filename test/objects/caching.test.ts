@@ -79,8 +79,8 @@ test("a task that needs the blocks of two threads computes the one that is out o
 });
 
 const SHAPES = {
-  integers: [400_000, (n) => n],
-  doubles: [400_000, (n) => n + 0.5],
+  integers: [1_500_000, (n) => n],
+  doubles: [1_500_000, (n) => n + 0.5],
   strings: [100_000, (n) => `customer-${n}@example.com`],
   "wide strings": [50_000, (n) => `${"東京".repeat(10)}${n}`],
   pairs: [100_000, (n) => [`key${n}`, n]],
