@@ -62,7 +62,10 @@ export function runLogged(
   const events = join(folder, "events");
   try {
     mkdirSync(events);
-    const flags = [...SETTINGS, `spark.eventLog.dir=${events}`, `spark.local.dir=${folder}`].flatMap((setting) => ["--conf", setting]);
+    const flags = [...SETTINGS, `spark.eventLog.dir=${events}`, `spark.local.dir=${folder}`].flatMap((setting) => [
+      "--conf",
+      setting,
+    ]);
     const { status, stdout, stderr, error } = spawnSync(executable, [...command, ...flags, ...args(folder)], {
       cwd: folder,
       encoding: "utf8",

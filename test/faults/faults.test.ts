@@ -112,7 +112,7 @@ test.skipIf(process.platform === "win32").each(seeds.map(planOf))(
   "seed $seed: $fault in $workload on $master",
   async (plan) => {
     const { fault, master, workload, moment } = plan;
-    const point = Math.ceil(0.9 * moment * (await opens(workload)));
+    const point = Math.ceil(0.75 * moment * (await opens(workload)));
     const { stdout, stderr, exit, work, control } = await launch({ ...plan, point });
     expect(existsSync(join(control, "fired")), `the fault struck ${stdout} ${stderr}`).toBe(true);
     // An executor that loses a thread says why as it exits.

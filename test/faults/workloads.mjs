@@ -45,10 +45,10 @@ export const WORKLOADS = {
       const frame = (await spark.sql(`SELECT *, md5(pad) AS more FROM ${SOURCE}`)).repartition(6, "id").cache();
       await frame.count({ signal });
       frame.createOrReplaceTempView("cached");
-      const keys = "(SELECT /*+ BROADCAST(r) */ c.id, k FROM cached c JOIN range(2000) r ON k = r.id)";
-      return ascending(await firsts(await spark.sql(`SELECT sum(id) FROM ${keys} GROUP BY k`), signal));
+      const joined = "SELECT /*+ BROADCAST(r) */ c.* FROM cached c JOIN range(2000) r ON k = r.id SORT BY more";
+      return ascending(await firsts(await spark.sql(joined), signal));
     },
-    answer: sumsByKey,
+    answer: () => ids,
   },
   // Where a row goes depends on the order in which a spilling sort returns equal keys, which a second run may change.
   salted: {
