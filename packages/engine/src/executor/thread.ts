@@ -9,6 +9,7 @@ import { loadFormat } from "../formats/index.js";
 import { BufferPool } from "../memory/buffer-pool.js";
 import type { StageInputs } from "../operators/run-plan.js";
 import { scanRdd } from "../rdd/index.js";
+import { freeCompressed } from "../storage/lz4.js";
 import { ObjectHeap } from "../storage/object-heap.js";
 import { setCurrentTask } from "../task/current-task.js";
 import { TaskContext, type ThreadResources } from "../task/task-context.js";
@@ -38,7 +39,9 @@ export default async function work(request: ThreadTask | Tidying): Promise<TaskO
   const began = performance.now();
   const stage = stages.get(request.stageKey) ?? (await load(request.stage));
   stages.set(request.stageKey, stage);
-  return runTask(request, stage, performance.now() - began);
+  const outcome = runTask(request, stage, performance.now() - began);
+  await freeCompressed();
+  return outcome;
 }
 
 function tidy({ removed }: Tidying): BlockUpdate[] {

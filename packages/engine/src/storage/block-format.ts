@@ -6,12 +6,10 @@
  * The header has the 21 bytes of Spark's LZ4 streams, and an empty frame ends a stream as it does there, so files come
  * out at Spark's sizes. Unlike Spark's, a frame holds whole records: a reader uses them where they lie.
  */
-import { createRequire } from "node:module";
 import { crc32 } from "node:zlib";
 import { SparkError } from "../common/errors.js";
 import { Bytes } from "../data/bytes.js";
-
-const lz4: typeof import("lz4-napi") = createRequire(import.meta.url)("lz4-napi");
+import * as lz4 from "./lz4.js";
 
 export const HEADER_BYTES = 21;
 const MAGIC = Buffer.from("SPILLWAY");
@@ -23,7 +21,7 @@ export function encodeFrame(
   allocate: (length: number) => Buffer = Buffer.allocUnsafe,
 ): Buffer {
   // The library puts the raw length before its output, which is why our header ends with it.
-  const packed = compress && raw.length > 0 ? lz4.compressSync(raw as Buffer) : undefined;
+  const packed = compress && raw.length > 0 ? lz4.compress(raw) : undefined;
   const compressed = packed !== undefined && packed.length - 4 < raw.length;
   const storedLength = compressed ? packed.length - 4 : raw.length;
   const frame = allocate(HEADER_BYTES + storedLength);
@@ -97,7 +95,7 @@ export class FrameReader {
       }
       this.position += frame.length;
       if (frame.length === HEADER_BYTES) continue;
-      return Bytes.of(frame[COMPRESSED_AT] ? lz4.uncompressSync(body) : frame.subarray(HEADER_BYTES));
+      return Bytes.of(frame[COMPRESSED_AT] ? lz4.uncompress(body) : frame.subarray(HEADER_BYTES));
     }
     return undefined;
   }
