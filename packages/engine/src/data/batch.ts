@@ -26,7 +26,9 @@ export function vectorsFor(types: readonly DataType[]): Vector[] {
 }
 
 export function columnsOf(batch: Batch, width: number): Vector[] {
-  return Array.from({ length: width }, (_, ordinal) => batch.column(ordinal));
+  const columns: Vector[] = [];
+  for (let ordinal = 0; ordinal < width; ordinal++) columns.push(batch.column(ordinal));
+  return columns;
 }
 
 export function batchOf(columns: readonly Vector[], count: number): Batch {

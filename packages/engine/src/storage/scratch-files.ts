@@ -1,5 +1,5 @@
 /** Temporary files. None is held open between calls, so a merge of any width needs one descriptor and leaks none. */
-import { closeSync, mkdirSync, openSync, readSync, rmSync, writevSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readSync, rmSync, writevSync } from "node:fs";
 import { sparkError } from "../common/errors.js";
 import { KiB } from "../common/units.js";
 import { damaged, type FrameSource } from "./block-format.js";
@@ -51,7 +51,7 @@ export class ScratchFile {
 /** Never makes the parent too: a scratch folder that was removed on the way out must stay removed. */
 export function makeFolder(path: string): void {
   try {
-    mkdirSync(path);
+    if (!existsSync(path)) mkdirSync(path);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw writeFailed(path, error);
   }
