@@ -52,6 +52,9 @@ const chosen = flags.suites
 if (chosen.length === 0) throw new Error(`No workload's name matches ${patterns.join(" or ")}.`);
 
 const scratch = mkdtempSync(join(tmpdir(), "bench-peers-"));
+// The engines end when their input closes, so after Ctrl-C only the files are left to see to.
+process.once("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
 const spark = await SparkSession.builder().config({ "spark.eventLog.dir": scratch }).getOrCreate();
 const requests = new Requests(spark, resolve(flags.data), scratch);
 const race = new Race(contestants, requests, { cold: flags.cold, memory: flags.memory, limitSeconds, scratch });
@@ -73,5 +76,4 @@ try {
   }
 } finally {
   await Promise.all([race.stop(), spark.stop()]);
-  rmSync(scratch, { recursive: true, force: true });
 }
