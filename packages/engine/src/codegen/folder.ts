@@ -3,14 +3,16 @@ import { KiB } from "../common/units.js";
 import { type Batch, batchOf, vectorsFor } from "../data/batch.js";
 import { vectorOf } from "../data/datum.js";
 import { Vector } from "../data/vector.js";
-import type { Fold, Transition } from "../functions/definition.js";
+import { type Fold, NEVER, type Operand, type Transition } from "../functions/definition.js";
+import { isDeterministic } from "../functions/index.js";
 import { isTrue } from "../functions/scalar/conditional.js";
-import { type Attribute, type Expression, typesOf } from "../plan/expressions.js";
+import { formOf } from "../functions/values.js";
+import { type Attribute, argumentsOf, type Expression, typesOf } from "../plan/expressions.js";
 import type { AggregateStep } from "../plan/physical.js";
 import type { GroupStart, GroupState } from "./group-state.js";
 import { compileProjection, type Projection } from "./projection.js";
 import { type Program, placesIn, RowLoop } from "./row-loop.js";
-import { overwriteSlot } from "./slots.js";
+import { overwriteSlot, readSlot } from "./slots.js";
 
 /** Replaced strings stay in their vector's bytes until there is this much more than was live. */
 const GARBAGE_BYTES = 256 * KiB;
@@ -24,25 +26,46 @@ type Advance = (
   onGroup?: GroupStart,
 ) => void;
 
+/**
+ * With `oneGroup`, the buffer's doubles, ints and booleans stay in registers for the whole loop. Longs do not: V8 would
+ * box a variable that may hold a bigint.
+ */
 function compileTransition(
   { when, set }: Transition,
   buffer: readonly Attribute[],
   input: readonly Attribute[],
   filter?: Expression,
+  oneGroup = false,
 ): Program<Advance> {
+  const held = new Map<number, Operand>();
+  for (const [field, { id, type, nullable }] of buffer.entries()) {
+    if (!oneGroup || formOf(type) === "whole" || formOf(type) === "slice") continue;
+    held.set(id, { value: `held${field}`, isNull: nullable ? `held${field}n` : NEVER });
+  }
   const [inState, inBatch] = [placesIn(buffer, "state", "group"), placesIn(input)];
-  const code = new RowLoop((id) => inState(id) ?? inBatch(id));
+  const code = new RowLoop((id) => held.get(id) ?? inState(id) ?? inBatch(id));
   for (const condition of [filter, when])
     if (condition) code.line(`if (!(${isTrue(code.evaluate(condition))})) continue;`);
   const operands = set.map((expression) => code.evaluate(expression));
-  for (const [field, { type }] of buffer.entries()) {
-    code.line(overwriteSlot(type, code.vector("state", field), "group", operands[field]));
+  // A field's new value may be another's old one, so the variables change only after every field is settled.
+  const [before, changes, after]: string[][] = [[], [], []];
+  for (const [field, { id, type }] of buffer.entries()) {
+    const vector = code.vector("state", field);
+    if (!held.has(id)) {
+      code.line(overwriteSlot(type, vector, "group", operands[field]));
+      continue;
+    }
+    const name = `held${field}`;
+    before.push(`let ${name} = ${readSlot(type, vector, "0", () => "")}, ${name}n = ${vector}n[0] === 1;`);
+    code.line(`const ${name}v = ${operands[field].value}, ${name}vn = ${operands[field].isNull};`);
+    changes.push(`${name} = ${name}v; ${name}n = ${name}vn;`);
+    after.push(overwriteSlot(type, vector, "0", { value: name, isNull: `${name}n` }));
   }
-  return code.compile(
-    "batch, state, groupOf, from, to, onGroup",
-    (body) => `for (let row = from; row < to; row++) {
-      const group = groupOf[row];
-      if (onGroup !== undefined) onGroup(group);\n${body}\n}`,
+  const findGroup = oneGroup
+    ? "const group = 0;"
+    : "const group = groupOf[row]; if (onGroup !== undefined) onGroup(group);";
+  return code.compile("batch, state, groupOf, from, to, onGroup", (body) =>
+    [...before, "for (let row = from; row < to; row++) {", findGroup, body, ...changes, "}", ...after].join("\n"),
   );
 }
 
@@ -59,28 +82,36 @@ export function planFolder(
       return { kind: "Attribute", id: firstId - field, name, type, nullable };
     });
   const [buffer, other] = [fieldsFrom(-1), fieldsFrom(-100)];
-  const update =
-    step.mode === "Partial" || step.mode === "Complete"
-      ? compileTransition(fold.update(buffer), buffer, input, step.call.filter)
-      : compileTransition(fold.merge(buffer, step.buffer), buffer, input);
-  let merge: Program<Advance> | undefined;
+  const readsInput = step.mode === "Partial" || step.mode === "Complete";
+  const update = (oneGroup: boolean): Program<Advance> =>
+    readsInput
+      ? compileTransition(fold.update(buffer), buffer, input, step.call.filter, oneGroup)
+      : compileTransition(fold.merge(buffer, step.buffer), buffer, input, undefined, oneGroup);
   const plan: FolderPlan = {
     buffer,
-    update,
-    merge: (partition) => {
-      merge ??= compileTransition(fold.merge(buffer, other), buffer, other);
-      return merge(partition);
-    },
+    update: onFirstUse(() => update(false)),
+    updateOneGroup: argumentsOf(step.call).every(isDeterministic) ? onFirstUse(() => update(true)) : undefined,
+    merge: onFirstUse(() => compileTransition(fold.merge(buffer, other), buffer, other)),
     initial: fold.buffer.map(({ type, initial }) => vectorOf(type, [initial])),
     result: [fold.result(buffer)],
   };
   return (partition) => new Folder(plan, partition);
 }
 
+function onFirstUse(compile: () => Program<Advance>): Program<Advance> {
+  let program: Program<Advance> | undefined;
+  return (partition) => {
+    program ??= compile();
+    return program(partition);
+  };
+}
+
 interface FolderPlan {
   readonly buffer: readonly Attribute[];
   readonly initial: readonly Vector[];
   readonly update: Program<Advance>;
+  /** Only for a call without random arguments, whose two loops would each draw from a generator of their own. */
+  readonly updateOneGroup: Program<Advance> | undefined;
   readonly merge: Program<Advance>;
   readonly result: readonly Expression[];
 }
@@ -96,7 +127,8 @@ class Folder implements GroupState {
   private readonly picked: Vector[];
   private readonly liveBytes: number[];
   private readonly state: Batch;
-  private readonly advance: Advance;
+  private advance: Advance | undefined;
+  private advanceOneGroup: Advance | undefined;
   private combine: Advance | undefined;
   private finish: Projection | undefined;
   private groups = 0;
@@ -110,20 +142,24 @@ class Folder implements GroupState {
     this.picked = vectorsFor(types);
     this.liveBytes = types.map(() => 0);
     this.state = batchOf(this.fields, 0);
-    this.advance = plan.update(partition);
   }
 
   open(from: number, to: number): void {
     for (let field = 0; field < this.fields.length; field++) {
-      const vector = this.fields[field].grow(to);
-      const initial = this.plan.initial[field];
-      for (let group = from; group < to; group++) vector.copyValue(group, initial, 0);
+      this.fields[field].grow(to).fill(from, to, this.plan.initial[field]);
     }
     this.groups = to;
   }
 
   update(batch: Batch, groupOf: Int32Array, from: number, to: number, onGroup?: GroupStart): void {
-    this.advance(batch, this.state, groupOf, from, to, onGroup);
+    const { plan, partition } = this;
+    if (this.groups === 1 && !onGroup && plan.updateOneGroup) {
+      this.advanceOneGroup ??= plan.updateOneGroup(partition);
+      this.advanceOneGroup(batch, this.state, groupOf, from, to);
+    } else {
+      this.advance ??= plan.update(partition);
+      this.advance(batch, this.state, groupOf, from, to, onGroup);
+    }
     this.collectGarbage();
   }
 

@@ -27,7 +27,8 @@ export interface Place {
   readonly index: string;
   readonly nullable: boolean;
 }
-export type Places = (id: number) => Place | undefined;
+/** An operand stands for a value that the code around the loop keeps in variables. */
+export type Places<Found = Place | Operand> = (id: number) => Found | undefined;
 
 type Compiled = (data: unknown[], ...rest: unknown[]) => unknown;
 const compiled = new LRUCache<string, Compiled>({
@@ -36,7 +37,7 @@ const compiled = new LRUCache<string, Compiled>({
   sizeCalculation: (_, key) => key.length,
 });
 
-export function placesIn(attributes: readonly Attribute[], batch = "batch", index = "row"): Places {
+export function placesIn(attributes: readonly Attribute[], batch = "batch", index = "row"): Places<Place> {
   const ordinals = new Map(attributes.map(({ id }, ordinal) => [id, ordinal]));
   return (id) => {
     const ordinal = ordinals.get(id);
@@ -162,6 +163,7 @@ export class RowLoop implements Emitter {
   private attribute({ id, name, type, nullable }: Attribute): Operand {
     const place = this.places(id);
     if (!place) throw new Error(`The column ${name}#${id} is not among the operator's inputs.`);
+    if ("value" in place) return place;
     const vector = this.vector(place.batch, place.ordinal);
     const value = `v${this.names++}`;
     this.line(`const ${value} = ${readSlot(type, vector, place.index, () => this.bind(() => new Slice()))};`);

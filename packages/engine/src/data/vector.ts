@@ -125,6 +125,17 @@ export class Vector {
     }
   }
 
+  /** Sets values `from` up to `to` to copies of the first of `source`. */
+  fill(from: number, to: number, source: Vector): void {
+    if (source.words[0] !== 0 || source.words[1] !== 0 || to - from < 16) {
+      for (let index = from; index < to; index++) this.copyValue(index, source, 0);
+      return;
+    }
+    this.words.fill(0, 2 * from, 2 * to);
+    this.nulls.fill(source.nulls[0], from, to);
+    this.hasNulls ||= source.nulls[0] === 1;
+  }
+
   /** Copies values `from` up to `to` of `source` to position `at` onwards, growing as needed. */
   copyRange(at: number, source: Vector, from: number, to: number): void {
     this.grow(at + to - from);
@@ -141,19 +152,39 @@ export class Vector {
   gather(source: Vector, picks: Int32Array, count: number): this {
     this.reset(count);
     this.bytes = source.bytes;
-    const { words } = this;
-    const { words: from, nulls, hasNulls } = source;
-    for (let row = 0; row < count; row++) {
-      const pick = picks[row];
-      if (pick < 0 || (hasNulls && nulls[pick] === 1)) {
-        this.setNull(row);
-      } else {
-        words[2 * row] = from[2 * pick];
-        words[2 * row + 1] = from[2 * pick + 1];
-      }
-    }
+    if (gatherSlots(source.words, picks, count, this.words)) this.setNullsAt(picks, count);
+    if (source.hasNulls) this.hasNulls = gatherFlags(source.nulls, picks, count, this.nulls) || this.hasNulls;
     return this;
   }
+
+  private setNullsAt(picks: Int32Array, count: number): void {
+    for (let row = 0; row < count; row++) if (picks[row] < 0) this.setNull(row);
+  }
+}
+
+/** Returns whether it passed over a negative pick. */
+function gatherSlots(from: Int32Array, picks: Int32Array, count: number, to: Int32Array): boolean {
+  let signs = 0;
+  for (let row = 0; row < count; row++) {
+    const word = picks[row] << 1;
+    signs |= word;
+    if (word < 0) continue;
+    to[row << 1] = from[word];
+    to[(row << 1) | 1] = from[word | 1];
+  }
+  return signs < 0;
+}
+
+/** Returns whether any is set. It does not branch on the flags, which come in no pattern. */
+function gatherFlags(from: Uint8Array, picks: Int32Array, count: number, to: Uint8Array): boolean {
+  let any = 0;
+  for (let row = 0; row < count; row++) {
+    if (picks[row] < 0) continue;
+    const flag = from[picks[row]];
+    to[row] = flag;
+    any |= flag;
+  }
+  return any !== 0;
 }
 
 /** `array` if it holds `count` entries, else a larger one with the same contents. */
