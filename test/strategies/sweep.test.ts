@@ -58,7 +58,7 @@ test("a variant that prints something else is refused by name", async () => {
 
 test("output that never repeats is not held against a variant", async () => {
   const { code, text } = await sweep("chatty.mjs", "--vary", "spark.sql.shuffle.partitions=1,2");
-  expect([code, text]).toEqual([0, expect.stringMatching(/the answers are not compared.*fastest/)]);
+  expect([code, text]).toEqual([0, expect.stringMatching(/fastest.*the answers are not compared/)]);
 });
 
 test("the search finds a heap that finishes, just above one that does not", async () => {
