@@ -74,7 +74,7 @@ test("the odd one out is refused by name, even if it comes first", async () => {
 test("running out of memory is a row, and no run inherits from another", async () => {
   const seen: unknown[] = [];
   const join2 = (hint: string) => async (spark) => {
-    const wide = spark.range(0, 4000, 1, 1).selectExpr("id", "rpad(id, 1000, 'x') AS note");
+    const wide = spark.range(0, 10_000, 1, 1).selectExpr("9999 - id AS id", "rpad(id, 1000, 'x') AS note");
     seen.push([
       spark.conf.get("spark.sql.shuffle.partitions"),
       wide.storageLevel.useMemory,
@@ -82,10 +82,10 @@ test("running out of memory is a row, and no run inherits from another", async (
     ]);
     spark.conf.set("spark.sql.shuffle.partitions", 1);
     wide.cache().createTempView("wide");
-    return spark.range(0, 4000, 1, 2).join(wide.hint(hint), "id");
+    return spark.range(0, 10_000, 1, 2).join(wide.hint(hint), "id");
   };
   const events = join(folder, "isolated");
-  const tiny = { "spark.testing.reservedMemory": 0, "spark.testing.memory": "5m", "spark.eventLog.dir": events };
+  const tiny = { "spark.testing.reservedMemory": 0, "spark.testing.memory": "15m", "spark.eventLog.dir": events };
   const result = await compareStrategies({
     title: "<joins> & co",
     settings: { ...settings, ...tiny },
@@ -94,7 +94,7 @@ test("running out of memory is a row, and no run inherits from another", async (
   });
   const [hash, merge] = JSON.parse(JSON.stringify(result)).variants;
   expect(hash).toMatchObject({ name: "hash", outcome: "failed", failure: "executor-oom" });
-  expect(merge).toMatchObject({ outcome: "succeeded", time: { samples: 2 }, shuffleRows: 4000 });
+  expect(merge).toMatchObject({ outcome: "succeeded", time: { samples: 2 }, shuffleRows: 10_000 });
   expect(merge.spilledDiskBytes).toBeGreaterThan(0);
   expect(seen).toEqual(Array(4).fill(["200", false, []]));
   expect(readdirSync(events)).toHaveLength(2);
