@@ -75,14 +75,12 @@ const VALUES = {
 };
 
 /** A type, and a pool of its awkward values from which a column is drawn. Small pools make hot keys. */
-export const keyPool = fc
-  .constantFrom(...Object.keys(VALUES))
-  .chain((type) =>
-    fc.record({
-      type: fc.constant(type),
-      values: fc.array(fc.option(VALUES[type], { freq: 8 }), { minLength: 1, maxLength: 300, size: "max" }),
-    }),
-  );
+export const keyPool = fc.constantFrom(...Object.keys(VALUES)).chain((type) =>
+  fc.record({
+    type: fc.constant(type),
+    values: fc.array(fc.option(VALUES[type], { freq: 8 }), { minLength: 1, maxLength: 300, size: "max" }),
+  }),
+);
 
 /** `count` rows of an id and one draw from each pool. */
 export function drawRows(pools, count, seed) {
