@@ -10,14 +10,19 @@ import { MiB } from "../common/units.js";
 
 const library: typeof import("lz4-napi") = createRequire(import.meta.url)("lz4-napi");
 
-const MOST_UNFREED_BYTES = 64 * MiB;
+let allowance = 0;
 let unfreedBytes = 0;
 
 export const uncompress = library.uncompressSync;
 
+/** Sets how much this thread may leave unfreed: its share of the container's overhead, which is there for such things. */
+export function allowUnfreed(bytes: number): void {
+  allowance = bytes;
+}
+
 /** The result is valid until the next call. */
 export function compress(raw: Uint8Array): Uint8Array {
-  if (unfreedBytes > MOST_UNFREED_BYTES) return compressHere(raw);
+  if (unfreedBytes > allowance) return compressHere(raw);
   const packed = library.compressSync(raw as Buffer);
   unfreedBytes += packed.length;
   return packed;
