@@ -10,6 +10,7 @@ import { ByteSink, Bytes } from "../data/bytes.js";
 import { type DataType, layoutOf, widthOf } from "../data/types.js";
 import type { Vector } from "../data/vector.js";
 import type { StorageLevel } from "../plan/storage-level.js";
+import type { PartsLoader } from "../storage/block-format.js";
 import type { Elements } from "../storage/block-manager.js";
 import type { ColumnBuilder } from "./column-builder.js";
 import { ColumnReader } from "./column-reader.js";
@@ -53,6 +54,16 @@ export function* encodeBatches(
     }
   }
   if (writer && writer.rows > 0) yield writer.finish();
+}
+
+/** A scan copies only its own columns out of the cache's shared memory. */
+export function columnsLoader(width: number, ordinals: readonly number[]): PartsLoader {
+  const ascending = ordinals.toSorted((a, b) => a - b);
+  return ({ words, length }, load) => {
+    load(0, 4 * (STARTS_WORD + width));
+    for (const column of ascending)
+      load(words[STARTS_WORD + column], column + 1 < width ? words[STARTS_WORD + column + 1] : length);
+  };
 }
 
 /** Shows the columns numbered `ordinals`, each decoded only if it is used. */

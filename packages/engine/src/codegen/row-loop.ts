@@ -50,6 +50,15 @@ function zeroOf(type: DataType): string {
   return form === "slice" ? "null" : form === "boolean" ? "false" : "0";
 }
 
+/** Tells V8 what kind of value an expression has. A variable that may hold anything is boxed, at every row. */
+function typedLike(example: unknown, source: string): string {
+  if (typeof example === "boolean") return `!!${source}`;
+  if (typeof example !== "number") return source;
+  return example === (example | 0) ? `${source} | 0` : `+${source}`;
+}
+
+const EXAMPLES: Partial<Record<ReturnType<typeof formOf>, unknown>> = { boolean: true, int: 0, double: 0.5 };
+
 export class RowLoop implements Emitter {
   private readonly places: Places;
   private readonly identities: Identities;
@@ -147,9 +156,9 @@ export class RowLoop implements Emitter {
       ) as Run;
   }
 
-  private bind(make: Maker): string {
+  private bind(make: Maker, example?: unknown): string {
     const name = `k${this.makers.length}`;
-    this.prologue.push(`const ${name} = data[${this.makers.length}];`);
+    this.prologue.push(`const ${name} = ${typedLike(example, `data[${this.makers.length}]`)};`);
     this.makers.push(make);
     return name;
   }
@@ -157,7 +166,7 @@ export class RowLoop implements Emitter {
   private literal({ value: datum, type }: Literal): Operand {
     if (datum === null) return this.variable(type);
     const value = datumToValue(datum, type);
-    return { value: this.bind(() => value), isNull: NEVER };
+    return { value: this.bind(() => value, EXAMPLES[formOf(type)] ?? value), isNull: NEVER };
   }
 
   private attribute({ id, name, type, nullable }: Attribute): Operand {
@@ -168,7 +177,9 @@ export class RowLoop implements Emitter {
     const value = `v${this.names++}`;
     this.line(`const ${value} = ${readSlot(type, vector, place.index, () => this.bind(() => new Slice()))};`);
     if (!nullable && !place.nullable) return { value, isNull: NEVER };
-    this.line(`const ${value}n = ${vector}n[${place.index}] === 1;`);
+    this.line(
+      `const ${value}n = ${place.batch === "batch" ? `${vector}h !== 0 && ` : ""}${vector}n[${place.index}] === 1;`,
+    );
     return { value, isNull: `${value}n` };
   }
 
@@ -194,7 +205,7 @@ export class RowLoop implements Emitter {
       const source = inline?.(call, args, () => this.kernel(call)) ?? `${this.kernel(call)}(${args.join(", ")})`;
       this.line(`const ${result.value}r = ${source};`);
       if (call.nullable) this.line(`if (${result.value}r === null) ${leave}`);
-      this.assign(result, { value: `${result.value}r`, isNull: NEVER });
+      this.assign(result, { value: typedLike(EXAMPLES[formOf(call.type)], `${result.value}r`), isNull: NEVER });
     });
     return guard === NEVER && !call.nullable ? { ...result, isNull: NEVER } : result;
   }

@@ -4,7 +4,7 @@ import { NEVER, type Operand } from "../functions/definition.js";
 import { formOf } from "../functions/values.js";
 
 export function bindArrays(vector: string): string {
-  return `const ${vector}w = ${vector}.words, ${vector}d = ${vector}.doubles, ${vector}n = ${vector}.nulls;`;
+  return `const ${vector}w = ${vector}.words, ${vector}d = ${vector}.doubles, ${vector}n = ${vector}.nulls, ${vector}h = +${vector}.hasNulls | 0;`;
 }
 
 /** `slice` gives the name of a Slice to reuse. */

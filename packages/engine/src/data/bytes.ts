@@ -42,31 +42,40 @@ export class Bytes {
 
 export const NO_BYTES = Bytes.allocate(0);
 
-/** Below this length a loop beats the cost of making a view for `set`. */
-export const LOOP_COPY_LIMIT = 64;
+/** Above this length `set` is worth the cost of making a view for it. */
+const LOOP_COPY_LIMIT = 256;
 
+/**
+ * Doubles are the widest values that JavaScript moves cheaply, and V8 keeps their bits, those of NaNs too. Each loop's
+ * last turn steps back, so that it ends with the bytes and no tail is left.
+ */
 export function copyBytes(from: Bytes, start: number, to: Bytes, at: number, length: number): void {
-  if (length > LOOP_COPY_LIMIT) {
-    to.u8.set(from.subarray(start, length), at);
-    return;
-  }
   const source = from.view;
   const target = to.view;
-  let done = 0;
-  for (; done + 4 <= length; done += 4) target.setInt32(at + done, source.getInt32(start + done, true), true);
-  for (; done < length; done++) target.setUint8(at + done, source.getUint8(start + done));
+  if (length < 8) {
+    for (let done = 0; done < length; done++) target.setUint8(at + done, source.getUint8(start + done));
+  } else if (length < 32) {
+    const last = length - 8;
+    for (let done = 0; done < last; done += 8)
+      target.setFloat64(at + done, source.getFloat64(start + done, true), true);
+    target.setFloat64(at + last, source.getFloat64(start + last, true), true);
+  } else if (length <= LOOP_COPY_LIMIT) {
+    copyByThirtyTwo(source, start, target, at, length);
+  } else {
+    to.u8.set(from.subarray(start, length), at);
+  }
 }
 
-/** `copyBytes` for rows, whose offsets and lengths are all multiples of 4. */
-export function copyWords(from: Bytes, start: number, to: Bytes, at: number, length: number): void {
-  if (length > 2 * LOOP_COPY_LIMIT) {
-    to.u8.set(from.subarray(start, length), at);
-    return;
+function copyByThirtyTwo(source: DataView, start: number, target: DataView, at: number, length: number): void {
+  const last = (start + length - 32) | 0;
+  for (let read = start; ; read = Math.min(last, (read + 32) | 0)) {
+    const write = (read + at - start) | 0;
+    target.setFloat64(write, source.getFloat64(read, true), true);
+    target.setFloat64((write + 8) | 0, source.getFloat64((read + 8) | 0, true), true);
+    target.setFloat64((write + 16) | 0, source.getFloat64((read + 16) | 0, true), true);
+    target.setFloat64((write + 24) | 0, source.getFloat64((read + 24) | 0, true), true);
+    if (read === last) return;
   }
-  const source = from.words;
-  const target = to.words;
-  const end = (start + length) >> 2;
-  for (let read = start >> 2, write = at >> 2; read < end; read++, write++) target[write] = source[read];
 }
 
 /** Orders by unsigned bytes, which for UTF-8 is Spark's string order. */

@@ -7,7 +7,7 @@
  */
 import { align8 } from "../common/units.js";
 import { BATCH_BYTES, type Batch, columnsOf, lazyBatch, vectorsFor } from "./batch.js";
-import { Bytes, copyBytes, LOOP_COPY_LIMIT, NO_BYTES } from "./bytes.js";
+import { Bytes, copyBytes, NO_BYTES } from "./bytes.js";
 import type { DataType } from "./types.js";
 import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
 
@@ -157,7 +157,7 @@ export class RowEncoder {
       words[base + slotWord] = length;
       words[base + slotWord + 1] = tail;
       tails[row] = tail + align8(length);
-      if (length > LOOP_COPY_LIMIT || start + length > lastSafeEnd) {
+      if (length > 24 || start + length > lastSafeEnd) {
         copyBytes(source, start, bytes, (base << 2) + tail, length);
         continue;
       }

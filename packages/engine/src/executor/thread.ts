@@ -9,7 +9,6 @@ import { loadFormat } from "../formats/index.js";
 import { BufferPool } from "../memory/buffer-pool.js";
 import type { StageInputs } from "../operators/run-plan.js";
 import { scanRdd } from "../rdd/index.js";
-import { allowUnfreed, freeCompressed } from "../storage/lz4.js";
 import { ObjectHeap } from "../storage/object-heap.js";
 import { setCurrentTask } from "../task/current-task.js";
 import { TaskContext, type ThreadResources } from "../task/task-context.js";
@@ -32,7 +31,6 @@ const store = openStore(setup);
 const buffers = new BufferPool((layout.offHeap || layout.unified) / slots);
 const heap = new ThreadHeap(setup.heapUsage, slot, () => buffers.idleBytes);
 const resources: ThreadResources = { store, buffers, objects: new ObjectHeap(slot, store, heap), folder };
-allowUnfreed(layout.overhead / slots);
 const stages = new LRUCache<number, LoadedStage>({ max: 4 });
 
 export default async function work(request: ThreadTask | Tidying): Promise<TaskOutcome | BlockUpdate[]> {
@@ -40,9 +38,7 @@ export default async function work(request: ThreadTask | Tidying): Promise<TaskO
   const began = performance.now();
   const stage = stages.get(request.stageKey) ?? (await load(request.stage));
   stages.set(request.stageKey, stage);
-  const outcome = runTask(request, stage, performance.now() - began);
-  await freeCompressed();
-  return outcome;
+  return runTask(request, stage, performance.now() - began);
 }
 
 function tidy({ removed }: Tidying): BlockUpdate[] {

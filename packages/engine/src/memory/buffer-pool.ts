@@ -26,6 +26,7 @@ export class BufferPool {
   }
 
   give(bytes: Bytes): void {
+    if (bytes.length === 0) return;
     this.idleBytes += bytes.length;
     (bytes.length === BufferPool.SEGMENT_BYTES ? this.segments : this.large).push(bytes);
   }

@@ -1,4 +1,4 @@
-import { chargeOfBatch, chargeOfList, decodeBatches, encodeBatches } from "../cache/cached-batch.js";
+import { chargeOfBatch, chargeOfList, columnsLoader, decodeBatches, encodeBatches } from "../cache/cached-batch.js";
 import { BATCH_ROWS, type Batches, batchOf } from "../data/batch.js";
 import { LONG } from "../data/types.js";
 import { Vector } from "../data/vector.js";
@@ -70,6 +70,7 @@ export function* scanCache(
     }
   }
   const sizeOfList = (batches: number): number => chargeOfList(batches, types, level);
-  const block = { dataset: cacheId, partition, level, sizeOfElement: chargeOfBatch, sizeOfList };
+  const loadParts = columnsLoader(types.length, node.ordinals);
+  const block = { dataset: cacheId, partition, level, sizeOfElement: chargeOfBatch, sizeOfList, loadParts };
   yield* decodeBatches(counted(task.blocks.getOrCompute(block, build)), types, node.ordinals);
 }

@@ -5,7 +5,8 @@ import { SorterBudget, type SorterShape } from "../memory/sorter-budget.js";
 import type { Reservation, SpillReason } from "../memory/task-memory.js";
 import type { Owner, TaskContext } from "../task/task-context.js";
 import { MergeHeap } from "./merge.js";
-import { type PagesCursor, RecordPages } from "./record-pages.js";
+import { PagesCursor } from "./pages-cursor.js";
+import { RecordPages } from "./record-pages.js";
 import { RowCollector } from "./row-collector.js";
 import type { RowOrder } from "./row-order.js";
 import { SpilledRuns } from "./spilled-runs.js";
@@ -69,7 +70,7 @@ export class ExternalSorter {
     const buffer = this.task.buffers.take(BATCH_BYTES);
     try {
       if (this.total === 0) return;
-      const inMemory = this.pages.sorted();
+      const inMemory = new PagesCursor(this.pages);
       const heap = new MergeHeap([...this.runs.openAll(), inMemory], this.order);
       const collector = new RowCollector(this.types, buffer);
       this.reading = { heap, inMemory };
@@ -108,7 +109,7 @@ export class ExternalSorter {
   }
 
   private spillAll(reason: SpillReason): void {
-    const diskBytes = this.runs.write((run) => run.addRest(this.pages.sorted()));
+    const diskBytes = this.runs.write((run) => run.addRest(new PagesCursor(this.pages)));
     this.task.recordSpill(this.owner, reason, this.pages.count, this.budget.pageBytes, diskBytes);
     this.pages.free(reason.shortfall?.cap);
     this.budget.releaseAll();

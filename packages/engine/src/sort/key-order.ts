@@ -85,6 +85,15 @@ export class KeyOrder {
     return ambiguous || this.form === OPAQUE ? "full comparison" : "next key";
   }
 
+  /** Whether equal prefixes mean equal keys, for all sorted prefixes from the one at `first` to that at `last`. */
+  isDecidedWithin(prefixes: Int32Array, first: number, last: number): boolean {
+    return (
+      !this.holdsSlices &&
+      this.tieAt(prefixes[first], prefixes[first + 1]) === "next key" &&
+      this.tieAt(prefixes[last], prefixes[last + 1]) === "next key"
+    );
+  }
+
   compareNulls(aIsNull: boolean, bIsNull: boolean): number {
     return (Number(bIsNull) - Number(aIsNull)) * (this.nullPrefix | 1);
   }

@@ -38,10 +38,24 @@ function sortByKey(
   keyIndex: number,
   depth: number,
 ): void {
+  rows.loadPrefixes(entries, from, to, rows.keys[keyIndex], depth);
+  radixSort(entries, scratch, from, to, 0);
+  sortTies(rows, entries, scratch, from, to, keyIndex, depth);
+}
+
+/** Finishes the sort of entries that are in the order of their prefixes, which they keep. */
+export function sortTies(
+  rows: Sortable,
+  entries: Int32Array,
+  scratch: Int32Array,
+  from: number,
+  to: number,
+  keyIndex: number,
+  depth: number,
+): void {
   const key = rows.keys[keyIndex];
   const isLastKey = keyIndex === rows.keys.length - 1;
-  rows.loadPrefixes(entries, from, to, key, depth);
-  radixSort(entries, scratch, from, to, 0);
+  if (isLastKey && key.isDecidedWithin(entries, from, to - ENTRY_WORDS)) return;
   for (let start = nextTie(entries, from, to), end = to; start < to; start = nextTie(entries, end, to)) {
     const high = entries[start];
     const low = entries[start + 1];
@@ -71,14 +85,15 @@ function nextTie(entries: Int32Array, from: number, to: number): number {
   return to;
 }
 
-function tieEnd(entries: Int32Array, start: number, to: number): number {
+/** Where the entries with the prefix of the one at `start` end. */
+export function tieEnd(entries: Int32Array, start: number, to: number): number {
   let end = start + ENTRY_WORDS;
   while (end < to && entries[end + 1] === entries[start + 1] && entries[end] === entries[start]) end += ENTRY_WORDS;
   return end;
 }
 
 /** Most significant digit first, starting at the highest bit in which the prefixes differ. */
-function radixSort(entries: Int32Array, scratch: Int32Array, from: number, to: number, level: number): void {
+export function radixSort(entries: Int32Array, scratch: Int32Array, from: number, to: number, level: number): void {
   if (to - from <= INSERTION_SORT_WORDS) {
     insertionSort(entries, from, to);
     return;

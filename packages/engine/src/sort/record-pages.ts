@@ -1,35 +1,47 @@
 import { BATCH_BYTES } from "../data/batch.js";
-import { type ByteSink, Bytes, copyWords, NO_BYTES } from "../data/bytes.js";
+import { Bytes, copyBytes, NO_BYTES } from "../data/bytes.js";
 import { LENGTH_BYTES, type Rows } from "../data/rows.js";
 import { BufferPool } from "../memory/buffer-pool.js";
 import type { KeyOrder } from "./key-order.js";
-import type { RowCursor } from "./merge.js";
-import { ENTRY_WORDS, type Sortable, sortEntries } from "./prefix-sort.js";
+import { ENTRY_WORDS, radixSort, type Sortable, sortTies, tieEnd } from "./prefix-sort.js";
 import type { RowOrder } from "./row-order.js";
 
 /** An address is a segment's number and, in these low bits, the word at which a record starts. */
-const WORD_BITS = Math.log2(BufferPool.SEGMENT_BYTES / 4);
+export const WORD_BITS = Math.log2(BufferPool.SEGMENT_BYTES / 4) | 0;
 const WORD_MASK = (1 << WORD_BITS) - 1;
+const { SEGMENT_BYTES } = BufferPool;
 const MAX_SEGMENTS = 2 ** (32 - WORD_BITS);
 /** Keeps the sort's entries within one buffer. */
 const MAX_RECORDS = 2 ** 27;
+const ENTRY_BYTES = 4 * ENTRY_WORDS;
+/** The entries, in words, whose rows are brought into the processor's cache together. */
+const LOOKAHEAD = 64 * ENTRY_WORDS;
+const CACHE_LINE_WORDS = 16;
+/** The processor notices by itself that a longer row is being read. */
+const MOST_TOUCHED_WORDS = 8 * CACHE_LINE_WORDS;
+const lengthsAhead = new Int32Array(LOOKAHEAD);
 
-function rowOf(address: number): number {
+/** Where in its segment the row of this address starts. */
+export function rowOf(address: number): number {
   return ((address & WORD_MASK) << 2) + LENGTH_BYTES;
 }
 
 /**
- * The rows that a sorter holds in memory. The ledger grants Spark's pages of up to 64 MiB; the real memory comes in
- * 1 MiB segments as rows arrive, so a small task never touches the page that it was granted.
+ * The rows that a sorter holds in memory, with an entry for each. The ledger grants Spark's pages of up to 64 MiB; the
+ * real memory comes in 1 MiB segments as rows arrive, so a small task never touches the page that it was granted.
+ *
+ * A row that has left the processor's cache is costly to reach, so it is reached once. Its prefix is taken when it
+ * arrives, and its ties are settled just before it leaves.
  */
 export class RecordPages implements Sortable {
   readonly keys: readonly KeyOrder[];
+  readonly segments: Bytes[] = [];
   count = 0;
-  private readonly segments: Bytes[] = [];
+  entries = NO_BYTES;
+  private scratch = NO_BYTES;
   /** Each segment's `words`, one load nearer. */
   private readonly segmentWords: Int32Array[] = [];
   private filled: number[] = [];
-  private entries: Bytes | undefined;
   private readonly order: RowOrder;
   private readonly buffers: BufferPool;
 
@@ -44,39 +56,75 @@ export class RecordPages implements Sortable {
     return this.segments.length > MAX_SEGMENTS - 256 || this.count > MAX_RECORDS;
   }
 
-  append({ bytes, starts, lengths }: Rows, from: number, to: number): void {
+  append(rows: Rows, from: number, to: number): void {
     const { segments, filled } = this;
+    const { bytes, starts, lengths } = rows;
+    const entries = this.entriesFor(this.count + to - from);
+    let entry = ENTRY_WORDS * this.count;
+    this.writePrefixes(rows, from, to, entries, entry);
     for (let row = from; row < to; ) {
-      let size = LENGTH_BYTES + lengths[row];
-      if (segments.length === 0 || filled[filled.length - 1] + size > BufferPool.SEGMENT_BYTES) {
-        segments.push(this.buffers.take(size));
+      if (segments.length === 0 || filled[filled.length - 1] + LENGTH_BYTES + lengths[row] > SEGMENT_BYTES) {
+        segments.push(this.buffers.take(LENGTH_BYTES + lengths[row]));
         this.segmentWords.push(segments[segments.length - 1].words);
         filled.push(0);
       }
       // Records that are neighbours in the source move in one copy.
       const last = segments.length - 1;
-      const start = starts[row] - LENGTH_BYTES;
-      const room = BufferPool.SEGMENT_BYTES - filled[last] - LENGTH_BYTES;
-      for (row++; row < to && starts[row] === start + size + LENGTH_BYTES && size + lengths[row] <= room; row++) {
-        size += LENGTH_BYTES + lengths[row];
-      }
-      copyWords(bytes, start, segments[last], filled[last], size);
-      filled[last] += size;
+      const first = filled[last];
+      const shift = starts[row] - LENGTH_BYTES - first;
+      let end = first;
+      do {
+        entries[entry + 2] = (last << WORD_BITS) | (end >> 2);
+        entry += ENTRY_WORDS;
+        end += LENGTH_BYTES + lengths[row++];
+      } while (
+        row < to &&
+        starts[row] === shift + end + LENGTH_BYTES &&
+        end + LENGTH_BYTES + lengths[row] <= SEGMENT_BYTES
+      );
+      copyBytes(bytes, shift + first, segments[last], first, end - first);
+      filled[last] = end;
     }
     this.count += to - from;
   }
 
-  /** Sorts the records and returns a cursor before the first. */
-  sorted(): PagesCursor {
-    if (this.count > 0) {
-      const size = 4 * ENTRY_WORDS * this.count;
-      this.entries = this.buffers.take(size);
-      this.listAddresses(this.entries.words);
-      const scratch = this.buffers.take(size);
-      sortEntries(this, this.entries.words, scratch.words, this.count);
-      this.buffers.give(scratch);
+  /** Puts the entries in the order of their prefixes. `settle` does the rest. */
+  sort(): void {
+    if (this.count === 0 || this.keys.length === 0) return;
+    this.scratch = this.buffers.take(ENTRY_BYTES * this.count);
+    radixSort(this.entries.words, this.scratch.words, 0, ENTRY_WORDS * this.count, 0);
+  }
+
+  /** Puts entries from `from` in their final order, up to `to` and the end of a tie there, which it returns. */
+  settle(from: number, to: number): number {
+    const { words } = this.entries;
+    const total = ENTRY_WORDS * this.count;
+    if (this.keys.length === 0) return total;
+    const end = tieEnd(words, to - ENTRY_WORDS, total);
+    sortTies(this, words, this.scratch.words, from, end, 0, 0);
+    return end;
+  }
+
+  /**
+   * Brings the rows of the next few entries into the processor's cache, and returns their end. Sorted rows lie all over
+   * memory, and in short loops whose loads do not depend on each other the cache misses overlap.
+   */
+  touch(from: number, to: number): number {
+    const { segmentWords } = this;
+    const entries = this.entries.words;
+    const end = Math.min(to, from + LOOKAHEAD);
+    for (let at = from + 2; at < end; at += ENTRY_WORDS) {
+      lengthsAhead[at - from] = segmentWords[entries[at] >>> WORD_BITS][entries[at] & WORD_MASK];
     }
-    return new PagesCursor(this.segments, this.segmentWords, (this.entries ?? NO_BYTES).words, this.count);
+    let touched = 0;
+    for (let at = from + 2; at < end; at += ENTRY_WORDS) {
+      const words = segmentWords[entries[at] >>> WORD_BITS];
+      const first = entries[at] & WORD_MASK;
+      const last = first + Math.min(MOST_TOUCHED_WORDS, lengthsAhead[at - from] >> 2);
+      for (let word = last; word > first; word -= CACHE_LINE_WORDS) touched ^= words[word];
+    }
+    lengthsAhead[0] = touched; // Kept, so that the compiler keeps the loads.
+    return end;
   }
 
   /** The records as they were appended, a batch's worth at a time. */
@@ -92,21 +140,22 @@ export class RecordPages implements Sortable {
 
   /** The thread keeps up to `keep` bytes for the rows to come. */
   free(keep?: number): void {
-    // Emptied in place, because cursors share the list and must not keep the memory alive.
-    while (this.segments.length > 0) this.buffers.give(this.segments.pop() as Bytes);
-    if (this.entries) this.buffers.give(this.entries);
+    for (const bytes of [...this.segments.splice(0).reverse(), this.entries, this.scratch]) this.buffers.give(bytes);
     this.segmentWords.length = 0;
     this.filled = [];
-    this.entries = undefined;
+    this.entries = this.scratch = NO_BYTES;
     this.count = 0;
     this.buffers.trim(keep);
   }
 
   loadPrefixes(entries: Int32Array, from: number, to: number, key: KeyOrder, depth: number): void {
     const { order, segments } = this;
-    for (let at = from; at < to; at += ENTRY_WORDS) {
-      const address = entries[at + 2];
-      order.writePrefix(key, segments[address >>> WORD_BITS], rowOf(address), depth, entries, at);
+    for (let at = from; at < to; ) {
+      // The rows of a short tie have just been fetched.
+      for (const end = to - from > LOOKAHEAD ? this.touch(at, to) : to; at < end; at += ENTRY_WORDS) {
+        const address = entries[at + 2];
+        order.writePrefix(key, segments[address >>> WORD_BITS], rowOf(address), depth, entries, at);
+      }
     }
   }
 
@@ -114,106 +163,22 @@ export class RecordPages implements Sortable {
     return this.order.compare(this.segments[a >>> WORD_BITS], rowOf(a), this.segments[b >>> WORD_BITS], rowOf(b));
   }
 
-  private listAddresses(entries: Int32Array): void {
-    let at = 0;
-    for (const [segment, { words }] of this.segments.entries()) {
-      const end = this.filled[segment] >> 2;
-      for (let word = 0; word < end; word += 1 + (words[word] >> 2), at += ENTRY_WORDS) {
-        entries[at] = entries[at + 1] = 0;
-        entries[at + 2] = (segment << WORD_BITS) | word;
-      }
+  private entriesFor(count: number): Int32Array {
+    if (ENTRY_BYTES * count > this.entries.length) {
+      const grown = this.buffers.take(ENTRY_BYTES * (count + Math.min(count, MAX_RECORDS / 4)));
+      copyBytes(this.entries, 0, grown, 0, ENTRY_BYTES * this.count);
+      this.buffers.give(this.entries);
+      this.entries = grown;
     }
-  }
-}
-
-/** How many rows' lengths are read ahead. */
-const LOOKAHEAD = 64;
-const unusedLengths = new Int32Array(LOOKAHEAD);
-
-export class PagesCursor implements RowCursor {
-  bytes = NO_BYTES;
-  start = 0;
-  high = 0;
-  low = 0;
-  /** The rows after the current one. */
-  remaining: number;
-  private at = -ENTRY_WORDS;
-  private readonly segments: readonly Bytes[];
-  private readonly segmentWords: readonly Int32Array[];
-  private readonly entries: Int32Array;
-
-  constructor(segments: readonly Bytes[], segmentWords: readonly Int32Array[], entries: Int32Array, count: number) {
-    this.segments = segments;
-    this.segmentWords = segmentWords;
-    this.entries = entries;
-    this.remaining = count;
+    return this.entries.words;
   }
 
-  next(): boolean {
-    if (this.remaining === 0) return false;
-    const at = this.at + ENTRY_WORDS;
-    if (this.remaining-- % LOOKAHEAD === 0) this.prefetch(at, unusedLengths, 0, LOOKAHEAD);
-    this.moveTo(at);
-    return true;
-  }
-
-  /** Appends the next rows until there are `limit` or a batch's worth of bytes: `next` and a copy, at a third of the cost. */
-  copyNext(limit: number, sink: ByteSink, rows: Rows): void {
-    const { starts, lengths } = rows;
-    while (rows.count < limit && this.remaining > 0 && sink.size < BATCH_BYTES) {
-      const first = rows.count;
-      const from = this.at + ENTRY_WORDS;
-      const most = first + Math.min(limit - first, this.remaining, LOOKAHEAD);
-      this.prefetch(from, lengths, first, most);
-      let size = sink.size;
-      let count = first;
-      for (; count < most && size < BATCH_BYTES; size += LENGTH_BYTES + lengths[count++])
-        starts[count] = size + LENGTH_BYTES;
-      sink.reserve(size - sink.size);
-      rows.count = count;
-      this.copyRows(from, rows, first, sink.bytes);
-      this.remaining -= count - first;
-      this.moveTo(from + (count - first - 1) * ENTRY_WORDS);
-    }
-  }
-
-  private moveTo(at: number): void {
-    const { entries } = this;
-    this.at = at;
-    this.high = entries[at];
-    this.low = entries[at + 1];
-    this.bytes = this.segments[entries[at + 2] >>> WORD_BITS];
-    this.start = rowOf(entries[at + 2]);
-  }
-
-  private copyRows(from: number, { starts, lengths, count }: Rows, first: number, target: Bytes): void {
-    const { entries, segments } = this;
-    for (let row = first, at = from + 2; row < count; ) {
-      const address = entries[at];
-      const to = starts[row] - LENGTH_BYTES;
-      let length = 0;
-      // Rows that were already in order are still neighbours, and move together.
-      do {
-        length += LENGTH_BYTES + lengths[row++];
-        at += ENTRY_WORDS;
-      } while (row < count && entries[at] === address + (length >> 2) && (entries[at] ^ address) >>> WORD_BITS === 0);
-      copyWords(segments[address >>> WORD_BITS], (address & WORD_MASK) << 2, target, to, length);
-    }
-  }
-
-  /**
-   * Reads the coming rows' lengths, and touches their ends. Sorted rows lie all over memory, and in short loops whose
-   * loads do not depend on each other the cache misses overlap.
-   */
-  private prefetch(from: number, lengths: Int32Array, first: number, end: number): void {
-    const { entries, segmentWords } = this;
-    for (let row = first, at = from + 2; row < end; row++, at += ENTRY_WORDS) {
-      lengths[row] = segmentWords[entries[at] >>> WORD_BITS][entries[at] & WORD_MASK];
-    }
-    let touched = 0;
-    for (let row = first, at = from + 2; row < end; row++, at += ENTRY_WORDS) {
-      touched ^= segmentWords[entries[at] >>> WORD_BITS][(entries[at] & WORD_MASK) + (lengths[row] >> 2)];
-    }
-    unusedLengths[0] = touched; // Kept, so that the compiler keeps the loads.
+  private writePrefixes({ bytes, starts }: Rows, from: number, to: number, entries: Int32Array, first: number): void {
+    const { order } = this;
+    const [key] = this.keys;
+    if (!key) entries.fill(0, first, first + ENTRY_WORDS * (to - from));
+    else
+      for (let row = from, at = first; row < to; row++, at += ENTRY_WORDS)
+        order.writePrefix(key, bytes, starts[row], 0, entries, at);
   }
 }

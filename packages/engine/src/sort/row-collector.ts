@@ -1,9 +1,9 @@
 import { BATCH_BYTES, BATCH_ROWS, type Batch, type Batches } from "../data/batch.js";
-import { ByteSink, type Bytes, copyWords } from "../data/bytes.js";
+import { ByteSink, type Bytes, copyBytes } from "../data/bytes.js";
 import { LENGTH_BYTES, RowDecoder, Rows } from "../data/rows.js";
 import type { DataType } from "../data/types.js";
 import { MergeHeap, type RowCursor } from "./merge.js";
-import { PagesCursor } from "./record-pages.js";
+import { PagesCursor } from "./pages-cursor.js";
 import { lengthOf, type RowOrder } from "./row-order.js";
 
 /** Copies rows from cursors into batches, so that what a consumer holds never points into a sorter's pages. */
@@ -29,7 +29,7 @@ export class RowCollector {
       const { bytes, start } = cursor;
       const length = lengthOf(bytes, start);
       const at = sink.reserve(LENGTH_BYTES + length);
-      copyWords(bytes, start - LENGTH_BYTES, sink.bytes, at, LENGTH_BYTES + length);
+      copyBytes(bytes, start - LENGTH_BYTES, sink.bytes, at, LENGTH_BYTES + length);
       rows.starts[rows.count] = at + LENGTH_BYTES;
       rows.lengths[rows.count++] = length;
       if (heap.isLastSource && cursor instanceof PagesCursor) cursor.copyNext(limit, sink, rows);

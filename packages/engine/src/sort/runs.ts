@@ -1,5 +1,5 @@
 /** A run is a spill file of sorted rows, each as its 8-byte prefix, its length and its bytes. */
-import { type Bytes, copyWords, NO_BYTES } from "../data/bytes.js";
+import { type Bytes, copyBytes, NO_BYTES } from "../data/bytes.js";
 import { LENGTH_BYTES } from "../data/rows.js";
 import { FrameReader } from "../storage/block-format.js";
 import { FrameBuilder, frameOptions } from "../storage/record-frames.js";
@@ -29,7 +29,7 @@ export class RunWriter {
     const target = this.frames.raw.bytes;
     target.view.setInt32(at, high);
     target.view.setInt32(at + 4, low);
-    copyWords(bytes, row - LENGTH_BYTES, target, at + PREFIX_BYTES, record);
+    copyBytes(bytes, row - LENGTH_BYTES, target, at + PREFIX_BYTES, record);
   }
 
   addRest(rows: RowCursor): void {

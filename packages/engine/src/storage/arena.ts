@@ -1,6 +1,6 @@
 import { GiB, KiB, MiB } from "../common/units.js";
 import type { Monitor } from "../memory/monitor.js";
-import type { FrameSource } from "./block-format.js";
+import { type FrameSource, LEAD_BYTES } from "./block-format.js";
 
 const CHUNK_BYTES = 4 * KiB;
 const GROWTH_BYTES = 16 * MiB;
@@ -49,11 +49,11 @@ export class Arena {
 
   /** Returns false, and changes nothing, if the arena is full. */
   append(chain: Chain, bytes: Buffer): boolean {
-    const used = chain.length % CHUNK_BYTES;
+    const used = (LEAD_BYTES + chain.length) % CHUNK_BYTES;
     const tail = chain.last;
     const needed = chunksFor(chain.length + bytes.length) - chunksFor(chain.length);
     if (!this.monitor.locked(() => this.extend(chain, needed))) return false;
-    const start = used > 0 ? tail : tail === NONE ? chain.first : this.next(tail);
+    const start = tail === NONE ? chain.first : used > 0 ? tail : this.next(tail);
     this.walk(start, used, bytes.length, (shared, done) =>
       copyShared(bytes.subarray(done, done + shared.length), shared),
     );
@@ -64,8 +64,8 @@ export class Arena {
   /** Reads must go forwards. The chain must not be freed meanwhile. */
   source(name: string, { first, length }: Chain): FrameSource {
     let chunk = first;
-    let chunkStart = 0;
-    const read = (into: Buffer, position: number): void => {
+    let chunkStart = -LEAD_BYTES;
+    const read = (into: Uint8Array, position: number): void => {
       for (; chunkStart + CHUNK_BYTES <= position; chunkStart += CHUNK_BYTES) chunk = this.next(chunk);
       this.walk(chunk, position - chunkStart, into.length, (shared, done) => copyShared(shared, into.subarray(done)));
     };
@@ -127,9 +127,13 @@ const staging = new Uint8Array(64 * KiB + 8);
 
 /**
  * V8 copies to and from shared memory a byte at a time unless both sides are aligned alike, and is then eight times
- * as fast. So the bytes pass through a private buffer that is aligned like the shared side.
+ * as fast. So other bytes pass through a private buffer that is aligned like the shared side.
  */
 function copyShared(from: Uint8Array, to: Uint8Array): void {
+  if ((from.byteOffset - to.byteOffset) % 8 === 0) {
+    to.set(from);
+    return;
+  }
   const skew = (from.buffer instanceof SharedArrayBuffer ? from : to).byteOffset % 8;
   for (let done = 0; done < from.length; done += 64 * KiB) {
     const piece = from.subarray(done, done + 64 * KiB);
@@ -139,5 +143,5 @@ function copyShared(from: Uint8Array, to: Uint8Array): void {
 }
 
 function chunksFor(length: number): number {
-  return Math.ceil(length / CHUNK_BYTES);
+  return length === 0 ? 0 : Math.ceil((LEAD_BYTES + length) / CHUNK_BYTES);
 }

@@ -8,31 +8,37 @@
  */
 import { crc32 } from "node:zlib";
 import { SparkError } from "../common/errors.js";
-import { Bytes } from "../data/bytes.js";
+import { ByteSink, Bytes, MAX_BYTES, NO_BYTES } from "../data/bytes.js";
 import * as lz4 from "./lz4.js";
 
 export const HEADER_BYTES = 21;
 const MAGIC = Buffer.from("SPILLWAY");
 const [COMPRESSED_AT, STORED_LENGTH_AT, CHECKSUM_AT, RAW_LENGTH_AT] = [8, 9, 13, 17];
 
+const packed = new ByteSink();
+
 export function encodeFrame(
   raw: Uint8Array,
   compress: boolean,
   allocate: (length: number) => Buffer = Buffer.allocUnsafe,
 ): Buffer {
-  // The library puts the raw length before its output, which is why our header ends with it.
-  const packed = compress && raw.length > 0 ? lz4.compress(raw) : undefined;
-  const compressed = packed !== undefined && packed.length - 4 < raw.length;
-  const storedLength = compressed ? packed.length - 4 : raw.length;
-  const frame = allocate(HEADER_BYTES + storedLength);
+  packed.size = 0;
+  if (compress) lz4.compress(raw, packed);
+  const compressed = compress && packed.size < raw.length;
+  const stored = compressed ? packed.bytes.subarray(0, packed.size) : raw;
+  const frame = allocate(HEADER_BYTES + stored.length);
   frame.set(MAGIC);
   frame[COMPRESSED_AT] = Number(compressed);
-  frame.writeUInt32LE(storedLength, STORED_LENGTH_AT);
+  frame.writeUInt32LE(stored.length, STORED_LENGTH_AT);
   frame.writeUInt32LE(raw.length, RAW_LENGTH_AT);
-  if (compressed) frame.set(packed, RAW_LENGTH_AT);
-  else frame.set(raw, HEADER_BYTES);
-  frame.writeUInt32LE(crc32(frame.subarray(RAW_LENGTH_AT), Number(compressed)), CHECKSUM_AT);
+  frame.set(stored, HEADER_BYTES);
+  frame.writeUInt32LE(checksum(stored, raw.length, frame[COMPRESSED_AT]), CHECKSUM_AT);
   return frame;
+}
+
+/** Its seed makes it cover the header too. */
+function checksum(stored: Uint8Array, rawLength: number, compressed: number): number {
+  return crc32(stored, (rawLength ^ (compressed << 24)) >>> 0);
 }
 
 export function checksumOf(frame: Buffer): number {
@@ -48,7 +54,7 @@ export interface FrameSource {
   /** Memory cannot have been damaged, so its checksums are not verified. */
   readonly inMemory?: boolean;
   /** Fills `into` from this position in the stretch. */
-  read(into: Buffer, position: number): void;
+  read(into: Uint8Array, position: number): void;
 }
 
 export function damaged(name: string, how: string): SparkError {
@@ -61,19 +67,27 @@ export function damaged(name: string, how: string): SparkError {
 }
 
 export function memorySource(name: string, bytes: Uint8Array): FrameSource {
-  const read = (into: Buffer, position: number): void => into.set(bytes.subarray(position, position + into.length));
+  const read = (into: Uint8Array, position: number): void => into.set(bytes.subarray(position, position + into.length));
   return { name, length: bytes.length, inMemory: true, read };
 }
 
 const READ_AHEAD_BYTES = 64 * 1024;
 
+/** Bytes put before a series of frames in memory, so that the first frame's contents start on an 8-byte boundary. */
+export const LEAD_BYTES = 24 - HEADER_BYTES;
+
+/** Loads the stretches of a frame's contents that will be used, front to back. The rest may then hold anything. */
+export type PartsLoader = (contents: Bytes, load: (from: number, to: number) => void) => void;
+
 /** Reads frames through one buffer. The contents of each are valid until the next. */
 export class FrameReader {
-  private buffer = Buffer.alloc(0);
+  private buffer = NO_BYTES;
+  /** The source's position of the buffer's first byte, and that up to which it is filled. */
   private bufferStart = 0;
   private bufferEnd = 0;
   private position = 0;
   private source: FrameSource;
+  private readonly unpacked = new ByteSink();
 
   constructor(source: FrameSource) {
     this.source = source;
@@ -85,32 +99,60 @@ export class FrameReader {
     this.position = this.bufferStart = this.bufferEnd = 0;
   }
 
-  next(): Bytes | undefined {
-    while (this.position < this.source.length) {
-      const header = this.peek(HEADER_BYTES);
-      const frame = this.peek(HEADER_BYTES + header.readUInt32LE(STORED_LENGTH_AT));
-      const body = frame.subarray(RAW_LENGTH_AT);
-      if (!this.source.inMemory && crc32(body, frame[COMPRESSED_AT]) !== checksumOf(frame)) {
-        throw damaged(this.source.name, `the checksum at byte ${this.position} is wrong`);
+  next(loadParts?: PartsLoader): Bytes | undefined {
+    const { source, unpacked } = this;
+    while (this.position < source.length) {
+      let at = this.fill(HEADER_BYTES);
+      const { view } = this.buffer;
+      const compressed = view.getUint8(at + COMPRESSED_AT);
+      const storedLength = view.getUint32(at + STORED_LENGTH_AT, true);
+      const expected = view.getUint32(at + CHECKSUM_AT, true);
+      const rawLength = view.getUint32(at + RAW_LENGTH_AT, true);
+      if (loadParts && source.inMemory && !compressed && storedLength > 0)
+        return this.readParts(storedLength, loadParts);
+      at = this.fill(HEADER_BYTES + storedLength);
+      const stored = this.buffer.subarray(at + HEADER_BYTES, storedLength);
+      if (!source.inMemory && checksum(stored, rawLength, compressed) !== expected) {
+        throw damaged(source.name, `the checksum at byte ${this.position} is wrong`);
       }
-      this.position += frame.length;
-      if (frame.length === HEADER_BYTES) continue;
-      return Bytes.of(frame[COMPRESSED_AT] ? lz4.uncompress(body) : frame.subarray(HEADER_BYTES));
+      this.position += HEADER_BYTES + storedLength;
+      if (storedLength === 0) continue;
+      if (!compressed) return Bytes.of(stored);
+      unpacked.size = 0;
+      lz4.uncompress(stored, rawLength, unpacked);
+      return new Bytes(unpacked.bytes.buffer, 0, rawLength);
     }
     return undefined;
   }
 
-  private peek(length: number): Buffer {
+  private readParts(length: number, loadParts: PartsLoader): Bytes {
+    const start = this.position + HEADER_BYTES;
+    const at = this.restart(start, length) & ~3;
+    const contents = new Bytes(this.buffer.buffer, at, length);
+    loadParts(contents, (from, to) => this.source.read(contents.subarray(from, to - from), start + from));
+    this.position = start + length;
+    return contents;
+  }
+
+  /** Brings the next `length` bytes into the buffer, and returns where they are. */
+  private fill(length: number): number {
     const { position, source } = this;
     if (position + length > source.length) throw damaged(source.name, `the frame at byte ${position} is cut short`);
     if (position + length > this.bufferEnd) {
       const size = Math.min(source.length - position, length + (source.inMemory ? 0 : READ_AHEAD_BYTES));
-      // Three spare bytes in front put the first frame's contents on a word boundary.
-      if (size > this.buffer.length) this.buffer = Buffer.allocUnsafeSlow(size + (size >> 2) + 3).subarray(3);
-      source.read(this.buffer.subarray(0, size), position);
-      this.bufferStart = position;
+      const at = this.restart(position, size);
+      source.read(this.buffer.subarray(at, size), position);
       this.bufferEnd = position + size;
     }
-    return this.buffer.subarray(position - this.bufferStart, position - this.bufferStart + length);
+    return position - this.bufferStart;
+  }
+
+  /** Empties the buffer for `size` bytes from this position, and gives them the alignment that they have in memory. */
+  private restart(position: number, size: number): number {
+    const at = (position + LEAD_BYTES) % 8;
+    if (at + size > this.buffer.length) this.buffer = Bytes.allocate(Math.min(MAX_BYTES, size + (size >>> 2) + 8));
+    this.bufferStart = position - at;
+    this.bufferEnd = 0;
+    return at;
   }
 }

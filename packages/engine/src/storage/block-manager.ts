@@ -4,7 +4,7 @@ import type { Bytes } from "../data/bytes.js";
 import type { Journal } from "../events/journal.js";
 import { StorageLevel } from "../plan/storage-level.js";
 import { type Chain, emptyChain } from "./arena.js";
-import { damaged, encodeFrame, FrameReader, type FrameSource } from "./block-format.js";
+import { damaged, encodeFrame, FrameReader, type FrameSource, type PartsLoader } from "./block-format.js";
 import { blockName } from "./block-table.js";
 import { type MemoryStore, modeOf, type PinnedBlock, piecesOf } from "./memory-store.js";
 import { type StoredBlock, Unrolling } from "./unrolling.js";
@@ -16,6 +16,8 @@ export interface BlockRequest extends StoredBlock {
   /** What Spark would charge for an element, and for the block that holds that many. */
   sizeOfElement(element: Bytes): number;
   sizeOfList(elements: number): number;
+  /** For a reader that uses only some of each element, such as two of its columns. */
+  readonly loadParts?: PartsLoader;
 }
 
 /** An attempt to keep a block in memory that ran out of room. It still holds its reservation. */
@@ -41,7 +43,7 @@ export class BlockManager {
     const { store, journal } = this;
     const { level } = block;
     const pinned = store.pin(block);
-    if (pinned) return yield* readPinned(pinned);
+    if (pinned) return yield* readPinned(pinned, block);
     if (level.useDisk && store.disk.find(block)) return yield* this.readFromDisk(block);
 
     let elements = compute();
@@ -49,7 +51,7 @@ export class BlockManager {
     try {
       if (level.useMemory) {
         const outcome = this.unroll(block, elements, true);
-        if ("unpin" in outcome) return yield* readPinned(outcome);
+        if ("unpin" in outcome) return yield* readPinned(outcome, block);
         ({ elements, release } = outcome);
       }
       // Failing to cache never fails a task: it carries on with the rows, or sends the whole block to disk.
@@ -88,7 +90,7 @@ export class BlockManager {
         ? this.unroll(block, elementsOf(source), false)
         : this.load(block, source);
       if (!outcome) return yield* elementsOf(source);
-      if ("unpin" in outcome) return yield* readPinned(outcome);
+      if ("unpin" in outcome) return yield* readPinned(outcome, block);
       release = outcome.release;
       yield* outcome.elements;
     } catch (error) {
@@ -167,14 +169,14 @@ export class BlockManager {
   }
 }
 
-function* elementsOf(source: FrameSource): Elements {
+function* elementsOf(source: FrameSource, loadParts?: PartsLoader): Elements {
   const reader = new FrameReader(source);
-  for (let element = reader.next(); element; element = reader.next()) yield element;
+  for (let element = reader.next(loadParts); element; element = reader.next(loadParts)) yield element;
 }
 
-function* readPinned(block: PinnedBlock): Elements {
+function* readPinned(block: PinnedBlock, { loadParts }: BlockRequest): Elements {
   try {
-    yield* elementsOf(block.source);
+    yield* elementsOf(block.source, loadParts);
   } finally {
     block.unpin();
   }

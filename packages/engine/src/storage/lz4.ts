@@ -1,89 +1,162 @@
 /**
- * LZ4 blocks, each after its raw length.
+ * LZ4's block format, with the match finder that Spark's default codec uses, since that decides the size of every
+ * shuffle and spill.
  *
- * Node frees what the library's compressor returns only when the thread's event loop turns, which it never does inside
- * a task. So a task that has used up an allowance goes on with a slower compressor that leaves nothing behind.
+ * A block is a series of sequences: some literal bytes, then a copy of earlier output. Node's LZ4 libraries return a
+ * new buffer for each block, and free it only when the event loop turns, which it never does inside a task. This code
+ * allocates nothing. It works in fixed buffers, whose addresses and lengths V8 compiles in as constants.
  */
-import { createRequire } from "node:module";
-import { setImmediate } from "node:timers/promises";
 import { MiB } from "../common/units.js";
+import { type ByteSink, Bytes } from "../data/bytes.js";
 
-const library: typeof import("lz4-napi") = createRequire(import.meta.url)("lz4-napi");
-
-let allowance = 0;
-let unfreedBytes = 0;
-
-export const uncompress = library.uncompressSync;
-
-/** Sets how much this thread may leave unfreed: its share of the container's overhead, which is there for such things. */
-export function allowUnfreed(bytes: number): void {
-  allowance = bytes;
-}
-
-/** The result is valid until the next call. */
-export function compress(raw: Uint8Array): Uint8Array {
-  if (unfreedBytes > allowance) return compressHere(raw);
-  const packed = library.compressSync(raw as Buffer);
-  unfreedBytes += packed.length;
-  return packed;
-}
-
-/** For a thread to await between tasks. */
-export async function freeCompressed(): Promise<void> {
-  if (unfreedBytes < MiB) return;
-  unfreedBytes = 0;
-  await setImmediate();
-}
+/** Longer input becomes several blocks. */
+const BLOCK_BYTES = MiB;
+/** Copies go eight bytes at a time, and may run past their end into this much room. */
+const SLACK = 64;
+/** Where the packed form starts in the buffer. The raw form starts at 0. */
+const PACKED = BLOCK_BYTES + SLACK;
+const MAX_PACKED_BYTES = BLOCK_BYTES + (BLOCK_BYTES >> 7);
+const space = new Bytes(new ArrayBuffer(PACKED + MAX_PACKED_BYTES + SLACK));
+const u8 = new Uint8Array(space.buffer);
+const { view } = space;
 
 const LEAST_MATCH = 4;
-const FARTHEST_MATCH = 0xffff;
+/** A sequence's first byte holds both of its counts, up to this each. */
+const SHORT_COUNT = 15;
 /** The format wants a block to end in 5 literals, and its last match to start 12 bytes before the end. */
-const [LAST_LITERALS, LAST_MATCH_START] = [5, 12];
-const HASH_BITS = 12;
-const lastSeen = new Int32Array(2 ** HASH_BITS);
-let output = Buffer.alloc(0);
+const LAST_LITERALS = 5;
+const LAST_MATCH_START = 12;
+const HASH_BITS = 13;
+/** By the hash of four bytes, the low 16 bits of where they last were. A match is never further back than that. */
+const lastSeen = new Uint16Array(2 ** HASH_BITS);
 
-/** Greedy: each position takes the last one whose four bytes hashed alike, and misses lengthen the stride. */
-export function compressHere(raw: Uint8Array): Uint8Array {
-  const { length } = raw;
-  const words = new DataView(raw.buffer, raw.byteOffset, length);
-  if (output.length < length + length / 255 + 32) output = Buffer.allocUnsafeSlow(length + (length >> 3) + 32);
-  lastSeen.fill(-FARTHEST_MATCH - 1);
-  let size = output.writeUInt32LE(length);
-  let written = 0;
-  for (let at = 0; at <= length - LAST_MATCH_START; ) {
-    const word = words.getInt32(at, true);
-    const slot = Math.imul(word, 0x9e3779b1) >>> (32 - HASH_BITS);
-    const distance = at - lastSeen[slot];
+export function compress(raw: Uint8Array, into: ByteSink): void {
+  for (let start = 0; start < raw.length; start += BLOCK_BYTES) {
+    const length = Math.min(BLOCK_BYTES, raw.length - start);
+    u8.set(length === raw.length ? raw : raw.subarray(start, start + length));
+    into.append(space, PACKED, packBlock(length) - PACKED);
+  }
+}
+
+export function uncompress(packed: Uint8Array, rawLength: number, into: ByteSink): void {
+  for (let start = 0, read = 0; start < rawLength; start += BLOCK_BYTES) {
+    const length = Math.min(BLOCK_BYTES, rawLength - start);
+    u8.set(
+      packed.length <= MAX_PACKED_BYTES && read === 0 ? packed : packed.subarray(read, read + MAX_PACKED_BYTES),
+      PACKED,
+    );
+    read += unpackBlock(length) - PACKED;
+    into.append(space, 0, length);
+  }
+}
+
+function slotOf(word: number): number {
+  return Math.imul(word, 0x9e3779b1) >>> (32 - HASH_BITS);
+}
+
+/** Greedy: each position tries the last one whose four bytes hashed alike, and misses lengthen the stride. */
+function packBlock(length: number): number {
+  lastSeen.fill(0);
+  const lastStart = length - LAST_MATCH_START;
+  let output = PACKED;
+  let literals = 0;
+  for (let at = 1; at <= lastStart; ) {
+    const word = view.getInt32(at, true);
+    const slot = slotOf(word);
+    const distance = (at - lastSeen[slot]) & 0xffff;
     lastSeen[slot] = at;
-    if (distance > FARTHEST_MATCH || words.getInt32(at - distance, true) !== word) {
-      at += 1 + ((at - written) >> 6);
+    if (view.getInt32((at - distance) | 0, true) !== word || distance === 0) {
+      at = (at + 1 + ((at - literals) >> 6)) | 0;
       continue;
     }
-    let end = at + LEAST_MATCH;
-    while (end + 4 <= length - LAST_LITERALS && words.getInt32(end, true) === words.getInt32(end - distance, true))
-      end += 4;
-    while (end < length - LAST_LITERALS && raw[end] === raw[end - distance]) end++;
-    while (at > written && at > distance && raw[at - 1] === raw[at - 1 - distance]) at--;
-    size = putLiterals(size, raw, written, at, end - at - LEAST_MATCH);
-    output[size++] = distance;
-    output[size++] = distance >> 8;
-    size = putLongCount(size, end - at - LEAST_MATCH);
-    at = written = end;
+    const end = matchEnd(at, distance, (length - LAST_LITERALS) | 0);
+    while (at > literals && at > distance && u8[(at - 1) | 0] === u8[(at - 1 - distance) | 0]) at--;
+    const matched = (end - at - LEAST_MATCH) | 0;
+    output = putLiterals(output, literals, (at - literals) | 0, matched);
+    view.setUint16(output, distance, true);
+    output = matched < SHORT_COUNT ? (output + 2) | 0 : putLongCount(output + 2, matched);
+    lastSeen[slotOf(view.getInt32((end - 2) | 0, true))] = end - 2;
+    at = literals = end;
   }
-  return output.subarray(0, putLiterals(size, raw, written, length, 0));
+  return putLiterals(output, literals, length - literals, 0);
 }
 
-/** A sequence starts with one byte that holds both of its counts, up to 15 each. */
-function putLiterals(position: number, raw: Uint8Array, from: number, to: number, matched: number): number {
-  output[position] = (Math.min(to - from, 15) << 4) | Math.min(matched, 15);
-  let size = putLongCount(position + 1, to - from);
-  for (let at = from; at < to; at++) output[size++] = raw[at];
-  return size;
+function matchEnd(start: number, distance: number, limit: number): number {
+  let at = (start + LEAST_MATCH) | 0;
+  while (at < limit) {
+    const differing = view.getInt32(at) ^ view.getInt32((at - distance) | 0);
+    if (differing !== 0) return Math.min(limit, (at + (Math.clz32(differing) >> 3)) | 0);
+    at = (at + 4) | 0;
+    if (((at - start) | 0) >= 32) at = skipEqual(at, distance, limit);
+  }
+  return limit;
 }
 
+/** Equal doubles have equal bits unless they are zeros. */
+function skipEqual(from: number, distance: number, limit: number): number {
+  let at = from;
+  for (; at < limit; at = (at + 8) | 0) {
+    const eight = view.getFloat64(at, true);
+    if (eight !== view.getFloat64((at - distance) | 0, true) || eight === 0) break;
+  }
+  return at;
+}
+
+function putLiterals(position: number, from: number, count: number, matched: number): number {
+  u8[position] = (Math.min(count, SHORT_COUNT) << 4) | Math.min(matched, SHORT_COUNT);
+  const start = count < SHORT_COUNT ? (position + 1) | 0 : putLongCount(position + 1, count);
+  copyAhead(from, start, count);
+  return (start + count) | 0;
+}
+
+/** What a count has beyond its four bits follows in bytes, the last of which is below 255. */
 function putLongCount(position: number, count: number): number {
-  let size = position;
-  for (let left = count - 15; left >= 0; left -= 255) output[size++] = Math.min(left, 255);
-  return size;
+  let at = position;
+  for (let left = count - SHORT_COUNT; left >= 0; left -= 255) u8[at++] = Math.min(left, 255);
+  return at;
+}
+
+function copyAhead(from: number, to: number, length: number): void {
+  let done = 0;
+  do {
+    view.setFloat64((to + done) | 0, view.getFloat64((from + done) | 0, true), true);
+    done = (done + 8) | 0;
+  } while (done < length);
+}
+
+/** Returns where the packed block ends. */
+function unpackBlock(length: number): number {
+  for (let input = PACKED, at = 0; ; ) {
+    const counts = u8[input++];
+    let literals = counts >> 4;
+    if (literals === SHORT_COUNT)
+      do literals += u8[input];
+      while (u8[input++] === 255);
+    copyAhead(input, at, literals);
+    input = (input + literals) | 0;
+    at = (at + literals) | 0;
+    if (at >= length) return input;
+    const distance = view.getUint16(input, true);
+    input = (input + 2) | 0;
+    let matched = (counts & SHORT_COUNT) + LEAST_MATCH;
+    if (matched === SHORT_COUNT + LEAST_MATCH)
+      do matched += u8[input];
+      while (u8[input++] === 255);
+    copyMatch(at, distance, matched);
+    at = (at + matched) | 0;
+  }
+}
+
+/** A match may overlap its own output, and so repeat a pattern. */
+function copyMatch(at: number, distance: number, length: number): void {
+  const from = (at - distance) | 0;
+  if (length > 64 && distance >= length) {
+    u8.copyWithin(at, from, from + length);
+  } else if (distance >= 8) {
+    // Most matches end within 16 bytes, and a loop's last turn is hard to predict.
+    view.setFloat64(at, view.getFloat64(from, true), true);
+    copyAhead((from + 8) | 0, (at + 8) | 0, (length - 8) | 0);
+  } else {
+    for (let done = 0; done < length; done++) u8[(at + done) | 0] = u8[(from + done) | 0];
+  }
 }

@@ -1,7 +1,7 @@
 /** Rows in and out of frames: what shuffles and task results are made of. */
 import type { Settings } from "../config/settings.js";
 import type { Batches } from "../data/batch.js";
-import { ByteSink, copyWords } from "../data/bytes.js";
+import { ByteSink, copyBytes } from "../data/bytes.js";
 import { findRecords, LENGTH_BYTES, RowDecoder, Rows } from "../data/rows.js";
 import type { DataType } from "../data/types.js";
 import { END_OF_STREAM, encodeFrame, FrameReader, type FrameSource } from "./block-format.js";
@@ -38,7 +38,7 @@ export class FrameBuilder {
   addRow(rows: Rows, row: number): void {
     const length = LENGTH_BYTES + rows.lengths[row];
     const at = this.reserve(length);
-    copyWords(rows.bytes, rows.starts[row] - LENGTH_BYTES, this.raw.bytes, at, length);
+    copyBytes(rows.bytes, rows.starts[row] - LENGTH_BYTES, this.raw.bytes, at, length);
   }
 
   endStream(): void {
