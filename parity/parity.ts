@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { Command } from "commander";
 import { chooseCases, inParity, readRecording, writeRecording } from "./case.js";
 import { differences, type Run, TABLE_HEAD, tableRow } from "./compare.js";
-import { realSpark, runCase, runLogged, SPILLWAY, SPILLWAY_COMMAND } from "./engines.js";
+import { realSpark, runCase, runInOneJvm, runLogged, SPILLWAY, SPILLWAY_COMMAND } from "./engines.js";
 import { type HeapBracket, smallestHeap } from "./heaps.js";
 
 const HEAP_TOLERANCE = 0.25;
@@ -39,12 +39,15 @@ function checkCases(choices: string[], { table }: { table?: boolean }): void {
   check(comparisons, table);
 }
 
-function record(choices: string[]): void {
-  for (const each of chooseCases("cases", choices)) {
-    // With one task at a time Spark repeats its figures exactly. With more, two runs show their spread.
-    const runs = Array.from({ length: each.flags.includes("local[1]") ? 1 : 2 }, () => runCase(realSpark(), each));
-    writeRecording(each.file, runs);
-    console.log(`recorded ${each.name}: ${runs[0].outcome}`);
+function record(choices: string[], { oneJvm }: { oneJvm?: boolean }): void {
+  const cases = chooseCases("cases", choices);
+  // With one task at a time Spark repeats its figures exactly. With more, two runs show their spread.
+  const turns = cases.flatMap((each) => (each.flags.includes("local[1]") ? [each] : [each, each]));
+  const runs = oneJvm ? runInOneJvm(turns) : turns.map((each) => runCase(realSpark(), each));
+  for (const each of cases) {
+    const own = runs.filter((_, at) => turns[at] === each);
+    writeRecording(each.file, own);
+    console.log(`recorded ${each.name}: ${own[0].outcome}`);
   }
 }
 
@@ -83,7 +86,11 @@ program
   .description("run cases, chosen by file or by the start of their names, and compare them with their recordings")
   .option(...TABLE)
   .action(checkCases);
-program.command("record <cases...>").description("run cases on Spark, and save their recordings").action(record);
+program
+  .command("record <cases...>")
+  .description("run cases on Spark, and save their recordings")
+  .option("--one-jvm", "several times quicker; not for a case that may fill the heap")
+  .action(record);
 program
   .command("flights <size> <data>")
   .description("compare the lab's three jobs at 2m or 10m rows; the data is generated if the folder has none")

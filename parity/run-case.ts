@@ -1,9 +1,10 @@
 /** Spillway's side of a case. */
 import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { SparkSession } from "spillway";
 import type { Case } from "./case.js";
 
-const [caseFile, rowsFile] = process.argv.slice(2);
+const [caseFile, rowsFile] = ["case.json", "rows.json"].map((name) => join(process.argv[2], name));
 const { statements, sink }: Case = JSON.parse(readFileSync(caseFile, "utf8"));
 const spark = await SparkSession.builder().getOrCreate();
 
