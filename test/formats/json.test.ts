@@ -87,6 +87,7 @@ describe("malformed records", () => {
     ['{"a":01}', /without leading zeros/],
     ['{\n  "a": 1\n}', /the line ends[\s\S]*set multiLine to true/],
     [`{"a":"${"x".repeat(99)}\n"}`, /line 1, position 106: expected a closing quote/],
+    [`{"a":"${"x".repeat(99)}\r"}`, /line 1, position 106: expected a closing quote/],
     [`${'{"a":'.repeat(201)}1${"}".repeat(201)}`, /nested deeper than the limit of 200/],
     [`{"a":${"[".repeat(100_000)}`, /nested deeper than the limit of 200/],
     [Buffer.from('{"a":1}\n{"a":"é"}', "latin1"), /line 2, position 7: the text is not UTF-8[\s\S]*option encoding/],

@@ -143,6 +143,27 @@ describe("JSON agrees with JSON.parse", () => {
       expect(await rowsOf("json", document, { schema, split, multiLine: true })).toEqual(expected);
     }));
 
+  test("on which spellings are numbers, and on their values in each type", () => {
+    const spelling = fc.stringMatching(/^-?0?\d{0,17}(\.\d{0,3})?([eE]\d?)?$/);
+    const parsed = (text) => (/^-?(0|[1-9]\d*)(\.\d+)?(e\d)?$/i.test(text) ? [JSON.parse(text)] : []);
+    const integer = (bits) => (text) =>
+      /[.e]/i.test(text) || parsed(text).length === 0 || BigInt.asIntN(bits, BigInt(text)) !== BigInt(text)
+        ? []
+        : [whole(BigInt(text))];
+    return check(10, fc.array(spelling, { minLength: 300, maxLength: 300 }), async (spellings) => {
+      const contents = spellings.map((text) => `{"n":${text}}\n`).join("");
+      for (const [column, values] of [
+        [{ n: t.DOUBLE }, parsed],
+        [{ n: t.LONG }, integer(64)],
+        [{ n: t.INT }, integer(32)],
+        [{ other: t.INT }, (text) => parsed(text).map(() => null)],
+      ]) {
+        const rows = await rowsOf("json", contents, { schema: fields(column), mode: "DROPMALFORMED" });
+        expect(rows.flat()).toEqual(spellings.flatMap(values));
+      }
+    });
+  });
+
   test("on the last bit of doubles with many digits", async () => {
     const digits = fc.tuple(fc.bigInt(2n ** 53n, 10n ** 20n), fc.integer({ min: 1, max: 15 }));
     const numbers = fc

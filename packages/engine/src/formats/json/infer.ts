@@ -9,6 +9,7 @@ import { type Evidence, mergeEvidence, NUMBERS, noteWhole, numberType, Seen } fr
 import { Malformed } from "../text/malformed.js";
 import { tolerate } from "../text/records.js";
 import type { TextWindow } from "../text/window.js";
+import type { Member } from "./known-order.js";
 import { type ObjectReader, openJson, readLine, syntaxHint } from "./lines.js";
 import { ObjectScanner } from "./object-scanner.js";
 import {
@@ -75,24 +76,33 @@ class Observer implements ObjectReader {
   }
 
   private newScanner(text: TextWindow): ObjectScanner<Observer> {
-    const members = new Map<string, { read: typeof observe; target: Observer }>();
-    const find = (key: string, at: number): { read: typeof observe; target: Observer } => {
+    const members = new Map<string, Member<Observer>>();
+    const find = (key: string, at: number): Member<Observer> => {
       if (!this.shape.fields.has(key) && ++this.total.fields > MAX_FIELDS) {
         const cause = `the records have more than ${formatCount(MAX_FIELDS)} different keys, the limit for inference`;
         throw text.failure(new Malformed(at, cause, "If keys are data, give a schema with a MAP."), "TOO_MANY_FIELDS");
       }
       const member = members.get(key) ?? {
-        read: observe,
         target: new Observer(fieldShape(this.shape, key), this.depth + 1, this.total),
+        read: observe,
+        takeString: observeString,
+        takeNumber: observeShortNumber,
       };
       members.set(key, member);
       return member;
     };
-    return new ObjectScanner({ required: [], find, absent: ignore, present: ignore }, this.depth);
+    return new ObjectScanner({ required: [], find }, this.depth);
   }
 }
 
-function ignore(): void {}
+function observeString(_text: TextWindow, start: number, end: number, { shape }: Observer): void {
+  if (end > start) shape.seen |= Seen.STRING;
+}
+
+function observeShortNumber(_digits: number, places: number, { shape }: Observer): boolean {
+  shape.seen |= places > 0 ? Seen.FRACTION : Seen.LONG;
+  return true;
+}
 
 function observe(text: TextWindow, at: number, observer: Observer): number {
   const { u8 } = text.bytes;
@@ -100,7 +110,7 @@ function observe(text: TextWindow, at: number, observer: Observer): number {
   const first = u8[at];
   if (first === QUOTE) {
     const end = skipString(text, at);
-    if (end > at + 2) shape.seen |= Seen.STRING;
+    observeString(text, at + 1, end - 1, observer);
     return end;
   }
   if (first === OPEN_BRACE) return observer.readObject(text, at);

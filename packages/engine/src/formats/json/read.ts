@@ -83,7 +83,7 @@ class RecordReader implements ObjectReader {
       forEachMember(text, skipSpaces(text.bytes.u8, start + 1), (key, value) => {
         const member = members.find(key, value);
         if (member) {
-          members.present(member.target, row);
+          members.present?.(member.target, row);
           if (!succeeds(() => member.read(text, value, member.target, row))) member.target.setNull(row);
         }
         return skipValue(text, value, 0);

@@ -5,6 +5,7 @@ import {
   CLOSE_BRACKET,
   COLON,
   COMMA,
+  CR,
   DOT,
   excerpt,
   isLineEnd,
@@ -29,9 +30,10 @@ export const TRUE_WORD = wordOf("true");
 const ALSE_WORD = wordOf("alse");
 
 /** Past this length a native search beats the loop over words. */
-const SHORT_STRING = 24;
+export const SHORT_STRING = 24;
 const backslashes = new ByteFinder(BACKSLASH);
 const lineFeeds = new ByteFinder(LF);
+const returns = new ByteFinder(CR);
 const quotes = new ByteFinder(QUOTE);
 
 /** What each letter after a backslash stands for, `u` aside. */
@@ -60,18 +62,25 @@ export function specialBytes(word: number): number {
   return (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
 }
 
+/** Which of the four bytes a result of `specialBytes` marks first. */
+export function firstHit(hits: number): number {
+  return (31 - Math.clz32(hits & -hits)) >> 3;
+}
+
 /** From inside a string, the next quote, backslash or control character. */
 export function plainEnd(text: TextWindow, at: number): number {
   const { view } = text.bytes;
   for (let word = at; word < at + SHORT_STRING; word += 4) {
     const hits = specialBytes(view.getInt32(word, true));
-    if (hits !== 0) return word + ((31 - Math.clz32(hits & -hits)) >> 3);
+    if (hits !== 0) return word + firstHit(hits);
   }
-  return longPlainEnd(text.lines, at + SHORT_STRING);
+  return longPlainEnd(text, at + SHORT_STRING);
 }
 
-function longPlainEnd(lines: Buffer, at: number): number {
-  return Math.min(quotes.next(lines, at), backslashes.next(lines, at), lineFeeds.next(lines, at), lines.length - 1);
+/** The same by native searches. Of the control characters they stop only at line ends, which is all that matters. */
+export function longPlainEnd({ lines }: TextWindow, at: number): number {
+  const lineEnd = Math.min(lineFeeds.next(lines, at), returns.next(lines, at));
+  return Math.min(quotes.next(lines, at), backslashes.next(lines, at), lineEnd);
 }
 
 /** `at` is on the opening quote. */

@@ -10,13 +10,15 @@ import {
   widthOf,
 } from "../../data/types.js";
 import { Vector } from "../../data/vector.js";
+import { EXACT_POWERS } from "../../functions/exact.js";
 import { CLOSE_BRACKET, DOT, excerpt, isDigit, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE, ZERO } from "../text/ascii.js";
 import type { TextDialect } from "../text/dialect.js";
 import { Malformed, MODE_HINT } from "../text/malformed.js";
 import { paddedText, scanDouble, scanInt, scanLong } from "../text/numbers.js";
 import { textParser } from "../text/parse.js";
 import type { TextWindow } from "../text/window.js";
-import { forEachMember, type Members, ObjectScanner, type ValueReader } from "./object-scanner.js";
+import type { Member, ValueReader } from "./known-order.js";
+import { forEachMember, type Members, ObjectScanner } from "./object-scanner.js";
 import {
   NULL_WORD,
   plainEnd,
@@ -37,11 +39,42 @@ export function fieldMembers(
   vectors: readonly Vector[],
   dialect: TextDialect,
 ): Members<Vector> {
-  const members = new Map(
-    fields.map(({ name, type }, index) => [name, { read: readerFor(type, dialect), target: vectors[index] }]),
-  );
-  return { required: [...members.keys()], find: (key) => members.get(key), absent: setNull, present: clearNull };
+  const members = new Map(fields.map(({ name }, index) => [name, memberFor(vectors[index], dialect)]));
+  return { required: [...members.keys()], find: (key) => members.get(key), present: clearNull };
 }
+
+function memberFor(target: Vector, dialect: TextDialect): Member<Vector> {
+  const { type } = target;
+  return {
+    target,
+    read: readerFor(type, dialect),
+    takeString: type.kind === "string" ? takeString : undefined,
+    takeNumber: NUMBER_TAKERS[type.kind],
+    absent: setNull,
+  };
+}
+
+function takeString({ bytes }: TextWindow, start: number, end: number, into: Vector, row: number): void {
+  const { words } = into;
+  into.bytes = bytes;
+  words[row << 1] = end - start;
+  words[(row << 1) | 1] = start;
+}
+
+const NUMBER_TAKERS: Partial<Record<DataType["kind"], Member<Vector>["takeNumber"]>> = {
+  int(digits, places, into, row) {
+    into.words[row << 1] = digits;
+    return places === 0 && (digits | 0) === digits;
+  },
+  long(digits, places, into, row) {
+    into.setWhole(row, digits);
+    return places === 0;
+  },
+  double(digits, places, into, row) {
+    into.doubles[row] = digits / EXACT_POWERS[places];
+    return true;
+  },
+};
 
 function setNull(vector: Vector, row: number): void {
   vector.setNull(row);
@@ -97,10 +130,8 @@ function mismatch(text: TextWindow, at: number, end: number, type: DataType, hin
 function readString(text: TextWindow, at: number, into: Vector, row: number): number {
   const { u8 } = text.bytes;
   const end = u8[at] === QUOTE ? plainEnd(text, at + 1) : at;
-  into.bytes = text.bytes;
   if (u8[end] !== QUOTE) return readOtherString(text, at, into, row);
-  into.words[2 * row] = end - at - 1;
-  into.words[2 * row + 1] = at + 1;
+  takeString(text, at + 1, end, into, row);
   return end + 1;
 }
 
@@ -109,8 +140,8 @@ function readOtherString(text: TextWindow, at: number, into: Vector, row: number
   if (text.bytes.view.getInt32(at, true) === NULL_WORD) return readNull(text, at, into, row);
   const quoted = text.bytes.u8[at] === QUOTE;
   const end = quoted ? skipString(text, at) : skipValue(text, at, 0);
-  into.words[2 * row] = quoted ? unescapeString(text, at + 1, end - 1) : end - at;
-  into.words[2 * row + 1] = quoted ? at + 1 + text.mirror : at;
+  const start = quoted ? at + 1 + text.mirror : at;
+  takeString(text, start, quoted ? start + unescapeString(text, at + 1, end - 1) : end, into, row);
   return end;
 }
 

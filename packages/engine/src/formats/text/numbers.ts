@@ -8,7 +8,9 @@ import { EXACT_POWERS } from "../../functions/exact.js";
 import { DOT, MINUS, PLUS } from "./ascii.js";
 
 const WORD = 2 ** 32;
-const LOWER_E = 0x65;
+export const LOWER_E = 0x65;
+/** A double holds every whole number of this many digits. */
+export const EXACT_DIGITS = 15;
 const TENS = Int32Array.of(1, 10, 100, 1000, 10_000);
 
 /** Parsers read words, and stop at a byte that is not part of the value, so text from elsewhere needs some after it. */
@@ -117,8 +119,10 @@ export function skipExponent(bytes: Bytes, at: number): number {
 
 export function skipDigits({ view }: Bytes, at: number): number {
   let end = at;
-  for (let count = 4; count === 4; end += count) count = leadingDigits(wordAt(view, end));
-  return end;
+  for (; ; end += 4) {
+    const count = leadingDigits(wordAt(view, end));
+    if (count < 4) return end + count;
+  }
 }
 
 /** `(rough + error) / power`, correctly rounded, or NaN if it lies too near a tie to be sure. */

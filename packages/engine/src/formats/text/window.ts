@@ -5,7 +5,7 @@ import { formatBytes, KiB, MiB } from "../../common/units.js";
 import { Bytes, NO_BYTES } from "../../data/bytes.js";
 import type { DataFile, FileOptions } from "../../plan/files.js";
 import type { ReadCounts } from "../format.js";
-import { CR, LF } from "./ascii.js";
+import { isLineEnd, LF } from "./ascii.js";
 import { type Input, isPlainText, openText } from "./input.js";
 import { failureAt, Malformed } from "./malformed.js";
 
@@ -28,14 +28,24 @@ export class ByteFinder {
 
   /** The length of `lines` if there is none. */
   next(lines: Buffer, at: number): number {
-    if (lines !== this.lines || at > this.found || at < this.from) {
-      const found = lines.indexOf(this.byte, at);
+    if (lines !== this.lines) {
       this.lines = lines;
+      this.found = -1;
+    }
+    if (at > this.found || at < this.from) {
+      const found = lines.indexOf(this.byte, at);
       this.from = at;
       this.found = found < 0 ? lines.length : found;
     }
     return this.found;
   }
+}
+
+/** The position after the last line end from `from` up to `to`, or `from` if there is none. */
+function lastLineEnd(u8: Buffer, from: number, to: number): number {
+  let end = to;
+  while (end > from && !isLineEnd(u8[end - 1])) end--;
+  return end;
 }
 
 /**
@@ -104,7 +114,7 @@ export class TextWindow {
   lineEnd(at: number): number {
     const { u8 } = this.bytes;
     let end = at;
-    while (u8[end] !== LF && u8[end] !== CR) end++;
+    while (!isLineEnd(u8[end])) end++;
     return end;
   }
 
@@ -128,8 +138,7 @@ export class TextWindow {
       this.ended = count === 0;
     }
     if (this.ended && this.filled > this.end && u8[this.filled - 1] !== LF) u8[this.filled++] = LF;
-    let end = this.filled;
-    while (end > before && u8[end - 1] !== LF && u8[end - 1] !== CR) end--;
+    const end = lastLineEnd(u8, before, this.filled);
     if (end > before) this.end = end;
   }
 
