@@ -67,6 +67,18 @@ describe("a table as people save it", () => {
     ]);
   });
 
+  test.each([
+    [{}, [["a"], [null], [null]]],
+    [{ header: true }, [["a"], [null], [null]]],
+    [{ nullValue: "NA" }, [["a"], [null], [""]]],
+  ])(
+    "a null alone on its line stays a null, and only nullValue tells it from an empty string: %o",
+    async (options, rows) => {
+      const path = await write("csv", fields({ s: t.STRING }), [["a"], [null], [""]], options);
+      expect((await read("csv", path, options)).rows).toEqual(rows);
+    },
+  );
+
   test("one column whose values hold other separators", async () => {
     expect(await rowsOf("csv", "tags\na;b\nc\nd\ne|f\n", { header: true })).toEqual([["a;b"], ["c"], ["d"], ["e|f"]]);
   });

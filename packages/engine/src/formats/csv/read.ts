@@ -54,12 +54,14 @@ class RecordReader implements RecordParser {
     this.piece = piece;
     this.records = new Records(wanted, options);
     this.fields = new FieldScanner(csvDialect(options));
-    this.quotedNulls = flagOption(options, "quotedNulls");
+    const stored = storedColumns(scan.source);
+    // A null that is alone on its line has to be written as "", or the line would be blank.
+    this.quotedNulls = flagOption(options, "quotedNulls", stored.length === 1 && !options.nullvalue);
     const dialect = textDialect(options, scan.settings, "utf8");
     // A locale, a separator or a null value that could be part of a number needs the whole field in view.
     const plainNumbers = !options.locale && !/[\d.eE+-]/.test(options.sep + (options.nullvalue ?? ""));
     const vectors = new Map(wanted.map(({ name }, ordinal) => [name, this.records.vectors[ordinal]]));
-    this.columns = storedColumns(scan.source).map(({ name, type }) => {
+    this.columns = stored.map(({ name, type }) => {
       const vector = vectors.get(name);
       const kind = type.kind === "string" ? STRING : (plainNumbers && NUMBER_KINDS[type.kind]) || OTHER;
       return vector && { kind, name, bits: 8 * widthOf(type), vector, parser: textParser(type, dialect) };
