@@ -4,7 +4,7 @@ import { columnName } from "../functions/print.js";
 import type { Expression } from "../plan/expressions.js";
 import { quotedType } from "./names.js";
 
-function holdsMap(type: DataType): boolean {
+export function holdsMap(type: DataType): boolean {
   if (type.kind === "array") return holdsMap(type.element);
   return type.kind === "map" || (type.kind === "struct" && type.fields.some((field) => holdsMap(field.type)));
 }

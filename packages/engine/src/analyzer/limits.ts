@@ -18,7 +18,7 @@ const MAX_TERMS = 500_000;
 
 const PLAN_HINT = "Add many columns with one select() or withColumns(), or write a step's result to files.";
 
-export function tooDeep(what: string, limit: number, hint: string): SparkError {
+function tooDeep(what: string, limit: number, hint: string): SparkError {
   return analysisError("NESTING_TOO_DEEP", `${what} is nested more than ${formatCount(limit)} levels deep.`, hint);
 }
 

@@ -1,9 +1,11 @@
 /** Finds the column that a name refers to. Names are compared without regard to case. */
+
 import { analysisError } from "../common/errors.js";
 import { nearestNames } from "../common/nearest.js";
 import { type DataType, INT, STRING, typeName } from "../data/types.js";
 import { call } from "../functions/index.js";
 import { type Attribute, type Expression, literal } from "../plan/expressions.js";
+import { toText } from "../values/local-values.js";
 import { type Relation, type ScopeColumn, sameName } from "./relation.js";
 
 export function quoted(...parts: readonly string[]): string {
@@ -63,6 +65,7 @@ export function unresolvedColumn(parts: readonly string[], columns: readonly Sco
 
 /** The columns with exactly this name, dots and all. */
 export function columnsNamed({ columns }: Relation, name: string): Attribute[] {
+  toText(name, "A column's name");
   const found = columns.filter(({ attribute }) => sameName(attribute.name, name));
   if (found.length === 0) throw unresolvedColumn([name], columns);
   return found.map(({ attribute }) => attribute);

@@ -7,17 +7,17 @@ import { analysisError } from "../common/errors.js";
 import { type Datum, dataOfBatch } from "../data/datum.js";
 import { type Field, type StructType, structOf, typeName } from "../data/types.js";
 import type { Query } from "../execution/query-engine.js";
+import { EXPLAIN_MODES, type ExplainMode } from "../explain/explain.js";
 import { formatDatum } from "../functions/text.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
 import type { StorageLevel, StorageLevelName } from "../plan/storage-level.js";
-import type { ExplainMode } from "../sql/statements.js";
+import { toText } from "../values/local-values.js";
 import { arrayReader, objectReader, type Row, type Value } from "../values/results.js";
 import type { ActionOptions, SessionState } from "./session-state.js";
 import { schemaText, tableText } from "./show.js";
 import { DataFrameWriter } from "./writer.js";
 
 const DEFAULT_CELL_WIDTH = 20;
-const EXPLAIN_MODES: readonly string[] = ["simple", "extended", "cost", "formatted"];
 
 /** The half of a DataFrame that describes, caches and runs its plan. */
 export class DataFrameActions {
@@ -60,8 +60,10 @@ export class DataFrameActions {
 
   /** What `explain` prints. */
   explainString(mode: ExplainMode | boolean = "simple"): string {
-    const name = typeof mode === "boolean" ? (mode ? "extended" : "simple") : mode.toLowerCase();
-    if (EXPLAIN_MODES.includes(name)) return this.query.explain(name as ExplainMode);
+    const name =
+      typeof mode === "boolean" ? (mode ? "extended" : "simple") : toText(mode, "An explain mode").toLowerCase();
+    const known = EXPLAIN_MODES.find((one) => one === name);
+    if (known) return this.query.explain(known);
     throw analysisError(
       "UNSUPPORTED_FEATURE",
       `Unknown explain mode: ${mode}.`,
@@ -131,18 +133,30 @@ export class DataFrameActions {
     return (await this.run(limit(noColumns, 1), "isEmpty", options)).length === 0;
   }
 
-  /** Prints the first `rows` rows as a table; `Infinity` prints all. `truncate` is a cell's width, or false for any. */
-  async show(rows = 20, truncate: boolean | number = true, vertical = false, options?: ActionOptions): Promise<void> {
+  /**
+   * Prints the first `rows` rows as a table; `Infinity` prints all. `truncate` is a cell's width, or false for any.
+   * As on Spark, `show(false)` is `show(20, false)`.
+   */
+  async show(
+    rows: number | boolean = 20,
+    truncate: boolean | number = true,
+    vertical = false,
+    options?: ActionOptions,
+  ): Promise<void> {
     console.log("%s", await this.showString(rows, truncate, vertical, options));
   }
 
   /** What `show` prints. */
   async showString(
-    rows = 20,
+    rows: number | boolean = 20,
     truncate: boolean | number = true,
     vertical = false,
     options?: ActionOptions,
   ): Promise<string> {
+    if (typeof rows === "boolean") return this.showString(undefined, rows);
+    if (typeof rows !== "number" || !["boolean", "number"].includes(typeof truncate)) {
+      throw analysisError("INVALID_PARAMETER_VALUE", "show takes its arguments by position, as in show(50, false).");
+    }
     const shown = Math.max(0, rows);
     const data = await this.run(
       shown >= 2 ** 31 - 1 ? this.relation : limit(this.relation, shown + 1),

@@ -3,7 +3,7 @@ import { analysisError } from "../common/errors.js";
 import type { DataType } from "../data/types.js";
 import { parseColumnName } from "../sql/statements.js";
 import { parseType } from "../sql/types.js";
-import { shown, toLiteral } from "../values/local-values.js";
+import { isRecord, shown, toLiteral, toText } from "../values/local-values.js";
 import type { Value } from "../values/results.js";
 import type { WindowSpec } from "./window.js";
 
@@ -256,7 +256,11 @@ export class Column {
 
   /** Names the column. A generator such as `posexplode` takes a name for each of its columns. */
   as(name: string | readonly string[], ...more: string[]): Column {
-    return new Column({ kind: "Named", value: this.syntax, names: flatten([name, more]).map(String) });
+    return new Column({
+      kind: "Named",
+      value: this.syntax,
+      names: flatten([name, more]).map((one) => toText(one, "An alias")),
+    });
   }
 
   /** The same as `as`. */
@@ -301,5 +305,5 @@ export class Column {
 }
 
 function typeFrom(type: string | DataType): DataType {
-  return typeof type === "string" ? parseType(type) : type;
+  return isRecord(type) && "kind" in type ? (type as DataType) : parseType(toText(type, "A type"));
 }

@@ -22,7 +22,7 @@ import type { SetOperator } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
 import { parseColumnName, parseExpression } from "../sql/statements.js";
 import type { Captures } from "../user/closure.js";
-import { shown, toWhole } from "../values/local-values.js";
+import { entriesOf, shown, toText, toWhole } from "../values/local-values.js";
 import type { Row } from "../values/results.js";
 import { DataFrameActions } from "./actions.js";
 import { checkpoint, localCheckpoint } from "./checkpoint.js";
@@ -39,8 +39,11 @@ import {
 import { type Aggregations, GroupedData } from "./grouped-data.js";
 import { fieldsOf, type Schema } from "./local-data.js";
 import { DataFrameNaFunctions } from "./missing-values.js";
+import { randomSplit } from "./random-split.js";
 import type { RDD } from "./rdd.js";
 import type { ActionOptions } from "./session-state.js";
+import { DESCRIBED, SUMMARIZED, summary } from "./summary.js";
+import { type Columns, unpivot } from "./unpivot.js";
 
 type Side = "left" | "right" | "full";
 /** A join's type, in any of Spark's spellings. */
@@ -49,6 +52,8 @@ export type JoinKind =
 
 /** Columns, after an optional number of partitions. */
 type Partitioning = [partitions: number, ...columns: OneOrMany<ColumnOrName>] | OneOrMany<ColumnOrName>;
+
+const newName = (name: unknown): string => toText(name, "A new name");
 
 /**
  * Rows in partitions, and the plan that computes them. A transformation returns a new DataFrame at once, and fails at
@@ -74,12 +79,12 @@ export class DataFrame extends DataFrameActions {
 
   /** Adds a column, or replaces the one of that name. */
   withColumn(name: string, column: Column): DataFrame {
-    return this.withColumns({ [name]: column });
+    return this.withColumns({ [newName(name)]: column });
   }
 
   /** Adds or replaces several columns in one step. */
   withColumns(columns: Readonly<Record<string, Column>>): DataFrame {
-    const added = Object.entries(columns).map(([name, column]) => {
+    const added = entriesOf(columns, "The new columns").map(([name, column]) => {
       if (column instanceof Column) return [name, column.syntax] as const;
       const reason = `The value for \`${name}\` must be a Column, and is ${shown(column)}.`;
       throw analysisError("NOT_COLUMN", reason, "Wrap it in col(), lit() or expr().");
@@ -89,17 +94,18 @@ export class DataFrame extends DataFrameActions {
 
   /** Renames a column, if there is one of that name. */
   withColumnRenamed(from: string, to: string): DataFrame {
-    return this.withColumnsRenamed({ [from]: to });
+    return this.withColumnsRenamed({ [toText(from, "A column's name")]: to });
   }
 
   /** Renames several columns: `{ oldName: "newName" }`. */
   withColumnsRenamed(renames: Readonly<Record<string, string>>): DataFrame {
-    return this.derive(renameColumns(this.relation, Object.entries(renames)));
+    const pairs = entriesOf(renames, "The new names").map(([from, to]) => [from, newName(to)] as const);
+    return this.derive(renameColumns(this.relation, pairs));
   }
 
   /** Renames every column, by position. */
   toDF(...names: OneOrMany<string>): DataFrame {
-    return names.length === 0 ? this : this.derive(renamed(this.relation, flatten(names)));
+    return names.length === 0 ? this : this.derive(renamed(this.relation, flatten(names).map(newName)));
   }
 
   /** Removes these columns, where they exist. */
@@ -110,7 +116,7 @@ export class DataFrame extends DataFrameActions {
 
   /** Gives the columns a qualifier, as in `col("f.fare")`. */
   as(alias: string): DataFrame {
-    return this.derive(aliased(this.relation, alias));
+    return this.derive(aliased(this.relation, newName(alias)));
   }
 
   /** The same as `as`. */
@@ -135,7 +141,7 @@ export class DataFrame extends DataFrameActions {
     on?: Column | string | readonly Column[] | readonly string[] | null,
     how: JoinKind = "inner",
   ): DataFrame {
-    const [right, joinType] = [this.operand(other), joinTypeNamed(how)];
+    const [right, joinType] = [toFrame(other).relation, joinTypeNamed(how)];
     const terms = flatten<ColumnOrName>([on ?? []]);
     if (terms.length > 0 && terms.every((term) => typeof term === "string")) {
       return this.derive(joinUsing(this.relation, right, joinType, terms));
@@ -153,7 +159,11 @@ export class DataFrame extends DataFrameActions {
   /** A join strategy such as `"broadcast"`, `"merge"` or `"shuffle_hash"`, or a shuffle such as `"rebalance"`. */
   hint(name: string, ...parameters: OneOrMany<ColumnOrValue>): DataFrame {
     return this.derive(
-      applyHint(this.relation, { name, args: flatten(parameters).map(columnSyntax) }, this.environment),
+      applyHint(
+        this.relation,
+        { name: toText(name, "A hint's name"), args: flatten(parameters).map(columnSyntax) },
+        this.environment,
+      ),
     );
   }
 
@@ -175,6 +185,22 @@ export class DataFrame extends DataFrameActions {
   /** Aggregates all rows into one. */
   agg(...aggregations: Aggregations): DataFrame {
     return this.groupBy().agg(...aggregations);
+  }
+
+  /** Turns columns into rows: the `ids`, a value column's name, and its value. Null `values` means all other columns. */
+  unpivot(ids: Columns, values: Columns | null, nameColumn: string, valueColumn: string): DataFrame {
+    return unpivot(this, ids, values, [nameColumn, valueColumn]);
+  }
+
+  /** The count, mean, stddev, min and max of these columns; by default of every numeric and string one. */
+  describe(...columns: OneOrMany<ColumnOrName>): DataFrame {
+    return (flatten(columns).length > 0 ? this.select(...columns) : this).summary(DESCRIBED);
+  }
+
+  /** `describe` with the quartiles, or with these statistics: any of its own, `"count_distinct"`, or such as `"90%"`. */
+  summary(...statistics: OneOrMany<string>): DataFrame {
+    const chosen = flatten(statistics);
+    return summary(this, chosen.length > 0 ? chosen : SUMMARIZED);
   }
 
   /** One of each set of equal rows. */
@@ -200,7 +226,7 @@ export class DataFrame extends DataFrameActions {
 
   /** The rows of both, matched by name. With `allowMissingColumns`, a column that one side lacks is null there. */
   unionByName(other: DataFrame, allowMissingColumns = false): DataFrame {
-    const sides = alignByName(this.relation, this.operand(other), allowMissingColumns);
+    const sides = alignByName(this.relation, toFrame(other).relation, allowMissingColumns);
     return this.derive(setOperation("union", true, sides, this.environment));
   }
 
@@ -258,6 +284,11 @@ export class DataFrame extends DataFrameActions {
     return this.derive(sample(this.relation, fraction as number, withReplacement as boolean, exact));
   }
 
+  /** Deals each row to one part, with chances in proportion to the weights. A seed gives the parts that it gives on Spark. */
+  randomSplit(weights: readonly number[], seed?: number | bigint): DataFrame[] {
+    return randomSplit(this, weights, seed);
+  }
+
   /** Shuffles the rows: by the hash of the columns, or evenly if there are none. */
   repartition(...partitioning: Partitioning): DataFrame {
     return this.shuffle("hash", partitioning);
@@ -283,7 +314,7 @@ export class DataFrame extends DataFrameActions {
     return this.derive(await localCheckpoint(this.session, this.relation, options));
   }
 
-  /** Drops or fills missing values. */
+  /** Drops or fills missing values, or replaces others. */
   get na(): DataFrameNaFunctions {
     return new DataFrameNaFunctions(this);
   }
@@ -317,14 +348,8 @@ export class DataFrame extends DataFrameActions {
     return this.session.environment();
   }
 
-  private operand(other: DataFrame): Relation {
-    if (other instanceof DataFrame) return other.relation;
-    const hint = "spark.read and spark.sql return promises: await them.";
-    throw analysisError("NOT_DATAFRAME", `Expected a DataFrame, and got ${shown(other)}.`, hint);
-  }
-
   private combine(operator: SetOperator, all: boolean, other: DataFrame): DataFrame {
-    return this.derive(setOperation(operator, all, [this.relation, this.operand(other)], this.environment));
+    return this.derive(setOperation(operator, all, [this.relation, toFrame(other).relation], this.environment));
   }
 
   private shuffle(by: Shuffle["by"], partitioning: Partitioning): DataFrame {
@@ -332,4 +357,10 @@ export class DataFrame extends DataFrameActions {
     const keys = columnList(partitioning.slice(partitions === undefined ? 0 : 1) as OneOrMany<ColumnOrName>);
     return this.derive(repartition(this.relation, { by, keys, partitions }, this.environment));
   }
+}
+
+export function toFrame(given: unknown): DataFrame {
+  if (given instanceof DataFrame) return given;
+  const hint = "spark.read and spark.sql return promises: await them.";
+  throw analysisError("NOT_DATAFRAME", `Expected a DataFrame, and got ${shown(given)}.`, hint);
 }

@@ -6,7 +6,7 @@ import { isNumeric } from "../data/types.js";
 import { functionKind } from "../functions/index.js";
 import { columnName } from "../functions/print.js";
 import { outputOf } from "../plan/logical.js";
-import { toLiteral } from "../values/local-values.js";
+import { isRecord, toLiteral, toText } from "../values/local-values.js";
 import type { Value } from "../values/results.js";
 import { Column, type ColumnOrName, columnList, columnSyntax, flatten, type OneOrMany } from "./column.js";
 import type { DataFrame } from "./dataframe.js";
@@ -41,9 +41,11 @@ export class GroupedData {
   /** One row for each group, with these aggregates. */
   agg(...aggregations: Aggregations): DataFrame {
     const given = flatten<Column | Readonly<Record<string, string>>>(aggregations).flatMap((one) =>
-      typeof one !== "object" || one instanceof Column
+      !isRecord(one)
         ? columnList([one])
-        : Object.entries(one).map(([column, name]) => apply(name, columnSyntax(column))),
+        : Object.entries(one).map(([column, name]) =>
+            apply(toText(name, `The function for \`${column}\``), columnSyntax(column)),
+          ),
     );
     const { frame, grouping } = this;
     const selection = { items: this.spread(given), grouping, selectsKeys: true };

@@ -11,7 +11,11 @@ export type Schema = string | StructType | readonly Field[];
 
 export function fieldsOf(schema: Schema): readonly Field[] {
   if (typeof schema === "string") return parseSchema(schema);
-  return "fields" in schema ? schema.fields : schema;
+  const fields: unknown = Object(schema).fields ?? schema;
+  if (Array.isArray(fields) && fields.every((field) => typeof field?.name === "string" && field.type?.kind))
+    return fields;
+  const hint = 'Pass text such as "id bigint, name string", or another DataFrame\'s schema.';
+  throw analysisError("INVALID_SCHEMA", `${shown(schema)} is not a schema.`, hint);
 }
 
 export function isNames(schema: Schema | readonly string[]): schema is readonly string[] {
@@ -42,6 +46,9 @@ export function localRelation(
   schema: Schema | readonly string[] | undefined,
   timeZone: string | undefined,
 ): Relation {
+  if (typeof data === "string" || !(Symbol.iterator in Object(data))) {
+    throw analysisError("NOT_ITERABLE", `The rows must be an array or another iterable, and are ${shown(data)}.`);
+  }
   const given = [...data];
   const isScalar = (row: unknown): boolean =>
     !Array.isArray(row) && Object.prototype.toString.call(row) !== "[object Object]";

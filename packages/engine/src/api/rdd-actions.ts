@@ -61,6 +61,7 @@ export class RDDActions<T> {
     await this.lineage.cluster.dropCache(this.id);
   }
 
+  /** The level at which it is cached, or `StorageLevel.NONE`. */
   getStorageLevel(): StorageLevel {
     return this.lineage.level;
   }
@@ -91,20 +92,24 @@ export class RDDActions<T> {
     return found.slice(0, count);
   }
 
+  /** The first object. It is an error if there is none. */
   async first(options?: ActionOptions): Promise<T> {
     return atLeastOne(await this.take(1, options), "first")[0];
   }
 
+  /** Whether there are no objects. */
   async isEmpty(options?: ActionOptions): Promise<boolean> {
     return (await this.take(1, options)).length === 0;
   }
 
+  /** The number of objects. */
   async count(options?: ActionOptions): Promise<number> {
     const site = callSite("count");
     const add = capture(site, (count: number) => count + 1);
     return (await this.totals<number>(site, { zero: { spelled: 0 }, add }, options)).reduce(plus, 0);
   }
 
+  /** The total of an RDD of numbers. */
   async sum(this: RDDActions<number>, options?: ActionOptions): Promise<number> {
     const site = callSite("sum");
     const add = capture(site, (total: number, item: unknown) => {

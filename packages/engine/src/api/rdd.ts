@@ -40,16 +40,19 @@ function lineageOf(other: unknown): Lineage {
  */
 export class RDD<T> extends RDDActions<T> {
   // The first form makes TypeScript infer an array of two as a pair, which then needs no annotation.
+  /** One new object for each. */
   map<U extends [unknown, unknown]>(change: (item: T) => U, captures?: Captures): RDD<U>;
   map<U>(change: (item: T) => U, captures?: Captures): RDD<U>;
   map<U>(change: (item: T) => U, captures?: Captures): RDD<U> {
     return this.apply("map", change, captures);
   }
 
+  /** Any number of new objects for each. */
   flatMap<U>(expand: (item: T) => Iterable<U>, captures?: Captures): RDD<U> {
     return this.apply("flatMap", expand, captures);
   }
 
+  /** The objects for which the function gives a truthy value. */
   filter(keeps: (item: T) => unknown, captures?: Captures): RDD<T> {
     return this.apply("filter", keeps, captures);
   }
@@ -59,6 +62,7 @@ export class RDD<T> extends RDDActions<T> {
     return this.apply("mapPartitions", change, captures);
   }
 
+  /** `mapPartitions`, with the partition's number. */
   mapPartitionsWithIndex<U>(
     change: (index: number, items: IterableIterator<T>) => Iterable<U>,
     captures?: Captures,
@@ -76,6 +80,7 @@ export class RDD<T> extends RDDActions<T> {
     return this.apply("keyBy", keyOf, captures);
   }
 
+  /** The partitions of both, without a shuffle. Duplicates stay. */
   union(other: RDD<T>): RDD<T> {
     return this.derive(union(callSite("union"), [this.lineage, lineageOf(other)]));
   }
@@ -90,16 +95,19 @@ export class RDD<T> extends RDDActions<T> {
     return this.derive(shuffles.repartition(callSite("repartition"), this.lineage, partitionCount(numPartitions)));
   }
 
+  /** One of each set of equal objects, with a shuffle. */
   distinct(numPartitions?: number): RDD<T> {
     return this.map((item) => [item, null])
       .reduceByKey(() => null, numPartitions)
       .keys();
   }
 
+  /** The first half of each pair. */
   keys<K, V>(this: Pairs<K, V>): RDD<K> {
     return this.mapValues(() => null).map((pair) => pair[0]);
   }
 
+  /** The second half of each pair. */
   values<K, V>(this: Pairs<K, V>): RDD<V> {
     return this.mapValues((value) => value).map((pair) => pair[1]);
   }
@@ -109,6 +117,7 @@ export class RDD<T> extends RDDActions<T> {
     return this.apply("mapValues", change, captures);
   }
 
+  /** Any number of values for each, under the same key. */
   flatMapValues<K, V, U>(this: Pairs<K, V>, expand: (value: V) => Iterable<U>, captures?: Captures): RDD<[K, U]> {
     return this.apply("flatMapValues", expand, captures);
   }
@@ -143,10 +152,12 @@ export class RDD<T> extends RDDActions<T> {
     return this.derive(shuffles.partitionBy(this.wide("partitionBy", numPartitions), this.lineage));
   }
 
+  /** Sorts all pairs: a sampling job, a shuffle by range, and a sort of each partition. */
   sortByKey<K, V>(this: Pairs<K, V>, ascending = true, numPartitions?: number): RDD<[K, V]> {
     return this.derive(shuffles.sortByKey(this.wide("sortByKey", numPartitions), this.lineage, ascending));
   }
 
+  /** `sortByKey`, on a key that is computed from each object. */
   sortBy(keyOf: (item: T) => unknown, ascending = true, ...rest: ByKeyArguments): RDD<T> {
     const [{ partitions }, captures] = this.byKey("sortBy", rest);
     return this.keyBy(keyOf, captures).sortByKey(ascending, partitions).values();

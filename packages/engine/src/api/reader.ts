@@ -1,5 +1,6 @@
 import { analysisError } from "../common/errors.js";
 import type { Field } from "../data/types.js";
+import { toText } from "../values/local-values.js";
 import { DataFrame } from "./dataframe.js";
 import { FileOptionsBuilder, type Options } from "./file-options.js";
 import { fieldsOf, type Schema } from "./local-data.js";
@@ -25,7 +26,7 @@ export class DataFrameReader extends FileOptionsBuilder {
   /** Reads in the chosen format, from `paths` or the option `path`. */
   async load(paths?: Paths, action?: ActionOptions): Promise<DataFrame> {
     const { path, ...options } = this.given;
-    const all = [paths ?? [], path ?? []].flat();
+    const all = [paths ?? [], path ?? []].flat().map((one) => toText(one, "A path"));
     if (all.length === 0) throw analysisError("PATH_NOT_SPECIFIED", "No path was given to read from.");
     const request = { format: this.formatName, paths: all, options, schema: this.fields };
     return new DataFrame(this.session, await this.session.readFiles(request, action));

@@ -146,7 +146,7 @@ export class SparkSession {
   createDataFrame(rows: Iterable<unknown>, schema?: Schema | readonly string[]): DataFrame;
   createDataFrame(data: Iterable<unknown>, schema?: Schema | readonly string[]): DataFrame | Promise<DataFrame> {
     // Testing for the class would load Arrow in every program.
-    if (typeof data === "object" && "batches" in data && "schema" in data) return this.fromArrow(data as Table);
+    if ("batches" in Object(data) && "schema" in data) return this.fromArrow(data as Table);
     return new DataFrame(this.state, localRelation(data, schema, this.state.timeZone));
   }
 

@@ -15,7 +15,7 @@ import { addModule } from "../task/user-modules.js";
 import { Accumulator } from "../user/accumulator.js";
 import { Broadcast } from "../user/broadcast.js";
 import { callSite } from "../user/capture.js";
-import { shown } from "../values/local-values.js";
+import { shown, toText } from "../values/local-values.js";
 import type { Row } from "../values/results.js";
 import { partitionCount, RDD } from "./rdd.js";
 import { wholeNumber } from "./rdd-actions.js";
@@ -71,7 +71,12 @@ export class SparkContext {
     const { cluster } = this.session.backend;
     return new RDD(
       this.session,
-      sources.textFile(cluster, callSite("textFile"), [paths].flat(), partitionCount(minPartitions)),
+      sources.textFile(
+        cluster,
+        callSite("textFile"),
+        [paths].flat().map((path) => toText(path, "A path")),
+        partitionCount(minPartitions),
+      ),
     );
   }
 

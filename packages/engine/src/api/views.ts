@@ -3,6 +3,7 @@ import type { Relation } from "../analyzer/relation.js";
 import { aliased } from "../analyzer/sources.js";
 import { analysisError } from "../common/errors.js";
 import { nearestNames } from "../common/nearest.js";
+import { toText } from "../values/local-values.js";
 
 /** Resolves a view's query, asking `table` for the views that it reads. */
 export type ViewDefinition = (table: (name: string) => Relation) => Relation;
@@ -15,6 +16,10 @@ interface View {
   readonly reads: ReadonlyMap<string, Relation>;
 }
 
+function keyOf(name: string): string {
+  return toText(name, "A view's name").toLowerCase();
+}
+
 /** A session's temporary views. As on Spark, one that SQL defined follows replacements of the views that it reads. */
 export class Views {
   private readonly views = new Map<string, View>();
@@ -25,11 +30,11 @@ export class Views {
 
   /** The view as it was last resolved, which is what a cache of it holds. */
   peek(name: string): Relation | undefined {
-    return this.views.get(name.toLowerCase())?.relation;
+    return this.views.get(keyOf(name))?.relation;
   }
 
   get(name: string, checked = new Set<string>()): Relation {
-    const key = name.toLowerCase();
+    const key = keyOf(name);
     const view = this.views.get(key);
     if (!view) {
       const nearest = nearestNames(name, this.names);
@@ -49,7 +54,7 @@ export class Views {
   }
 
   delete(name: string): void {
-    this.views.delete(name.toLowerCase());
+    this.views.delete(keyOf(name));
   }
 
   private store(name: string, definition: ViewDefinition): Relation {
@@ -61,14 +66,14 @@ export class Views {
       return relation;
     };
     const relation = aliased(definition(table));
-    if (reached.has(name.toLowerCase())) {
+    if (reached.has(keyOf(name))) {
       throw analysisError(
         "RECURSIVE_VIEW",
         `The view ${quoted(name)} would read itself.`,
         "Give the new view another name.",
       );
     }
-    this.views.set(name.toLowerCase(), { name, definition, relation, reads });
+    this.views.set(keyOf(name), { name, definition, relation, reads });
     return relation;
   }
 }

@@ -2,6 +2,7 @@ import { columnsNamed } from "../analyzer/names.js";
 import type { Relation } from "../analyzer/relation.js";
 import { analysisError } from "../common/errors.js";
 import type { SaveMode } from "../plan/files.js";
+import { entriesOf, toText } from "../values/local-values.js";
 import { flatten, type OneOrMany } from "./column.js";
 import { FileOptionsBuilder, type Options } from "./file-options.js";
 import type { ActionOptions, SessionState } from "./session-state.js";
@@ -22,7 +23,9 @@ export class DataFrameWriter extends FileOptionsBuilder {
 
   /** What to do if the folder exists. The default is an error. */
   mode(mode: SaveMode | "error"): this {
-    const name = mode.toLowerCase().replace(/^(error|default)$/, "errorifexists");
+    const name = toText(mode, "A save mode")
+      .toLowerCase()
+      .replace(/^(error|default)$/, "errorifexists");
     if (!MODES.includes(name)) {
       throw analysisError("INVALID_SAVE_MODE", `Unknown save mode: ${mode}.`, `The modes are ${MODES.join(", ")}.`);
     }
@@ -46,7 +49,13 @@ export class DataFrameWriter extends FileOptionsBuilder {
     const path = folder ?? optionPath;
     if (!path) throw analysisError("PATH_NOT_SPECIFIED", "No path was given to write to.");
     return query.write(
-      { format: this.formatName, path, mode: this.saveMode, options, partitionBy: this.folders },
+      {
+        format: this.formatName,
+        path: toText(path, "A path"),
+        mode: this.saveMode,
+        options,
+        partitionBy: this.folders,
+      },
       action,
     );
   }
@@ -71,7 +80,8 @@ export class DataFrameWriter extends FileOptionsBuilder {
     return this.saveAs("arrow", folder, options);
   }
 
-  private async saveAs(format: string, folder: string, { mode, ...options }: Options = {}): Promise<void> {
+  private async saveAs(format: string, folder: string, given?: Options): Promise<void> {
+    const { mode, ...options } = Object.fromEntries(entriesOf(given ?? {}, "The options"));
     if (mode !== undefined) this.mode(String(mode) as SaveMode);
     return this.format(format).options(options).save(folder);
   }

@@ -72,16 +72,19 @@ export class Configuration {
 
   /** Changes a setting for the queries that follow. Those that shape the executors are fixed once they run. */
   set(key: string, value: SettingValue): void {
+    if (typeof key !== "string") throw analysisError("NOT_STR", "conf.set takes one key, as a string, and its value.");
     this.requireModifiable(key);
     this.store(key, String(value));
   }
 
+  /** Goes back to the default. */
   unset(key: string): void {
     this.requireModifiable(key);
     this.given.delete(key);
     this.parsed = undefined;
   }
 
+  /** Whether the setting can change while the session runs. */
   isModifiable(key: string): boolean {
     return !isModelled(key) || key.startsWith("spark.sql.");
   }

@@ -6,7 +6,6 @@ import type { Cluster } from "../scheduler/cluster.js";
 import { CacheManager } from "./cache-manager.js";
 import { Query, type Session } from "./query.js";
 
-export type { ExplainMode } from "../explain/explain.js";
 export type { Action } from "./action-run.js";
 export type { Query };
 

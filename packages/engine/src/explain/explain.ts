@@ -6,7 +6,9 @@ import { formattedText } from "./formatted.js";
 import { logicalText } from "./logical-text.js";
 import { type PlanView, physicalText } from "./plan-view.js";
 
-export type ExplainMode = "simple" | "extended" | "cost" | "formatted";
+export const EXPLAIN_MODES = ["simple", "extended", "cost", "formatted"] as const;
+/** How much `explain` shows. */
+export type ExplainMode = (typeof EXPLAIN_MODES)[number];
 
 /** There is no parsed plan to show: a DataFrame's plan is resolved as it is built. */
 export function explainQuery(

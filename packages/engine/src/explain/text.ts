@@ -18,7 +18,7 @@ export function expressionsText(expressions: readonly Expression[], separator?: 
   return listText(expressions, explainText, separator);
 }
 
-export function sortOrderText({ key, descending, nullsFirst }: SortOrder): string {
+function sortOrderText({ key, descending, nullsFirst }: SortOrder): string {
   return `${explainText(key)} ${descending ? "DESC" : "ASC"} NULLS ${nullsFirst ? "FIRST" : "LAST"}`;
 }
 

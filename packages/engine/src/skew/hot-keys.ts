@@ -1,7 +1,8 @@
 import { count, desc, lit } from "../api/functions.js";
 import type { Column, DataFrame, Value } from "../index.js";
-import { columnOf, refusal, unusedName } from "./salt.js";
+import { columnOf, refusal, requireFrames, unusedName } from "./salt.js";
 
+/** A key that holds a large share of the rows. */
 export interface HotKey {
   /** One value for each key column. */
   readonly key: readonly Value[];
@@ -11,6 +12,7 @@ export interface HotKey {
   readonly rows: number;
 }
 
+/** How `hotKeys` samples, and what it counts as hot. */
 export interface HotKeyOptions {
   /** The least share of the rows that makes a key hot. The default is 0.05. */
   readonly minShare?: number;
@@ -31,6 +33,7 @@ export async function hotKeys(
   keys: string | readonly string[],
   { minShare = 0.05, fraction, seed = 0 }: HotKeyOptions = {},
 ): Promise<HotKey[]> {
+  requireFrames(frame);
   if (!(minShare > 0 && minShare <= 1)) throw refusal(`minShare must be above 0 and at most 1, and is ${minShare}.`);
   const keyed = frame.select([keys].flat().map((name) => columnOf(frame, name)));
   const sampled = fraction ?? Math.min(1, SAMPLE_ROWS / (await keyed.count()));

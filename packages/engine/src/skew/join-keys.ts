@@ -12,8 +12,8 @@ export interface KeyNames {
 
 export function keyNames(on: JoinKeys): KeyNames {
   const shared = typeof on === "string" || Array.isArray(on);
-  const left = shared ? [on as string | string[]].flat() : Object.keys(on);
-  const right = shared ? left : Object.values(on);
+  const left = shared ? [on as string | string[]].flat() : Object.keys(on ?? {});
+  const right = shared ? left : Object.values(on ?? {});
   if (left.length > 0 && right.every((name) => typeof name === "string")) return { left, right, shared };
   throw refusal("The keys must be column names.", 'Pass "id", ["a", "b"] or { leftName: "rightName" }.');
 }

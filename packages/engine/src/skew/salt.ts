@@ -1,6 +1,7 @@
 import { floor, rand } from "../api/functions.js";
-import { type Column, type DataFrame, SparkError } from "../index.js";
+import { type Column, DataFrame, SparkError } from "../index.js";
 
+/** How keys are salted. */
 export interface SaltOptions {
   /** How many pieces a key is cut into. The default is 16. */
   readonly salts?: number;
@@ -12,6 +13,14 @@ const MAX_SALTS = 100_000;
 
 export function refusal(reason: string, hint?: string): SparkError {
   return new SparkError({ type: "AnalysisException", errorClass: "UNSUPPORTED_SKEW_REMEDY", reason, hint });
+}
+
+export function requireFrames(...frames: unknown[]): void {
+  if (frames.every((frame) => frame instanceof DataFrame)) return;
+  throw refusal(
+    "The DataFrames come first, and then the keys.",
+    "spark.read and spark.sql return promises: await them.",
+  );
 }
 
 export function saltCount({ salts = 16 }: SaltOptions): number {
@@ -26,6 +35,7 @@ export function randomSalt(options: SaltOptions): Column {
 
 /** The column with exactly this name, even if it holds dots. */
 export function columnOf(frame: DataFrame, name: string): Column {
+  if (typeof name !== "string") throw refusal("Keys and aggregated columns are given by name, as strings.");
   return frame.col(`\`${name.replaceAll("`", "``")}\``);
 }
 

@@ -1,6 +1,6 @@
 import * as F from "../api/functions.js";
 import type { Column, DataFrame } from "../index.js";
-import { columnOf, randomSalt, refusal, type SaltOptions, saltCount, unusedName } from "./salt.js";
+import { columnOf, randomSalt, refusal, requireFrames, type SaltOptions, saltCount, unusedName } from "./salt.js";
 
 /** Each result's name, with its function and the column that it reads: `{ total: ["sum", "fare"] }`. */
 export type SaltedAggregates = Readonly<Record<string, readonly [fn: string, column: string]>>;
@@ -56,6 +56,10 @@ export function saltedAggregate(
   aggregates: SaltedAggregates,
   options: SaltOptions = {},
 ): DataFrame {
+  requireFrames(frame);
+  if (!Object.values(aggregates ?? [undefined]).every(Array.isArray)) {
+    throw refusal("Each aggregate is a function's name and a column's.", 'Pass { total: ["sum", "fare"] }.');
+  }
   const salt = unusedName("salt", frame);
   const partials: Column[] = [];
   const merges = Object.entries(aggregates).map(([name, [fn, column]]) => {

@@ -2,8 +2,9 @@ import { array, explode, lit, sequence, when } from "../api/functions.js";
 import type { DataFrame, JoinKind } from "../index.js";
 import { type HotKeyList, isHot } from "./hot-keys.js";
 import { type JoinKeys, joinOn, keepsRightRows, keyNames, requireLikeTypes } from "./join-keys.js";
-import { randomSalt, refusal, type SaltOptions, saltCount, unusedName } from "./salt.js";
+import { randomSalt, refusal, requireFrames, type SaltOptions, saltCount, unusedName } from "./salt.js";
 
+/** The options of `saltedJoin`. */
 export interface SaltedJoinOptions extends SaltOptions {
   /** `"inner"` (the default), `"left"`, `"semi"` or `"anti"`. */
   readonly how?: JoinKind;
@@ -23,6 +24,7 @@ export function saltedJoin(
   on: JoinKeys,
   options: SaltedJoinOptions = {},
 ): DataFrame {
+  requireFrames(left, right);
   const { how = "inner", hotKeys } = options;
   if (keepsRightRows(how)) {
     const reason = `Salting would get a ${how} join wrong: each copy of a right row that meets no left row would come out as unmatched.`;

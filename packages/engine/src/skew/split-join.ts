@@ -2,8 +2,9 @@ import { broadcast, not } from "../api/functions.js";
 import type { DataFrame, JoinKind } from "../index.js";
 import { type HotKeyList, isHot } from "./hot-keys.js";
 import { type JoinKeys, joinOn, keepsRightRows, keyNames, requireLikeTypes } from "./join-keys.js";
-import { refusal } from "./salt.js";
+import { refusal, requireFrames } from "./salt.js";
 
+/** The options of `splitJoin`. */
 export interface SplitJoinOptions {
   /** `"inner"` (the default), `"left"`, `"semi"` or `"anti"`. */
   readonly how?: JoinKind;
@@ -18,6 +19,7 @@ export interface SplitJoinOptions {
  * keys are joined as usual, and a union adds the two. The price is that each side is read twice.
  */
 export function splitJoin(left: DataFrame, right: DataFrame, on: JoinKeys, options: SplitJoinOptions): DataFrame {
+  requireFrames(left, right);
   if (!Array.isArray(options?.hotKeys)) {
     throw refusal("splitJoin needs the hot keys.", "Pass { hotKeys: await hotKeys(left, keys) }.");
   }

@@ -1,13 +1,15 @@
 /** Statements: a query, or a command about views, caches and settings. */
+
 import type { FileQuery, NameSyntax, Query, StarSyntax, Syntax } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
 import type { Field } from "../data/types.js";
+import type { ExplainMode } from "../explain/explain.js";
+import { toText } from "../values/local-values.js";
 import { namedExpression } from "./expressions.js";
 import { query, seesQuery } from "./queries.js";
 import { parseWhole, type Tokens } from "./tokens.js";
 import { fields } from "./types.js";
 
-export type ExplainMode = "simple" | "extended" | "cost" | "formatted";
 type Options = Readonly<Record<string, string>>;
 
 interface View {
@@ -139,6 +141,7 @@ export function parseExpression(sql: string): Syntax {
 
 /** The argument of `col`: dots separate the parts of a name, unless they are between backticks. */
 export function parseColumnName(name: string): NameSyntax | StarSyntax {
+  toText(name, "A column's name");
   const parts: string[] = [];
   const part = /(?:`((?:[^`]|``)*)`|([^.`]+))(\.(?!$)|$)/y;
   for (let match = part.exec(name); match; match = part.exec(name)) {

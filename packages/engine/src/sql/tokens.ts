@@ -1,6 +1,7 @@
 import { MAX_SQL_NESTING } from "../analyzer/limits.js";
 import type { FileQuery } from "../analyzer/syntax.js";
 import type { SparkError } from "../common/errors.js";
+import { toText } from "../values/local-values.js";
 import { errorAt, type Token, tokenAt } from "./lexer.js";
 
 /** The parser's place in the text. Tokens are cut as it asks for them, since SET takes the rest of the text as it is. */
@@ -11,7 +12,9 @@ export class Tokens {
   private index = 0;
   private nesting = 0;
 
-  constructor(readonly sql: string) {}
+  constructor(readonly sql: string) {
+    toText(sql, "SQL text");
+  }
 
   peek(ahead = 0): Token {
     while (this.tokens.length <= this.index + ahead) this.tokens.push(tokenAt(this.sql, this.tokens.at(-1)?.end ?? 0));

@@ -14,6 +14,7 @@ export class Accumulator<Item = number, Value = number> {
     this.total = currentTask() ? undefined : totalOf(id);
   }
 
+  /** Adds a number to the sum, or an item to the list. */
   add(item: Item): void {
     const isList = this.id < 0;
     if (!isList && typeof item !== "number") {
@@ -31,11 +32,13 @@ export class Accumulator<Item = number, Value = number> {
     else if (this.total) this.total.amount = addAmount(this.total.amount, amount);
   }
 
+  /** The total so far. Only the driver can read it. */
   get value(): Value {
     const { amount } = this.onDriver();
     return (this.id < 0 ? ((amount ?? []) as unknown[]).map(unspell) : (amount ?? 0)) as Value;
   }
 
+  /** Starts again from nothing. */
   reset(): void {
     this.onDriver().amount = undefined;
   }

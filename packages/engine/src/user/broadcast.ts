@@ -22,6 +22,7 @@ export class Broadcast<Value = unknown> {
     private readonly remove?: () => Promise<void>,
   ) {}
 
+  /** The shared value. Do not change it: the tasks of a thread see one copy. */
   get value(): Value {
     this.held ??= { value: this.fetch() as Value };
     return this.held.value;

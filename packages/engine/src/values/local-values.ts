@@ -18,7 +18,7 @@ export function shown(value: unknown): string {
   return inspect(value, { depth: 1, maxArrayLength: 5, maxStringLength: 60, breakLength: Number.POSITIVE_INFINITY });
 }
 
-function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
+export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
   return Object.prototype.toString.call(value) === "[object Object]" && !(value instanceof Decimal);
 }
 
@@ -162,6 +162,17 @@ export function toLiteral(value: unknown): Literal {
   }
   const type = commonType([value], "lit");
   return literal(toDatum(value, { name: "lit", type, nullable: true }), type);
+}
+
+/** Programs run without a type check, so an argument that is declared a string may be anything. */
+export function toText(value: unknown, what: string): string {
+  if (typeof value === "string") return value;
+  throw analysisError("NOT_STR", `${what} must be a string, and is ${shown(value)}.`);
+}
+
+export function entriesOf<Value>(record: Readonly<Record<string, Value>>, what: string): [string, Value][] {
+  if (isRecord(record)) return Object.entries(record);
+  throw analysisError("NOT_DICT", `${what} must be given as a plain object, not as ${shown(record)}.`);
 }
 
 export function toWhole(value: unknown, what: string): Whole {

@@ -10,7 +10,7 @@ import {
   flatten,
   valueSyntax,
 } from "../column.js";
-import type { DataFrame } from "../dataframe.js";
+import { type DataFrame, toFrame } from "../dataframe.js";
 import type { Input, Inputs } from "./define.js";
 
 /** The column of this name. Dots reach into a table's alias or a struct; backticks keep them in the name. */
@@ -38,7 +38,7 @@ export function when(condition: Column, value: ColumnOrValue): Column {
 
 /** Asks a join to send this side whole to every executor, whatever its size. */
 export function broadcast(frame: DataFrame): DataFrame {
-  return frame.hint("broadcast");
+  return toFrame(frame).hint("broadcast");
 }
 
 function distinctly(name: string, args: Inputs): Column {

@@ -7,7 +7,7 @@ import { parseType } from "../../sql/types.js";
 import { callSite, capture } from "../../user/capture.js";
 import "../../user/udf-kernel.js";
 import type { Captures } from "../../user/closure.js";
-import { shown } from "../../values/local-values.js";
+import { shown, toText } from "../../values/local-values.js";
 import { Column, columnSyntax } from "../column.js";
 import type { Input } from "./define.js";
 
@@ -54,7 +54,7 @@ export class UDFRegistration {
   register(name: string, defined: UserDefinedFunction): UserDefinedFunction;
   register(name: string, body: UdfBody, returnType: string | DataType, captures?: Captures): UserDefinedFunction;
   register(name: string, body: UdfBody, returnType?: string | DataType, captures?: Captures): UserDefinedFunction {
-    if (functionKind(name.toLowerCase()))
+    if (functionKind(toText(name, "A function's name").toLowerCase()))
       throw analysisError("ROUTINE_ALREADY_EXISTS", `\`${name}\` is a built-in function.`, "Choose another name.");
     const isDefined = typeof body === "function" && "definition" in body;
     const named = (isDefined ? (body as UserDefinedFunction) : udf(body, returnType as string, captures)).withName(
