@@ -34,7 +34,12 @@ async function findingsOf(statements: string[], settings: Record<string, string>
     .create();
   try {
     for (const statement of statements.slice(0, -1)) await spark.sql(statement);
-    await (await spark.sql(statements[statements.length - 1])).write.format("noop").mode("overwrite").save();
+    const last = await spark.sql(statements[statements.length - 1]);
+    // A job that fails is in the log, and so among the findings.
+    await last.write
+      .format("noop")
+      .save()
+      .catch((error) => expect(error.errorClass).toBe("HEAP_EXHAUSTED"));
   } finally {
     await spark.stop();
   }
@@ -63,4 +68,14 @@ test.each([
   const left = (await findingsOf(statements, { ...settings, ...cure })).map((finding) => finding.kind);
   expect(left).not.toContain(kind);
   expect(left).not.toContain("spill");
+});
+
+test("the first suggestion cures a collect_list that fills the heap", async () => {
+  const notes = "(SELECT id, rpad(string(id), 500, 'x') AS note FROM range(0, 60000, 1, 8))";
+  const heap = { "spark.testing.memory": "128m", "spark.testing.reservedMemory": "0" };
+  const grouped = (keys: string) => findingsOf([`SELECT collect_list(note) FROM ${notes} GROUP BY ${keys}`], heap);
+  const [{ kind, suggestions }] = await grouped("id % 2");
+  expect(kind).toBe("executor-oom");
+  const bucket = /such as (.*) to the key/.exec(suggestions[0].text)?.[1];
+  expect((await grouped(`id % 2, ${bucket}`)).filter(({ failure }) => failure)).toEqual([]);
 });

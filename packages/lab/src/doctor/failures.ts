@@ -60,8 +60,9 @@ function explainHeap(patient: Patient, examined?: Examined): Pick<Finding, "caus
         "An aggregate such as collect_list keeps all of a group's values on the heap, untracked. One group cannot spill, and more partitions do not divide it.",
       suggestions: [
         {
-          text: "Make the groups smaller: add a column or a bucket number to the key, or use an aggregate that does not keep every value.",
+          text: "Make the groups many and small: add a bucket such as pmod(hash(id), 1000) to the key. A few buckets will not do, because a task holds up to 128 groups at once.",
         },
+        { text: "Use an aggregate that does not keep every value." },
         doubleHeap(patient),
       ],
     };
