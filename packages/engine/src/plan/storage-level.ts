@@ -18,6 +18,7 @@ export const StorageLevel = {
   OFF_HEAP: { ...NONE, useDisk: true, useMemory: true, useOffHeap: true },
 } as const satisfies Record<string, StorageLevel>;
 
+/** A level by its name, such as `"MEMORY_AND_DISK"`. */
 export type StorageLevelName = keyof typeof StorageLevel;
 
 let lastDatasetId = 0;

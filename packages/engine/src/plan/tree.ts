@@ -30,10 +30,6 @@ export function transformUp<Node extends Links<Node>>(node: Node, rewrite: (node
   return rewrite(mapChildren(node, (child) => transformUp(child, rewrite)));
 }
 
-export function transformDown<Node extends Links<Node>>(node: Node, rewrite: (node: Node) => Node): Node {
-  return mapChildren(rewrite(node), (child) => transformDown(child, rewrite));
-}
-
 /** Every node, parents first. */
 export function nodesOf<Node extends Links<Node>>(root: Node, into: Node[] = []): Node[] {
   into.push(root);

@@ -18,14 +18,17 @@ export const KINDS = [
   "oversized-executor",
 ] as const;
 
+/** What a finding is about. */
 export type Kind = (typeof KINDS)[number];
 
+/** One change to try. */
 export interface Suggestion {
   readonly text: string;
   /** Present if settings alone make the change. */
   readonly settings?: Readonly<Record<string, string>>;
 }
 
+/** One thing that slowed or broke a run. */
 export interface Finding {
   readonly kind: Kind;
   /** Null for a finding about the whole application. */
@@ -43,6 +46,7 @@ export interface Finding {
   readonly failure?: boolean;
 }
 
+/** What the doctor found, and what the log did not let it check. */
 export interface Diagnosis {
   readonly findings: readonly Finding[];
   /** The checks that this log cannot support. */

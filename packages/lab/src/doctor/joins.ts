@@ -19,7 +19,7 @@ export function joinType(join: PlanNode): string {
 }
 
 /** The shuffle that feeds one side of a join. */
-export function shuffleUnder(node: PlanNode): PlanNode | undefined {
+function shuffleUnder(node: PlanNode): PlanNode | undefined {
   if (/^(Reused)?Exchange$/.test(node.name)) return node;
   return node.children.length === 1 && /^Sort$|ShuffleRead/.test(node.name)
     ? shuffleUnder(node.children[0])

@@ -86,10 +86,6 @@ export class Patient {
     return savedMs > 0 && savedMs >= share * this.busyMs;
   }
 
-  stagesOf(query: Query): Examined[] {
-    return this.stages.filter((examined) => examined.query === query);
-  }
-
   stagesRunning(node: PlanNode): Examined[] {
     return this.stages.filter(({ work }) => work.operators.includes(node) || work.writes === node);
   }

@@ -11,6 +11,7 @@ import { note } from "../terminal/text.js";
 import type { GivenSettings } from "./settings.js";
 import type { Watcher } from "./watcher.js";
 
+/** A program to run, and how. */
 export interface Application {
   /** A .ts, .js or .mjs file. */
   readonly program: string;
@@ -26,6 +27,7 @@ export interface Application {
   readonly onEventLog?: (path: string) => void;
 }
 
+/** How an application ended. */
 export interface Finished {
   readonly exitCode: number;
   /** Whether Ctrl-C, or another signal to this process, ended it. */
@@ -41,6 +43,7 @@ export interface Finished {
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const GRACE_MS = 3000;
 
+/** Runs a program as `spillway submit` does. A failure is an exit code, not a rejection. */
 export async function runApplication(application: Application): Promise<Finished> {
   const { program, args = [], settings = {}, title = basename(program), capture, silent } = application;
   const scratch = createScratchFolder(settings["spark.local.dir"]);

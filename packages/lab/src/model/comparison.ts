@@ -18,6 +18,7 @@ export interface Profile {
   readonly plans: readonly { readonly description: string; readonly lines: readonly PlanLine[] }[];
 }
 
+/** Runs side by side. Each list of values is in the order of `names`. */
 export interface Comparison {
   readonly names: readonly string[];
   /** `changes` says how each run moved from the first. It is empty where the move is under a tenth. */
@@ -43,6 +44,7 @@ function outline(node: PlanNode, depth: number, lines: PlanLine[]): PlanLine[] {
   return lines;
 }
 
+/** Keeps of a run what `compare` needs. */
 export function profileOf(run: Run): Profile {
   const settings = [run.settings, ...run.queries.map((query) => query.settings)].flatMap((given) =>
     Object.entries(given),
@@ -77,6 +79,7 @@ function differ(values: readonly unknown[]): boolean {
   return values.some((value) => value !== values[0]);
 }
 
+/** Finds what differs, taking the first run as the baseline. */
 export function compare(profiles: readonly Profile[]): Comparison {
   const names = profiles.map(({ name }) => name);
   const keys = [...new Set(profiles.flatMap(({ settings }) => Object.keys(settings)))].sort();

@@ -5,6 +5,7 @@
 import type { AdaptiveDecisionEvent } from "../../../engine/src/events/adaptive-events.js";
 import type { MemoryEvent, MemoryLayoutEvent, MemorySampleEvent } from "../../../engine/src/events/memory-events.js";
 
+/** Where a task, stage, job or query stands. */
 export type Status = "pending" | "running" | "succeeded" | "failed" | "killed" | "skipped";
 
 /** The figures that each task reports, and that add up over a stage or an executor (`peakMemory` takes the largest). */
@@ -35,6 +36,7 @@ export interface Task extends Figures {
   error: string;
 }
 
+/** One of an operator's metrics, over its tasks. */
 export interface MetricValue {
   total: number;
   /** The most that one task reported. */
@@ -66,6 +68,7 @@ export interface Stage {
   tasks: Task[];
 }
 
+/** The stages that one action, or one step of an adaptive query, ran. */
 export interface Job {
   id: number;
   description: string;
@@ -77,6 +80,7 @@ export interface Job {
   error?: string;
 }
 
+/** Names one of an operator's metrics. Its value is in `metrics`, under this id. */
 export interface PlanMetric {
   id: number;
   name: string;
@@ -84,6 +88,7 @@ export interface PlanMetric {
   type: string;
 }
 
+/** An operator of a physical plan. */
 export interface PlanNode {
   name: string;
   /** Its line in `explain()`. */
@@ -113,6 +118,7 @@ export interface Query {
   decisions: AdaptiveDecisionEvent[];
 }
 
+/** One partition of a cached dataset, on one executor. */
 export interface Block {
   partition: number;
   executorId: string;
@@ -152,8 +158,10 @@ export interface InferredIncident {
 /** A moment at which memory ran short. */
 export type Incident = Exclude<MemoryEvent, MemoryLayoutEvent | MemorySampleEvent> | InferredIncident;
 
+/** What an executor's memory held at one moment. */
 export type Sample = Pick<MemorySampleEvent, "time" | "execution" | "storage" | "untracked">;
 
+/** An executor, or the driver. */
 export interface Executor {
   id: string;
   host: string;
@@ -175,6 +183,7 @@ export interface Executor {
   incidentsLeftOut: number;
 }
 
+/** One application. */
 export interface Run {
   id: string;
   name: string;

@@ -22,7 +22,7 @@ export interface Skew {
 }
 
 /** One attempt for each partition: the one that read the most. */
-export function tasksByPartition(stage: Stage): Task[] {
+function tasksByPartition(stage: Stage): Task[] {
   const best = new Map<number, Task>();
   const read = (task: Task): number => task.shuffleReadRows + task.inputBytes;
   for (const task of stage.tasks) {
@@ -32,6 +32,7 @@ export function tasksByPartition(stage: Stage): Task[] {
   return [...best.values()];
 }
 
+/** How uneven the tasks of a stage were, if that can be said. */
 export function skewOf(stage: Stage): Skew | undefined {
   const unit = stage.totals.shuffleReadRows > 0 ? "rows" : "bytes";
   const size = (task: Task): number => (unit === "rows" ? task.shuffleReadRows : task.inputBytes);

@@ -8,6 +8,7 @@ import { type Skew, skewOf } from "./skew.js";
 
 const PICTURE_BARS = 16;
 
+/** A run's main figures. */
 export interface RunSummary {
   /** `unfinished`: still running, or cut off. */
   readonly outcome: "succeeded" | "failed" | "unfinished";
@@ -69,6 +70,11 @@ function describeWorst(run: Run, stage: Stage): RunSummary["worstStage"] {
   };
 }
 
+function withoutTask({ task: _, ...figures }: Skew): RunSummary["skew"] {
+  return figures;
+}
+
+/** The figures of the side-by-side table. */
 export function summarize(run: Run): RunSummary {
   const stages = run.stages.filter((stage) => stage.tasks.length > 0);
   const totals = totalOf(stages);
@@ -103,7 +109,7 @@ export function summarize(run: Run): RunSummary {
     taskMs: totals.duration,
     gcMs: totals.gcTime,
     largestTaskRows: heaviest ? mostRows(heaviest) : 0,
-    skew: found && (({ task: _, ...figures }) => figures)(found),
+    skew: found && withoutTask(found),
     worstStage: worst && describeWorst(run, worst),
   };
 }

@@ -8,7 +8,7 @@ import { describeTime, MEMORY_COLUMNS } from "./table.js";
 
 type Panel = Pick<Standings, "title" | "variants">;
 
-const [ROW, PAD, CHARACTER, BARS, TIME, COLUMN] = [24, 16, 7, 240, 130, 74];
+const [ROW, PAD, CHARACTER, BARS, TIME, COLUMN] = [24, 16, 8, 240, 130, 74];
 const LONGEST_NAME = 70;
 const STYLE = `text{font:12px system-ui,sans-serif;fill:#1f2328}.end{text-anchor:end}.head{font-weight:600}.bad{fill:#b3261e}
 .fits{fill:#3b7dd8}.spills{fill:#e08a1e}path{stroke:#1f2328;fill:none}`;
@@ -22,9 +22,8 @@ function columns(left: number, y: number, cells: readonly string[], style = ""):
   return cells.map((cell, index) => text(left + BARS + TIME + (index + 1) * COLUMN, y, cell, `end ${style}`.trim()));
 }
 
-function drawVariant(variant: VariantResult, left: number, y: number, longestMs: number): string[] {
+function drawVariant(variant: VariantResult, cells: string[], left: number, y: number, longestMs: number): string[] {
   const { name, time, spilledMemoryBytes } = variant;
-  const cells = MEMORY_COLUMNS.map(([, show]) => show(variant));
   const labels = [text(left - 8, y, shorten(name, LONGEST_NAME), "end"), ...columns(left, y, cells)];
   if (!time) return [...labels, text(left, y, describeTime(variant), "bad")];
   const { meanMs, marginMs = 0 } = time;
@@ -44,13 +43,16 @@ export function drawChart(panels: readonly Panel[]): string {
   const all = panels.flatMap(({ variants }) => variants);
   const longestMs = maxOf(all, ({ time }) => (time ? time.meanMs + (time.marginMs ?? 0) : 0)) || 1;
   const left = PAD + 8 + CHARACTER * maxOf(all, ({ name }) => Math.min(name.length, LONGEST_NAME));
-  const headings = MEMORY_COLUMNS.map(([heading]) => heading);
+  const filled = MEMORY_COLUMNS.filter(([, show]) => all.some((variant) => show(variant) !== "-"));
+  const headings = filled.map(([heading]) => heading);
   const shapes: string[] = [];
   let y = PAD / 2;
   for (const { title, variants } of panels) {
     shapes.push(text(PAD, y, shorten(title, LONGEST_NAME), "head"), ...columns(left, y, headings, "head"));
-    for (const [index, variant] of variants.entries())
-      shapes.push(...drawVariant(variant, left, y + (index + 1) * ROW, longestMs));
+    for (const [index, variant] of variants.entries()) {
+      const cells = filled.map(([, show]) => show(variant));
+      shapes.push(...drawVariant(variant, cells, left, y + (index + 1) * ROW, longestMs));
+    }
     y += (variants.length + 1.5) * ROW;
   }
   shapes.push(text(PAD, y, "Mean time with its 95% margin. An orange bar spilled."));

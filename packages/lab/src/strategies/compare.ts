@@ -14,12 +14,14 @@ type SettingValues = Readonly<Record<string, SettingValue>>;
 /** Returns a DataFrame, collected rows, a plain value, or an object of those. It may be async. */
 export type Strategy = (spark: SparkSession) => unknown;
 
+/** A variant with settings of its own. */
 export interface Variant {
   /** Takes the place of the shared job. */
   readonly job?: Strategy;
   readonly settings?: SettingValues;
 }
 
+/** What `compareStrategies` compares. */
 export interface Strategies {
   /** The title of the table and the chart. */
   readonly title?: string;

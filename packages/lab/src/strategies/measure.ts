@@ -12,6 +12,7 @@ export interface Contender {
   run(purpose: "check" | "sample"): Promise<Trial>;
 }
 
+/** A variant's time, over its samples. */
 export interface Timing {
   readonly meanMs: number;
   /** Half the width of the mean's 95% confidence interval. One sample has none. */

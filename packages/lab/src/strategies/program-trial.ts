@@ -8,7 +8,7 @@ import { outcomeOf } from "../model/summary.js";
 import type { Trial } from "./trial.js";
 
 /** Ctrl-C ends the whole series of runs, and not only the one that it met. */
-export class Interrupted extends UsageError {
+class Interrupted extends UsageError {
   constructor() {
     super("Interrupted.");
   }

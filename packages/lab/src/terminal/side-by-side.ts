@@ -2,6 +2,7 @@ import { MEASURES } from "../model/measures.js";
 import type { RunSummary } from "../model/summary.js";
 import { table } from "./text.js";
 
+/** One column of the table. */
 export interface NamedSummary {
   readonly name: string;
   readonly summary: RunSummary;
