@@ -44,7 +44,9 @@ test("rows come out at about the other LZ4's size", () => {
 
 test("bytes that read as NaNs or negative zeros survive copying, before and after V8 optimizes it", () => {
   const odd = [0x7ff0000000000001n, 0xfff7fffffff7ffffn, 0xfff6fffffff6ffffn, 0xffffffffffffffffn, 1n << 63n, 0n];
-  const source = Bytes.of(new Uint8Array(BigUint64Array.from({ length: 64 }, (_, n) => odd[(n * n + (n >> 3)) % 6]).buffer));
+  const source = Bytes.of(
+    new Uint8Array(BigUint64Array.from({ length: 64 }, (_, n) => odd[(n * n + (n >> 3)) % 6]).buffer),
+  );
   const target = Bytes.allocate(source.length);
   let wrong = 0;
   for (let round = 0; round < 200_000; round++) {

@@ -12,10 +12,14 @@ import type { AggregateStep } from "../plan/physical.js";
 import type { GroupStart, GroupState } from "./group-state.js";
 import { compileProjection, type Projection } from "./projection.js";
 import { type Program, placesIn, RowLoop } from "./row-loop.js";
-import { overwriteSlot, readSlot } from "./slots.js";
+import { incrementSlot, overwriteSlot, readSlot } from "./slots.js";
 
 /** Replaced strings stay in their vector's bytes until there is this much more than was live. */
 const GARBAGE_BYTES = 256 * KiB;
+
+/** The buffers of this many groups no longer fit the processor's cache. */
+const MANY_GROUPS = 2 ** 15;
+const TOUCHED_AHEAD = 512;
 
 type Advance = (
   batch: Batch,
@@ -25,6 +29,15 @@ type Advance = (
   to: number,
   onGroup?: GroupStart,
 ) => void;
+
+const NO_OPERAND: Operand = { value: "", isNull: NEVER };
+
+/** A count of rows can be neither null nor too large, so it needs none of the checks of `+`. */
+function isIncrementOf(field: Attribute, update: Expression): boolean {
+  if (update.kind !== "Call" || update.name !== "+" || field.nullable || field.type.kind !== "long") return false;
+  const [left, right] = update.args;
+  return left === field && right.kind === "Literal" && right.value === 1;
+}
 
 /**
  * With `oneGroup`, the buffer's doubles, ints and booleans stay in registers for the whole loop. Longs do not: V8 would
@@ -46,11 +59,16 @@ function compileTransition(
   const code = new RowLoop((id) => held.get(id) ?? inState(id) ?? inBatch(id));
   for (const condition of [filter, when])
     if (condition) code.line(`if (!(${isTrue(code.evaluate(condition))})) continue;`);
-  const operands = set.map((expression) => code.evaluate(expression));
+  const counts = set.map((expression, field) => isIncrementOf(buffer[field], expression));
+  const operands = set.map((expression, field) => (counts[field] ? NO_OPERAND : code.evaluate(expression)));
   // A field's new value may be another's old one, so the variables change only after every field is settled.
   const [before, changes, after]: string[][] = [[], [], []];
   for (const [field, { id, type }] of buffer.entries()) {
     const vector = code.vector("state", field);
+    if (counts[field]) {
+      code.line(incrementSlot(vector, "group"));
+      continue;
+    }
     if (!held.has(id)) {
       code.line(overwriteSlot(type, vector, "group", operands[field]));
       continue;
@@ -158,7 +176,10 @@ class Folder implements GroupState {
       this.advanceOneGroup(batch, this.state, groupOf, from, to);
     } else {
       this.advance ??= plan.update(partition);
-      this.advance(batch, this.state, groupOf, from, to, onGroup);
+      for (let start = from, end = from; start < to; start = end) {
+        end = onGroup ? to : this.touchAhead(groupOf, start, to);
+        this.advance(batch, this.state, groupOf, start, end, onGroup);
+      }
     }
     this.collectGarbage();
   }
@@ -185,6 +206,14 @@ class Folder implements GroupState {
   keep(picks: Int32Array, count: number): void {
     for (let field = 0; field < this.fields.length; field++) this.rebuild(field, count, picks);
     this.groups = count;
+  }
+
+  /** Fetches the next rows' buffers, so that the cache misses overlap, and returns where those rows end. */
+  private touchAhead(groupOf: Int32Array, from: number, to: number): number {
+    if (this.groups < MANY_GROUPS) return to;
+    const end = Math.min(to, from + TOUCHED_AHEAD);
+    for (const field of this.fields) field.touch(groupOf, from, end);
+    return end;
   }
 
   private collectGarbage(): void {

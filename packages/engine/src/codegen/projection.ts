@@ -134,7 +134,7 @@ export type Predicate = (batch: Batch, picks: Int32Array) => number;
 
 const planPredicate = oncePerPlan((condition: Expression, input) => {
   const code = new RowLoop(placesIn(input));
-  code.line(`if (${isTrue(code.evaluate(condition))}) picks[passed++] = row;`);
+  code.line(`picks[passed] = row; passed += +(${isTrue(code.evaluate(condition))}) | 0;`);
   return code.compile<Predicate>(
     "batch, picks",
     (body) => `const count = batch.count;

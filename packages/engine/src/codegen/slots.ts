@@ -7,9 +7,13 @@ export function bindArrays(vector: string): string {
   return `const ${vector}w = ${vector}.words, ${vector}d = ${vector}.doubles, ${vector}n = ${vector}.nulls, ${vector}h = +${vector}.hasNulls | 0;`;
 }
 
+function wordsOf(vector: string, index: string): [string, string] {
+  return [`${vector}w[${index} << 1]`, `${vector}w[(${index} << 1) | 1]`];
+}
+
 /** `slice` gives the name of a Slice to reuse. */
 export function readSlot(type: DataType, vector: string, index: string, slice: () => string): string {
-  const [first, second] = [`${vector}w[2 * ${index}]`, `${vector}w[2 * ${index} + 1]`];
+  const [first, second] = wordsOf(vector, index);
   switch (formOf(type)) {
     case "boolean":
       return `${first} !== 0`;
@@ -26,7 +30,7 @@ export function readSlot(type: DataType, vector: string, index: string, slice: (
 }
 
 function writeValue(type: DataType, vector: string, index: string, value: string): string {
-  const [first, second] = [`${vector}w[2 * ${index}]`, `${vector}w[2 * ${index} + 1]`];
+  const [first, second] = wordsOf(vector, index);
   switch (formOf(type)) {
     case "boolean":
       return `${first} = ${value} ? 1 : 0;`;
@@ -52,6 +56,11 @@ function orNull(vector: string, index: string, { isNull }: Operand, write: strin
 /** Writes to a vector that has just been reset. */
 export function writeSlot(type: DataType, vector: string, index: string, operand: Operand): string {
   return orNull(vector, index, operand, writeValue(type, vector, index, operand.value));
+}
+
+/** Adds one to a long. */
+export function incrementSlot(vector: string, index: string): string {
+  return `if ((${vector}w[${index} << 1] = (${vector}w[${index} << 1] + 1) | 0) === 0) ${vector}w[(${index} << 1) | 1]++;`;
 }
 
 /** Replaces a value. A wide decimal keeps its 16 bytes, so that a running total leaves no garbage. */

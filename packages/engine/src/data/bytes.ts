@@ -40,6 +40,12 @@ export class Bytes {
   }
 }
 
+/** A source of large buffers that are worth reusing. */
+export interface Allocator {
+  take(length: number): Bytes;
+  give(bytes: Bytes): void;
+}
+
 export const NO_BYTES = Bytes.allocate(0);
 
 /** Above this length `set` is worth the cost of making a view for it. */

@@ -1,6 +1,7 @@
 /**
- * A key's print is three words that stand for it in a hash table. For one number or one short string the print is the
- * key itself, so a lookup touches nothing but its bucket. For any other key it is a hash, and a match must be checked.
+ * A key's print is three words that stand for it in a hash table. For one number, two small ones or one short string
+ * the print is the key itself, so a lookup touches nothing but its bucket. For any other key it is a hash, and a match
+ * must be checked.
  */
 import type { Vector } from "./vector.js";
 
@@ -21,6 +22,10 @@ export function hashOfPrint(first: number, second: number, third: number): numbe
 }
 
 export function printKeys(keys: readonly Vector[], from: number, to: number, prints: Int32Array): void {
+  if (keys.length === 2 && !keys[0].holdsSlices && !keys[1].holdsSlices) {
+    printPairs(keys[0], keys[1], from, to, prints);
+    return;
+  }
   if (keys.length !== 1) {
     for (let at = PRINT_WORDS * from; at < PRINT_WORDS * to; at += PRINT_WORDS) {
       prints[at] = prints[at + 1] = 0;
@@ -40,6 +45,19 @@ function printSlots({ words }: Vector, from: number, to: number, prints: Int32Ar
     prints[at] = words[2 * row];
     prints[at + 1] = words[2 * row + 1];
     prints[at + 2] = 0;
+  }
+}
+
+function printPairs(a: Vector, b: Vector, from: number, to: number, prints: Int32Array): void {
+  const { words: aWords, nulls: aNulls } = a;
+  const { words: bWords, nulls: bNulls } = b;
+  for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
+    const aHigh = aWords[(row << 1) | 1];
+    const bHigh = bWords[(row << 1) | 1];
+    const isSmall = (aHigh | bHigh) === 0;
+    prints[at] = isSmall ? aWords[row << 1] : mix(mix(1, aHigh), aWords[row << 1]);
+    prints[at + 1] = isSmall ? bWords[row << 1] : mix(mix(1, bHigh), bWords[row << 1]);
+    prints[at + 2] = isSmall ? aNulls[row] | (bNulls[row] << 1) : HASHED;
   }
 }
 

@@ -1,6 +1,6 @@
 import { powerOfTwo } from "../common/units.js";
 import { ColumnStore } from "./batch.js";
-import { equalBytes } from "./bytes.js";
+import { type Allocator, type Bytes, equalBytes } from "./bytes.js";
 import { HASHED, hashOfPrint, PRINT_WORDS, printKeys } from "./key-prints.js";
 import type { DataType } from "./types.js";
 import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
@@ -37,11 +37,15 @@ const BUCKET_WORDS = 4;
 /** A table of this many words no longer fits the processor's cache. */
 const LARGE_TABLE_WORDS = 2 ** 17;
 
+/** A table below this size stays sparse, since every collision is a branch that the processor cannot predict. */
+const SPARSE_TABLE_WORDS = 2 ** 14;
+
 /** Few enough that their pages stay in the processor's table of addresses. */
 const TOUCHED_AHEAD = 128;
 
 /** Scratch space for one batch at a time. */
 let prints = NO_INDEXES;
+const likelyIds = new Int32Array(TOUCHED_AHEAD);
 
 /**
  * Numbers distinct keys 0, 1, 2, … in order of arrival. Aggregates, hash joins and the cache's dictionaries all keep
@@ -51,8 +55,12 @@ export class KeyTable implements KeyIndex {
   readonly store: ColumnStore;
   readonly keys: readonly Vector[];
   buckets: Int32Array;
+  private readonly pool: Allocator | undefined;
+  private pooled: Bytes | undefined;
 
-  constructor(types: readonly DataType[], expectedKeys = 8) {
+  /** With a `pool`, large buckets come from there, and the owner calls `release` when it has finished. */
+  constructor(types: readonly DataType[], expectedKeys = 8, pool?: Allocator) {
+    this.pool = pool;
     this.store = new ColumnStore(types);
     this.keys = this.store.vectors;
     this.buckets = new Int32Array(2 * BUCKET_WORDS * powerOfTwo(expectedKeys));
@@ -69,7 +77,7 @@ export class KeyTable implements KeyIndex {
   assign(keys: readonly Vector[], from: number, to: number, ids: Int32Array, admit?: (row: number) => boolean): number {
     const printed = printsOf(keys, from, to);
     for (let row = from; row < to; ) {
-      const end = touchAhead(this.buckets, printed, row, to);
+      const end = touchAhead(this, printed, row, to);
       for (row = findUntilAbsent(this, keys, printed, row, end, ids, true); row < end; ) {
         if (admit !== undefined && !admit(row)) return row;
         ids[row] = this.add(keys, row, printed, ids[row]);
@@ -84,6 +92,13 @@ export class KeyTable implements KeyIndex {
     this.buckets.fill(0);
   }
 
+  /** Ends the lookups. The keys stay. */
+  release(): void {
+    if (this.pooled) this.pool?.give(this.pooled);
+    this.pooled = undefined;
+    this.buckets = NO_INDEXES;
+  }
+
   private add(keys: readonly Vector[], row: number, printed: Int32Array, bucket: number): number {
     const id = this.store.count++;
     for (let column = 0; column < keys.length; column++) {
@@ -94,8 +109,18 @@ export class KeyTable implements KeyIndex {
     buckets[bucket + 1] = printed[PRINT_WORDS * row + 1];
     buckets[bucket + 2] = printed[PRINT_WORDS * row + 2];
     buckets[bucket + 3] = id + 1;
-    if (2 * BUCKET_WORDS * id >= buckets.length) this.buckets = doubled(buckets);
+    if ((buckets.length < SPARSE_TABLE_WORDS ? 8 : 2) * BUCKET_WORDS * id >= buckets.length) this.grow();
     return id;
+  }
+
+  private grow(): void {
+    const words = (this.buckets.length < LARGE_TABLE_WORDS ? 4 : 2) * this.buckets.length;
+    const pooled = words > LARGE_TABLE_WORDS ? this.pool?.take(4 * words) : undefined;
+    const buckets = pooled ? pooled.words.subarray(0, words).fill(0) : new Int32Array(words);
+    rehash(this.buckets, buckets);
+    this.release();
+    this.buckets = buckets;
+    this.pooled = pooled;
   }
 }
 
@@ -103,7 +128,7 @@ export class KeyTable implements KeyIndex {
 export function findKeys(index: KeyIndex, keys: readonly Vector[], count: number, ids: Int32Array): void {
   const printed = printsOf(keys, 0, count);
   for (let row = 0; row < count; ) {
-    row = findUntilAbsent(index, keys, printed, row, touchAhead(index.buckets, printed, row, count), ids, false);
+    row = findUntilAbsent(index, keys, printed, row, touchAhead(index, printed, row, count), ids, false);
   }
 }
 
@@ -112,7 +137,7 @@ function homeOf(first: number, second: number, third: number, mask: number): num
 }
 
 function printsOf(keys: readonly Vector[], from: number, to: number): Int32Array {
-  prints = withRoom(prints, PRINT_WORDS * to + 1);
+  prints = withRoom(prints, PRINT_WORDS * to);
   printKeys(keys, from, to, prints);
   return prints;
 }
@@ -121,16 +146,22 @@ function printsOf(keys: readonly Vector[], from: number, to: number): Int32Array
  * Loads the buckets of the next rows, and returns where those end. No branch depends on these loads, so their cache
  * misses overlap, and the lookups that follow find their buckets cached.
  */
-function touchAhead(buckets: Int32Array, printed: Int32Array, from: number, to: number): number {
+function touchAhead({ buckets, keys }: KeyIndex, printed: Int32Array, from: number, to: number): number {
   if (buckets.length < LARGE_TABLE_WORDS) return to;
-  const end = Math.min(to, from + TOUCHED_AHEAD);
+  const count = Math.min(to - from, TOUCHED_AHEAD);
   const mask = buckets.length - BUCKET_WORDS;
-  let touched = 0;
-  for (let at = PRINT_WORDS * from; at < PRINT_WORDS * end; at += PRINT_WORDS) {
-    touched ^= buckets[homeOf(printed[at], printed[at + 1], printed[at + 2], mask)];
+  for (let row = 0, at = PRINT_WORDS * from; row < count; row++, at += PRINT_WORDS) {
+    likelyIds[row] = buckets[homeOf(printed[at], printed[at + 1], printed[at + 2], mask) | 3];
   }
-  printed[PRINT_WORDS * to] = touched; // Kept, so that the compiler keeps the loads.
-  return end;
+  // A match of hashes is checked against the stored key, which is most likely the one in the first bucket.
+  let hashed = 0;
+  for (let row = 0, at = PRINT_WORDS * from + 2; row < count; row++, at += PRINT_WORDS) {
+    const isChecked = Number(printed[at] === HASHED) & Number(likelyIds[row] !== 0);
+    likelyIds[hashed] = likelyIds[row] - 1;
+    hashed += isChecked;
+  }
+  for (const key of keys) key.touch(likelyIds, 0, hashed);
+  return from + count;
 }
 
 /** If it `stops` at an absent key, it returns that row and leaves in `ids` the bucket where the key belongs. */
@@ -161,8 +192,7 @@ function findUntilAbsent(
   return to;
 }
 
-function doubled(old: Int32Array): Int32Array {
-  const buckets = new Int32Array(2 * old.length);
+function rehash(old: Int32Array, buckets: Int32Array): void {
   const mask = buckets.length - BUCKET_WORDS;
   for (let from = 0; from < old.length; from += BUCKET_WORDS) {
     if (old[from + 3] === 0) continue;
@@ -170,5 +200,4 @@ function doubled(old: Int32Array): Int32Array {
     while (buckets[bucket + 3] !== 0) bucket = (bucket + BUCKET_WORDS) & mask;
     for (let word = 0; word < BUCKET_WORDS; word++) buckets[bucket + word] = old[from + word];
   }
-  return buckets;
 }

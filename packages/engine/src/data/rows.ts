@@ -43,9 +43,11 @@ export function findRecords(bytes: Bytes, fields: number, into: Rows): Rows {
   const { words } = bytes;
   const { starts, lengths } = into;
   let count = 0;
-  for (let at = LENGTH_BYTES; at <= size; at += LENGTH_BYTES + lengths[count++]) {
+  for (let at = LENGTH_BYTES; at <= size; count++) {
+    const length = words[(at >> 2) - 1];
     starts[count] = at;
-    lengths[count] = words[(at >> 2) - 1];
+    lengths[count] = length;
+    at = (at + length + LENGTH_BYTES) | 0;
   }
   into.bytes = bytes;
   into.count = count;
@@ -123,52 +125,52 @@ export class RowEncoder {
       starts,
       count,
     } = this.rows;
+    const { nulls, holdsSlices } = column;
     for (let row = 0; row < count; row++) {
-      if (column.nulls[from + row] === 0) continue;
-      words[(starts[row] >> 2) + (field >> 5)] |= 1 << field;
-      words[(starts[row] >> 2) + slotWord + 1] = 0;
+      const isNull = nulls[(from + row) | 0];
+      words[((starts[row] >> 2) + (field >> 5)) | 0] |= isNull << field;
+      if (holdsSlices && isNull === 1) words[(starts[row] >> 2) + slotWord + 1] = 0;
     }
   }
 
-  private writeSlots({ words: slots }: Vector, slotWord: number, from: number): void {
-    const {
-      bytes: { words },
-      starts,
-      count,
-    } = this.rows;
-    for (let row = 0, value = 2 * from; row < count; row++, value += 2) {
-      const slot = (starts[row] >> 2) + slotWord;
-      words[slot] = slots[value];
-      words[slot + 1] = slots[value + 1];
-    }
+  private writeSlots({ doubles }: Vector, slotWord: number, from: number): void {
+    const { bytes, starts, count } = this.rows;
+    const { view } = bytes;
+    const slot = slotWord << 2;
+    for (let row = 0; row < count; row++) view.setFloat64((starts[row] + slot) | 0, doubles[(from + row) | 0], true);
   }
 
   private writeSlices({ words: slots, bytes: source }: Vector, slotWord: number, from: number): void {
     const { bytes, starts, count } = this.rows;
     const { tails } = this;
     const { words } = bytes;
-    const { view } = source;
-    const lastSafeEnd = source.length - 4;
     for (let row = 0, value = 2 * from; row < count; row++, value += 2) {
       const length = slots[value];
-      const start = slots[value + 1];
       const tail = tails[row];
-      const base = starts[row] >> 2;
-      words[base + slotWord] = length;
-      words[base + slotWord + 1] = tail;
+      const start = starts[row];
+      const slot = ((start >> 2) + slotWord) | 0;
+      words[slot] = length;
+      words[(slot + 1) | 0] = tail;
       tails[row] = tail + align8(length);
-      if (length > 24 || start + length > lastSafeEnd) {
-        copyBytes(source, start, bytes, (base << 2) + tail, length);
-        continue;
-      }
-      // The target is padded, so the last bytes can go as one masked word.
-      let target = base + (tail >> 2);
-      let done = 0;
-      for (; done + 4 <= length; done += 4) words[target++] = view.getInt32(start + done, true);
-      if (done < length) words[target] = view.getInt32(start + done, true) & ((1 << ((length - done) << 3)) - 1);
+      copyPadded(source, slots[value | 1], bytes, (start + tail) | 0, length);
     }
   }
 }
+
+/** The target is aligned and padded with zeros, so a short value goes as two masked words. */
+function copyPadded(from: Bytes, start: number, to: Bytes, at: number, length: number): void {
+  if (length >= 8 || length === 0 || start + 8 > from.length) {
+    copyBytes(from, start, to, at, length);
+    return;
+  }
+  to.words[at >> 2] = from.view.getInt32(start, true) & LOW_BYTES[2 * length];
+  to.words[(at >> 2) + 1] = from.view.getInt32(start + 4, true) & LOW_BYTES[2 * length + 1];
+}
+
+/** For each length below 8, the two words that have so many bytes set. */
+const LOW_BYTES = new Int32Array(
+  BigUint64Array.from({ length: 8 }, (_, bytes) => (1n << BigInt(8 * bytes)) - 1n).buffer,
+);
 
 function addSliceLengths(slots: Int32Array, from: number, count: number, lengths: Int32Array): void {
   for (let row = 0; row < count; row++) lengths[row] += align8(slots[2 * (from + row)]);
@@ -177,30 +179,52 @@ function addSliceLengths(slots: Int32Array, from: number, count: number, lengths
 /** Shows rows as a batch. A column is read only if asked for, and its slices stay where they are. */
 export class RowDecoder {
   private readonly vectors: Vector[];
+  /** Each word of null bits, joined over the batch's rows: which fields have any null. */
+  private readonly nullBits: number[] = [];
 
   constructor(types: readonly DataType[]) {
     this.vectors = vectorsFor(types);
   }
 
   decode(rows: Rows): Batch {
+    this.nullBits.length = 0;
     return lazyBatch(rows.count, (field) => this.readField(rows, field), rows);
   }
 
-  private readField({ bytes, starts, count }: Rows, field: number): Vector {
-    const column = this.vectors[field].reset(count);
-    column.bytes = bytes;
-    const { words } = bytes;
-    const { words: slots, holdsSlices } = column;
-    const slotWord = (nullBitsBytes(this.vectors.length) >> 2) + 2 * field;
-    for (let row = 0; row < count; row++) {
-      const base = starts[row] >> 2;
-      if ((words[base + (field >> 5)] & (1 << field)) !== 0) {
-        column.setNull(row);
-      } else {
-        slots[2 * row] = words[base + slotWord];
-        slots[2 * row + 1] = words[base + slotWord + 1] + (holdsSlices ? starts[row] : 0);
-      }
-    }
+  private readField(rows: Rows, field: number): Vector {
+    const column = this.vectors[field].reset(rows.count);
+    column.bytes = rows.bytes;
+    const slot = nullBitsBytes(this.vectors.length) + 8 * field;
+    if (column.holdsSlices) readSlices(rows, slot >> 2, column.words);
+    else readSlots(rows, slot, column.doubles);
+    const word = field >> 5;
+    this.nullBits[word] ??= allNullBits(rows, word);
+    column.hasNulls = (this.nullBits[word] & (1 << field)) !== 0;
+    if (column.hasNulls) readNulls(rows, field, column.nulls);
     return column;
   }
+}
+
+function readSlots({ bytes: { view }, starts, count }: Rows, slot: number, into: Float64Array): void {
+  for (let row = 0; row < count; row++) into[row] = view.getFloat64((starts[row] + slot) | 0, true);
+}
+
+function readSlices({ bytes: { words }, starts, count }: Rows, slotWord: number, into: Int32Array): void {
+  for (let row = 0; row < count; row++) {
+    const start = starts[row];
+    const slot = ((start >> 2) + slotWord) | 0;
+    const offset = words[(slot + 1) | 0];
+    into[row << 1] = words[slot];
+    into[(row << 1) | 1] = offset === 0 ? 0 : offset + start; // Only a null's offset is 0.
+  }
+}
+
+function allNullBits({ bytes: { words }, starts, count }: Rows, word: number): number {
+  let bits = 0;
+  for (let row = 0; row < count; row++) bits |= words[((starts[row] >> 2) + word) | 0];
+  return bits;
+}
+
+function readNulls({ bytes: { words }, starts, count }: Rows, field: number, into: Uint8Array): void {
+  for (let row = 0; row < count; row++) into[row] = (words[((starts[row] >> 2) + (field >> 5)) | 0] >>> field) & 1;
 }

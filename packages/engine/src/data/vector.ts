@@ -5,6 +5,8 @@ import { fromWords, highWord, lowWord, readWide, type Whole, WIDE_DECIMAL_BYTES,
 const NO_WORDS = new Int32Array(0);
 const NO_DOUBLES = new Float64Array(0);
 const NO_FLAGS = new Uint8Array(0);
+/** Takes what a loop loaded only to have it cached, so that the compiler keeps the loads. */
+export const touched = new Int32Array(1);
 
 /**
  * One column. Each value has the 8-byte slot that it would have in a row, so a single loop moves any type.
@@ -16,7 +18,7 @@ const NO_FLAGS = new Uint8Array(0);
  * | float64 | read it as `doubles[i]` |                  |
  * | slice   | length                  | start in `bytes` |
  *
- * A null's slot is all zeros. `bytes` is either borrowed from the source of the values, or the vector's own.
+ * Any slot can be moved as a double, in one step. A null's slot is all zeros. `bytes` is either borrowed from the source of the values, or the vector's own.
  */
 export class Vector {
   readonly type: DataType;
@@ -120,8 +122,7 @@ export class Vector {
     if (this.holdsSlices) {
       this.setSlice(index, source.bytes, words[2 * from + 1], words[2 * from]);
     } else {
-      this.words[2 * index] = words[2 * from];
-      this.words[2 * index + 1] = words[2 * from + 1];
+      this.doubles[index] = source.doubles[from];
     }
   }
 
@@ -152,9 +153,21 @@ export class Vector {
   gather(source: Vector, picks: Int32Array, count: number): this {
     this.reset(count);
     this.bytes = source.bytes;
-    if (gatherSlots(source.words, picks, count, this.words)) this.setNullsAt(picks, count);
+    if (gatherSlots(source.doubles, picks, count, this.doubles)) this.setNullsAt(picks, count);
     if (source.hasNulls) this.hasNulls = gatherFlags(source.nulls, picks, count, this.nulls) || this.hasNulls;
     return this;
+  }
+
+  /** Brings the chosen values into the processor's cache. No branch depends on these loads, so their misses overlap. */
+  touch(picks: Int32Array, from: number, to: number): void {
+    const { words, nulls } = this;
+    let loaded = 0;
+    for (let row = from; row < to; row++) loaded ^= words[picks[row] << 1] ^ nulls[picks[row]];
+    if (this.holdsSlices && this.bytes.length > 0) {
+      const { u8, length } = this.bytes;
+      for (let row = from; row < to; row++) loaded ^= u8[Math.min(length - 1, words[(picks[row] << 1) | 1])];
+    }
+    touched[0] = loaded;
   }
 
   private setNullsAt(picks: Int32Array, count: number): void {
@@ -163,16 +176,14 @@ export class Vector {
 }
 
 /** Returns whether it passed over a negative pick. */
-function gatherSlots(from: Int32Array, picks: Int32Array, count: number, to: Int32Array): boolean {
-  let signs = 0;
+function gatherSlots(from: Float64Array, picks: Int32Array, count: number, to: Float64Array): boolean {
+  let hasPassed = false;
   for (let row = 0; row < count; row++) {
-    const word = picks[row] << 1;
-    signs |= word;
-    if (word < 0) continue;
-    to[row << 1] = from[word];
-    to[(row << 1) | 1] = from[word | 1];
+    const pick = picks[row];
+    if (pick >= 0) to[row] = from[pick];
+    else hasPassed = true;
   }
-  return signs < 0;
+  return hasPassed;
 }
 
 /** Returns whether any is set. It does not branch on the flags, which come in no pattern. */

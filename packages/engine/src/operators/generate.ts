@@ -26,6 +26,14 @@ export function* generate(node: GenerateExec, input: Batches, partition: number)
   }
 }
 
+/** Copies values from `row` on to every `stride`th place from `from` up to `to`. */
+function spread(source: Vector, row: number, target: Vector, from: number, to: number, stride: number): void {
+  const [values, slots] = [source.doubles, target.doubles];
+  if (source.holdsSlices || source.hasNulls)
+    for (let at = from, next = row; at < to; at += stride) target.copyValue(at, source, next++);
+  else for (let at = from, next = row; at < to; at += stride) slots[at] = values[next++];
+}
+
 class Exploder {
   row = 0;
   /** For each output row, the input row that it came from. */
@@ -52,12 +60,10 @@ class Exploder {
     for (let first = 0; first < Math.min(length, count); first++) {
       const position = (element + first) % length;
       const source = elements.column(position);
-      let parent = position < element ? row + 1 : row;
-      for (let at = first; at < count; at += length) {
-        if (firstValue === 1) columns[0].words[2 * at] = position;
-        columns[firstValue].copyValue(at, source, parent);
-        parents[at] = parent++;
-      }
+      const parent = position < element ? row + 1 : row;
+      for (let at = first, next = parent; at < count; at += length) parents[at] = next++;
+      if (firstValue === 1) for (let at = first; at < count; at += length) columns[0].words[2 * at] = position;
+      spread(source, parent, columns[firstValue], first, count, length);
     }
     this.row += Math.floor((element + count) / length);
     this.element = (element + count) % length;

@@ -1,6 +1,7 @@
 import { BATCH_BYTES } from "../data/batch.js";
 import { Bytes, copyBytes, NO_BYTES } from "../data/bytes.js";
 import { LENGTH_BYTES, type Rows } from "../data/rows.js";
+import { touched } from "../data/vector.js";
 import { BufferPool } from "../memory/buffer-pool.js";
 import type { KeyOrder } from "./key-order.js";
 import { ENTRY_WORDS, radixSort, type Sortable, sortTies, tieEnd } from "./prefix-sort.js";
@@ -116,14 +117,14 @@ export class RecordPages implements Sortable {
     for (let at = from + 2; at < end; at += ENTRY_WORDS) {
       lengthsAhead[at - from] = segmentWords[entries[at] >>> WORD_BITS][entries[at] & WORD_MASK];
     }
-    let touched = 0;
+    let loaded = 0;
     for (let at = from + 2; at < end; at += ENTRY_WORDS) {
       const words = segmentWords[entries[at] >>> WORD_BITS];
       const first = entries[at] & WORD_MASK;
       const last = first + Math.min(MOST_TOUCHED_WORDS, lengthsAhead[at - from] >> 2);
-      for (let word = last; word > first; word -= CACHE_LINE_WORDS) touched ^= words[word];
+      for (let word = last; word > first; word -= CACHE_LINE_WORDS) loaded ^= words[word];
     }
-    lengthsAhead[0] = touched; // Kept, so that the compiler keeps the loads.
+    touched[0] = loaded;
     return end;
   }
 

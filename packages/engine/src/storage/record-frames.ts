@@ -20,10 +20,12 @@ export function frameOptions(settings: Settings, compress: boolean): FrameOption
 /** Gathers records until they fill a frame, and hands each frame to `emit`. */
 export class FrameBuilder {
   readonly raw: ByteSink;
+  private readonly frameBytes: number;
   private readonly options: FrameOptions;
   private readonly emit: (frame: Buffer) => void;
 
   constructor(options: FrameOptions, emit: (frame: Buffer) => void, raw = new ByteSink()) {
+    this.frameBytes = options.frameBytes;
     this.options = options;
     this.emit = emit;
     this.raw = raw;
@@ -31,7 +33,7 @@ export class FrameBuilder {
 
   /** Returns where in `raw.bytes` to put a record of this length. */
   reserve(length: number): number {
-    if (this.raw.size + length > this.options.frameBytes) this.flush();
+    if (this.raw.size + length > this.frameBytes) this.flush();
     return this.raw.reserve(length);
   }
 

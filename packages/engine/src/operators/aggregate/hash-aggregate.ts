@@ -52,12 +52,13 @@ class AggregateMap {
     const wideDecimals = shape.bufferTypes.filter((type) => layoutOf(type) === "slice").length;
     this.grouping = grouping;
     this.bufferBytes = fixedRowBytes(shape.bufferTypes.length) + WIDE_DECIMAL_BYTES * wideDecimals;
-    this.table = new KeyTable(shape.keyTypes);
+    this.table = new KeyTable(shape.keyTypes, undefined, task.buffers);
     this.accumulator = grouping.newAccumulator();
     this.runs = new SpilledRuns(task);
     this.fast = new FastMap(grouping);
     this.reservation = task.memory.reserve(owner.name, (needed) => this.giveUpPages(needed));
     this.close = task.untilEnd(() => {
+      this.releaseLookup();
       this.runs.delete();
       task.memory.close(this.fast.reservation);
       task.memory.close(this.reservation);
@@ -89,6 +90,7 @@ class AggregateMap {
   *results(): Batches {
     const { grouping, runs } = this;
     const hasSpilled = runs.count > 0;
+    this.releaseLookup();
     if (hasSpilled) this.spill({ cause: "flush" });
     else this.reservation.release(this.budget.arrayBytes);
     grouping.task.addPeak(grouping.node.id, Math.max(this.peak, this.budget.peak));
@@ -96,6 +98,12 @@ class AggregateMap {
     yield* grouping.rowsOf(this.table.store, this.accumulator, Int32Array.from(this.fast.groups), "output");
     this.fast.reservation.release();
     yield* hasSpilled ? this.mergeRuns() : this.readMainMap();
+  }
+
+  /** The thread keeps up to `keep` bytes for the tables to come. */
+  private releaseLookup(keep?: number): void {
+    this.table.release();
+    this.grouping.task.buffers.trim(keep);
   }
 
   /** The groups that are not in the fast map. */
@@ -117,6 +125,7 @@ class AggregateMap {
   private spill(reason: SpillReason): void {
     const { grouping, table, accumulator } = this;
     const { shape, task, owner } = grouping;
+    this.releaseLookup(reason.shortfall?.cap);
     const groups = shape.keyOrder.sort(table.keys, this.mainGroups());
     const width = shape.keyTypes.length + shape.bufferTypes.length;
     const rows = grouping.rowsOf(table.store, accumulator, groups, "buffers");
@@ -127,7 +136,7 @@ class AggregateMap {
 
     const kept = Int32Array.from(this.fast.groups);
     const keptKeys = columnsOf(new RowPicker().pick(table.store, kept, kept.length), table.keys.length);
-    this.table = new KeyTable(shape.keyTypes, kept.length);
+    this.table = new KeyTable(shape.keyTypes, kept.length, task.buffers);
     this.table.assign(keptKeys, 0, kept.length, new Int32Array(kept.length));
     accumulator.keep(kept, kept.length);
     this.fast.groups = [...rowNumbers(0, kept.length)];

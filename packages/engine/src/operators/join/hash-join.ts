@@ -7,7 +7,7 @@ import { hashBuildOutOfMemory } from "../../memory/failures.js";
 import { ON_HEAP } from "../../memory/ledger.js";
 import { isPreserved, type JoinExec, streamSideOf } from "../../plan/physical.js";
 import type { TaskContext } from "../../task/task-context.js";
-import { JoinMatcher, NO_ROW } from "./matcher.js";
+import { JoinMatcher, NO_ROW, ONLY_ONE } from "./matcher.js";
 import { nestedLoop } from "./nested-loop.js";
 import { buildRelation, packsIntoLong, type Relation } from "./relation.js";
 import { type BroadcastImage, fromImage } from "./relation-image.js";
@@ -59,7 +59,7 @@ function* probeRelation(node: JoinExec, stream: Batches, relation: Relation, par
   const keyExpressions = node[`${side}Keys`];
   const projection = compileProjection(keyExpressions, node[side].output, partition);
   const matcher = new JoinMatcher(node, partition);
-  const build = matcher.track(relation.rows, relation.next);
+  const build = matcher.track(relation.rows, hasUniqueKeys(relation) ? ONLY_ONE : relation.next);
   const nullCandidate = node.nullAware && relation.rows.count > 0 ? 0 : NO_ROW;
   for (const batch of stream) {
     matcher.begin(batch);
@@ -75,15 +75,22 @@ function* probeRelation(node: JoinExec, stream: Batches, relation: Relation, par
   yield* matcher.finish(build);
 }
 
+/** Then a key's id is its row's number, as ABSENT is NO_ROW. */
+function hasUniqueKeys({ heads, rows }: Relation): boolean {
+  return heads.length === rows.count;
+}
+
 function findCandidates(
-  { index, heads }: Relation,
+  relation: Relation,
   keys: readonly Vector[],
   count: number,
   nullCandidate: number,
   first: Int32Array,
 ): void {
+  const { index, heads } = relation;
   findKeys(index, keys, count, first);
-  for (let row = 0; row < count; row++) first[row] = first[row] === ABSENT ? NO_ROW : heads[first[row]];
+  if (!hasUniqueKeys(relation))
+    for (let row = 0; row < count; row++) if (first[row] !== ABSENT) first[row] = heads[first[row]];
   if (!keys.some((key) => key.hasNulls)) return;
   for (let row = 0; row < count; row++) if (hasNull(keys, row)) first[row] = nullCandidate;
 }

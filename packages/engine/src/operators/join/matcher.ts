@@ -8,6 +8,8 @@ import { type Attribute, typesOf } from "../../plan/expressions.js";
 import { isPreserved, type JoinExec, streamSideOf } from "../../plan/physical.js";
 
 export const NO_ROW = -1;
+/** In place of the links, if no two rows have the same key. */
+export const ONLY_ONE = new Int32Array(0);
 
 /** Rows of the side that is held in memory. */
 export interface BuildRows {
@@ -124,6 +126,7 @@ export class JoinMatcher {
 
   /** Lists about a batch of candidate pairs, and moves `row` past the streamed rows that have no more. */
   private listPairs(to: number, { rows, next }: BuildRows): number {
+    if (next === ONLY_ONE) return this.listFirsts(to);
     const { first, streamPicks, buildPicks, streamMatched, needsOneMatch } = this;
     const skipsMatched = this.givesVerdicts && this.tracksStreamRows;
     const last = rows.count - 1;
@@ -141,6 +144,18 @@ export class JoinMatcher {
     }
     this.row = row;
     this.candidate = candidate;
+    return count;
+  }
+
+  private listFirsts(to: number): number {
+    const { first, streamPicks, buildPicks } = this;
+    let count = 0;
+    for (let { row } = this; row < to; row++) {
+      streamPicks[count] = row;
+      buildPicks[count] = first[row];
+      count += Number(first[row] !== NO_ROW);
+    }
+    this.row = to;
     return count;
   }
 
