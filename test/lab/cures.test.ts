@@ -71,11 +71,11 @@ test.each([
 });
 
 test("the first suggestion cures a collect_list that fills the heap", async () => {
-  const notes = "(SELECT id, rpad(string(id), 500, 'x') AS note FROM range(0, 60000, 1, 8))";
-  const heap = { "spark.testing.memory": "128m", "spark.testing.reservedMemory": "0" };
-  const grouped = (keys: string) => findingsOf([`SELECT collect_list(note) FROM ${notes} GROUP BY ${keys}`], heap);
-  const [{ kind, suggestions }] = await grouped("id % 2");
+  const notes =
+    "(SELECT id, rpad(string(id), 2000, 'xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx') AS note FROM range(0, 50000, 1, 24))";
+  const grouped = (keys: string) => findingsOf([`SELECT collect_list(note) FROM ${notes} GROUP BY ${keys}`], {});
+  const [{ kind, suggestions }] = await grouped("id < 0");
   expect(kind).toBe("executor-oom");
   const bucket = /such as (.*) to the key/.exec(suggestions[0].text)?.[1];
-  expect((await grouped(`id % 2, ${bucket}`)).filter(({ failure }) => failure)).toEqual([]);
+  expect((await grouped(`id < 0, ${bucket}`)).filter(({ failure }) => failure)).toEqual([]);
 });
