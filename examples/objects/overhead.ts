@@ -1,4 +1,4 @@
-// Each task keeps a 300 MiB table outside the heap, as a native library would. Two at once pass the default overhead.
+// Each core keeps a 300 MiB table outside the heap, as a native library would. Two of them pass the default overhead.
 import type { SparkSession } from "spillway";
 import { compare } from "./shared.js";
 
@@ -6,8 +6,9 @@ const ROWS = Number(process.argv[2] ?? 40_000_000);
 
 async function run(spark: SparkSession): Promise<string> {
   const scores = spark.sparkContext.range(0, ROWS, 1, 2).mapPartitions(function* (ids) {
-    const table = Buffer.alloc(300 * 2 ** 20, 1);
-    for (const id of ids) yield table[id % table.length];
+    const library = globalThis as { table?: Buffer };
+    library.table ??= Buffer.alloc(300 * 2 ** 20, 1);
+    for (const id of ids) yield library.table[id % library.table.length];
   });
   return `a total score of ${await scores.sum()}`;
 }

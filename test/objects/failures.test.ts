@@ -111,6 +111,15 @@ test("buffers past the overhead get the container killed, and more overhead cure
   expect(diagnose(readRun(tight.eventLogPath)).findings.map(({ kind }) => kind)).toContain("container-killed");
 });
 
+test("a task that leaves too many buffers behind is killed however soon it ends, and garbage does not count", async () => {
+  const spark = await start({ ...SMALL, "spark.executor.memoryOverhead": "100m" });
+  const once = spark.sparkContext.range(0, 1, 1, 1);
+  expect(await once.map(() => new Uint8Array(150e6).length).collect()).toEqual([150e6]);
+  await expect(once.map(() => Reflect.set(globalThis, "kept", new Uint8Array(150e6))).collect()).rejects.toThrow(
+    "Container killed by YARN",
+  );
+});
+
 test("the engine's own pages and cached typed arrays are not overhead", async () => {
   const spark = await start({ "spark.executor.memoryOverhead": "30m" });
   const padded = spark

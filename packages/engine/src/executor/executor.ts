@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { MiB } from "../common/units.js";
+import { MiB, sum } from "../common/units.js";
 import type { BlockUpdate } from "../events/journal.js";
 import type { MemorySampleEvent } from "../events/memory-events.js";
 import { Ledger } from "../memory/ledger.js";
@@ -129,8 +129,7 @@ export class Executor implements ExecutorApi {
     this.store.ledger.setCancelled(slot, false);
     const outcome = await new Promise<TaskOutcome>((resolve, reject) => {
       this.running[slot] = { request, resolve, reject };
-      // A task does not get away while the heap that it has filled is being looked at.
-      const finish = (result: TaskOutcome): unknown => this.inspection?.then(() => resolve(result)) ?? resolve(result);
+      const finish = (result: TaskOutcome): unknown => this.lastLook()?.then(() => resolve(result)) ?? resolve(result);
       this.threads[slot]
         .run({ ...request, stage: this.stages.get(request.stageKey) as SharedStage })
         .then(finish, (error) => {
@@ -189,13 +188,26 @@ export class Executor implements ExecutorApi {
   }
 
   private watchHeap(): void {
-    if (this.inspection || !this.heapUsage.state.includes(IN_USER_CODE)) return;
+    if (this.heapUsage.state.includes(IN_USER_CODE)) this.beginInspection();
+  }
+
+  /**
+   * A task does not get away while the heap that it has filled is being looked at. Nor does one that leaves too many
+   * buffers behind, however soon it ends.
+   */
+  private lastLook(): Promise<void> | undefined {
+    if (sum(this.heapUsage.leftBehind) <= this.spec.layout.overhead) return this.inspection;
+    return Promise.resolve(this.inspection).then(() => this.beginInspection());
+  }
+
+  private beginInspection(): Promise<void> {
     // Finished tasks wait for the inspection, and nothing in it would keep the program from ending.
     this.timer.ref();
-    this.inspection = this.inspect().finally(() => {
+    this.inspection ??= this.inspect().finally(() => {
       this.timer.unref();
       this.inspection = undefined;
     });
+    return this.inspection;
   }
 
   private async inspect(): Promise<void> {

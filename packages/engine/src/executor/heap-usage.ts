@@ -10,6 +10,8 @@ export interface HeapUsage {
   readonly heap: Float64Array;
   /** Buffers and typed arrays, whose bytes are outside that heap. */
   readonly native: Float64Array;
+  /** The same at the end of the thread's last task with user code, garbage included. */
+  readonly leftBehind: Float64Array;
   /** What the ledger holds on behalf of the thread's live objects. */
   readonly charged: Float64Array;
   /** The milliseconds for which the collector has paused the current task. */
@@ -27,7 +29,7 @@ const FEW_BUFFERS = 4 * MiB;
 
 export function allocateHeapUsage(threads: number): HeapUsage {
   const cells = (): Float64Array => new Float64Array(new SharedArrayBuffer(8 * threads));
-  return { heap: cells(), native: cells(), charged: cells(), gcTime: cells(), state: cells() };
+  return { heap: cells(), native: cells(), leftBehind: cells(), charged: cells(), gcTime: cells(), state: cells() };
 }
 
 /** One thread's side. It times every task's collections, and measures sizes once a task has run user code. */
@@ -63,7 +65,10 @@ export class ThreadHeap implements HeapReporter {
 
   /** Returns the task's GC time. */
   endTask(): number {
-    if (this.usage.state[this.thread] === IN_USER_CODE) this.usage.state[this.thread] = AFTER_USER_CODE;
+    if (this.usage.state[this.thread] === IN_USER_CODE) {
+      this.usage.state[this.thread] = AFTER_USER_CODE;
+      this.usage.leftBehind[this.thread] = this.read().native - this.baseline.native;
+    }
     this.hasNewGarbage = true;
     return this.addUpPauses();
   }
@@ -94,5 +99,6 @@ export class ThreadHeap implements HeapReporter {
     const { heap, native } = this.read();
     usage.heap[thread] = Math.max(0, heap - baseline.heap);
     usage.native[thread] = Math.max(0, native - baseline.native);
+    usage.leftBehind[thread] = Math.min(usage.leftBehind[thread], usage.native[thread]);
   }
 }
