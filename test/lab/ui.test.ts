@@ -127,6 +127,35 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     await shows("succeeded", "header");
   });
 
+  test("a page that is left open offers a newer run, and compares it with the last of its name", async () => {
+    const events = eventsOf(sparkLog("flights-good"));
+    const again = (event: (typeof events)[number]) =>
+      event["App ID"] ? { ...event, "App ID": "again", Timestamp: event.Timestamp + 1 } : event;
+    const logs = [sparkLog("flights-best"), writeLog(events)];
+    const ui = await serveUi(() => logs, 0);
+    onTestFinished(() => ui.close());
+    const { page, shows } = await open(`${ui.url}#/0/compare`);
+    await shows("Settings that differ");
+    logs.unshift(writeLog(events.map(again)));
+    await page.getByText("There is a newer run").getByRole("link").click();
+    await shows(/Settings that differ\s+None/);
+    expect(await Promise.all(["First run", "Second run"].map((name) => page.getByLabel(name).inputValue()))).toEqual([
+      "1",
+      "2",
+    ]);
+  });
+
+  test("a page that is left open shows the run of the next server on its port", async () => {
+    const first = await serveUi(() => [sparkLog("flights-bad")], 0);
+    const { page, shows } = await open(`${first.url}#/0/stages`);
+    await shows("SortMergeJoin");
+    first.close();
+    const second = await serveUi(() => [sparkLog("flights-best")], Number(new URL(first.url).port));
+    onTestFinished(() => second.close());
+    await shows("BroadcastHashJoin");
+    expect(await page.locator("main").innerText()).not.toContain("SortMergeJoin");
+  });
+
   test("a job's spills appear while it runs, explain themselves and replay, and --ui stays open", async () => {
     const folder = scratch();
     const app = `import { SparkSession } from "spillway";

@@ -13,6 +13,7 @@ import { SqlPage } from "./pages/sql.js";
 import { StagesPage } from "./pages/stages.js";
 import { StoragePage } from "./pages/storage.js";
 import { Notice, StatusBadge } from "./parts/bits.js";
+import { RunOptions } from "./parts/run-options.js";
 import { linkTo, type PageProps, usePlace } from "./place.js";
 import "./styles/base.css";
 import "./styles/tables.css";
@@ -34,7 +35,8 @@ const TABS: readonly [tab: string, title: string, page: (props: PageProps) => JS
 ];
 
 function ThemeButton(): JSX.Element {
-  const [dark, setDark] = useState(matchMedia("(prefers-color-scheme: dark)").matches);
+  const chosen = document.documentElement.style.colorScheme;
+  const [dark, setDark] = useState(chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
   const toggle = (): void => {
     document.documentElement.style.colorScheme = dark ? "light" : "dark";
     setDark(!dark);
@@ -54,6 +56,8 @@ function RunPages({ runs, runKey, tab, item }: Omit<PageProps, "run"> & { tab: s
   }, [title, run?.name]);
   const findings = run?.diagnosis.findings.length ?? 0;
   const outcome = run?.summary.outcome;
+  const [newest] = runs;
+  const [newestAtFirst] = useState(newest.id);
   return (
     <>
       <header>
@@ -64,11 +68,7 @@ function RunPages({ runs, runKey, tab, item }: Omit<PageProps, "run"> & { tab: s
             value={runKey}
             onChange={(event) => location.assign(linkTo(event.currentTarget.value, tab))}
           >
-            {runs.map(({ key, name, id }) => (
-              <option key={key} value={key}>
-                {name} · {id}
-              </option>
-            ))}
+            <RunOptions runs={runs} />
           </select>
           {run && outcome && (
             <span class="run-facts">
@@ -93,6 +93,11 @@ function RunPages({ runs, runKey, tab, item }: Omit<PageProps, "run"> & { tab: s
       </header>
       <main>
         {problem && <Notice>{problem}</Notice>}
+        {newest.id !== newestAtFirst && newest.key !== runKey && (
+          <Notice>
+            There is a newer run: <a href={linkTo(newest.key, tab)}>{newest.name}</a>
+          </Notice>
+        )}
         {run ? (
           <Page key={`${runKey}/${item}`} run={run} runKey={runKey} runs={runs} item={item} />
         ) : (
@@ -112,7 +117,9 @@ function App(): JSX.Element {
         <p class="quiet">{problem ?? (runs ? "Waiting for a run to start…" : "")}</p>
       </main>
     );
-  return <RunPages runs={runs} runKey={runKey ?? runs[0].key} tab={tab} item={item} />;
+  const [shown, first] = [runKey, "0"].map((key) => runs.find((run) => run.key === key) ?? runs[0]);
+  // The next command's server has the same address and keys, so only an id says that these are other runs.
+  return <RunPages key={first.id} runs={runs} runKey={shown.key} tab={tab} item={item} />;
 }
 
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -120,7 +120,7 @@ export function MemoryChart({
     >
       <rect class="user-region" x={LEFT} y={TOP} width={RIGHT - LEFT} height={y(pool) - TOP} />
       <rect class="free" x={LEFT} y={y(pool)} width={RIGHT - LEFT} height={BOTTOM - y(pool)} />
-      {ticks(pool, 5, true).map((tick) => (
+      {ticks(pool, Math.max(2, (6 * pool) / top), true).map((tick) => (
         <g key={tick} class="grid">
           <line x1={LEFT} x2={RIGHT} y1={y(tick)} y2={y(tick)} />
           <text x={LEFT - 8} y={y(tick) + 4} text-anchor="end">
@@ -155,6 +155,14 @@ export function MemoryChart({
           storage boundary, {formatBytes(boundary)}
         </text>
       </g>
+      {layout.offHeap > 0 && (
+        <g class="limit">
+          <line x1={LEFT} x2={RIGHT} y1={y(pool - layout.offHeap)} y2={y(pool - layout.offHeap)} />
+          <text x={RIGHT - 6} y={y(pool - layout.offHeap) + 15} text-anchor="end">
+            execution ends here: it has only the off-heap pool, {formatBytes(layout.offHeap)}
+          </text>
+        </g>
+      )}
       {dragged && (
         <rect
           class="dragged"

@@ -2,8 +2,10 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { shorten } from "../../src/format.js";
 import { compare, type Profile } from "../../src/model/comparison.js";
+import { largest } from "../../src/model/figures.js";
 import { useViews } from "../data.js";
 import { Section } from "../parts/bits.js";
+import { RunOptions } from "../parts/run-options.js";
 import type { PageProps } from "../place.js";
 
 const MOST_PLANS = 30;
@@ -94,9 +96,18 @@ function Differences({ profiles }: { profiles: readonly Profile[] }): JSX.Elemen
   );
 }
 
-export function ComparePage({ runs, runKey }: PageProps): JSX.Element {
-  const others = runs.map(({ key }) => key).filter((key) => key !== runKey);
-  const [keys, setKeys] = useState([runKey, others[0] ?? "", others[1] ?? ""]);
+/** A job that was run before is shown against its previous run, and any other beside the first two runs in the list. */
+function firstChoice({ run, runs, runKey }: PageProps): string[] {
+  const others = runs.filter(({ key }) => key !== runKey);
+  const earlier = others.filter(({ name, start }) => name === run.name && start < run.start);
+  const previous = largest(earlier, ({ start }) => start);
+  return previous ? [previous.key, runKey, ""] : [runKey, others[0]?.key ?? "", others[1]?.key ?? ""];
+}
+
+export function ComparePage(props: PageProps): JSX.Element {
+  const { runs } = props;
+  const [chosen, setKeys] = useState<string[]>();
+  const keys = chosen ?? firstChoice(props);
   const loaded = useViews<Profile>(keys.filter(Boolean).map((key) => `${key}/profile`));
   const profiles = loaded.flatMap(({ view }) => view ?? []);
   if (runs.length < 2)
@@ -119,15 +130,15 @@ export function ComparePage({ runs, runKey }: PageProps): JSX.Element {
             onChange={(event) => setKeys(keys.with(slot, event.currentTarget.value))}
           >
             {slot === 2 && <option value="">No third run</option>}
-            {runs.map(({ key, name, id }) => (
-              <option key={key} value={key}>
-                {name} · {id}
-              </option>
-            ))}
+            <RunOptions runs={runs} />
           </select>
         ))}
       </p>
-      {profiles.length === loaded.length && <Differences profiles={profiles} />}
+      {profiles.length === loaded.length ? (
+        <Differences profiles={profiles} />
+      ) : (
+        <p class="quiet">{loaded.find(({ problem }) => problem)?.problem ?? "Reading the logs…"}</p>
+      )}
     </Section>
   );
 }

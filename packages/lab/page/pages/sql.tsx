@@ -114,6 +114,7 @@ function QueryPage({ run, runKey, item }: PageProps): JSX.Element {
 export function SqlPage(props: PageProps): JSX.Element {
   const { run, runKey, item } = props;
   if (item !== undefined) return <QueryPage {...props} />;
+  if (run.queries.length === 1 && run.ended) return <QueryPage {...props} item={String(run.queries[0].id)} />;
   const columns: Column<QueryView>[] = [
     { title: "ID", value: ({ id }) => id },
     {

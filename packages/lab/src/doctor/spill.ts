@@ -18,7 +18,7 @@ const MOST_BYPASS_PARTITIONS = 1000;
 
 interface Spill {
   readonly tasks: readonly Task[];
-  /** What the largest task would have held, had it not spilled. */
+  /** The most that the largest task would have held, had it not spilled. */
   readonly need: number;
   /** The tasks that shared an executor's pool. */
   readonly sharing: number;
@@ -103,7 +103,9 @@ function memoryCures(patient: Patient, examined: Examined, { need, sharing }: Sp
 function spillFindings(patient: Patient, examined: Examined, tasks: readonly Task[]): Finding[] {
   const { stage, name, ids, skew: spread, work } = examined;
   const sharing = Math.min(patient.slotsPerExecutor, Math.ceil(stage.taskCount / patient.executorCount));
-  const spill = { tasks, sharing, need: maxOf(tasks, (task) => task.memorySpill + task.peakMemory) };
+  // A window reports no peak, but it spills only when its share is full.
+  const need = maxOf(tasks, (task) => task.memorySpill + (task.peakMemory || patient.executionPool / sharing));
+  const spill = { tasks, sharing, need };
   const who = spillers(examined).join(" and ") || (work.writes ? "shuffle writer" : "stage");
   const pool = `${formatBytes(patient.executionPool)}${sharing > 1 ? `, shared by up to ${sharing} tasks` : ""}`;
   const amounts = `${formatBytes(stage.totals.memorySpill)} of memory, which took ${formatBytes(stage.totals.diskSpill)} on disk`;
@@ -111,7 +113,7 @@ function spillFindings(patient: Patient, examined: Examined, tasks: readonly Tas
     kind: "spill",
     ...ids,
     title: `Stage ${stage.id} spilled ${formatBytes(stage.totals.memorySpill)}`,
-    evidence: `In ${name}, the ${who} spilled ${amounts}, in ${formatCount(tasks.length)} of ${counted(stage.tasks.length, "task")}. The largest needed about ${formatBytes(spill.need)}, and an executor's pool is ${pool}.`,
+    evidence: `In ${name}, the ${who} spilled ${amounts}, in ${formatCount(tasks.length)} of ${counted(stage.tasks.length, "task")}. The largest needed at most ${formatBytes(need)}, and an executor's pool is ${pool}.`,
     savedMs: (SPILL_COST * sum(tasks.map((task) => task.duration))) / Math.min(patient.slots, tasks.length),
   } as const;
 

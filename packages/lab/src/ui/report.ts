@@ -16,7 +16,7 @@ function embedded(name: string, view: unknown): string {
 /** Writes the UI's views of these runs as one file that needs no server. Returns its path. */
 export function writeReport(runs: readonly Run[], path = defaultReportPath(runs[0])): string {
   const [before, after] = pageShell();
-  const entries = runs.map(({ name, id }, index): RunEntry => ({ key: String(index), name, id }));
+  const entries = runs.map(({ name, id, start }, index): RunEntry => ({ key: String(index), name, id, start }));
   mkdirSync(dirname(path), { recursive: true });
   const file = openSync(path, "w");
   try {

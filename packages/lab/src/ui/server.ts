@@ -59,8 +59,8 @@ class Site {
     return this.findLogs().flatMap((path) => {
       const key = known.get(path.replace(/\.inprogress$/, "")) ?? this.readers.push(new LogReader(path)) - 1;
       try {
-        const { name, id } = this.readers[key].read((run) => run.id !== "");
-        return [{ key: String(key), name: name || basename(path), id }];
+        const { name, id, start } = this.readers[key].read((run) => run.id !== "");
+        return [{ key: String(key), name: name || basename(path), id, start }];
       } catch {
         // A folder of logs may hold other files too.
         return [];

@@ -19,6 +19,7 @@ export interface RunEntry {
   readonly key: string;
   readonly name: string;
   readonly id: string;
+  readonly start: number;
 }
 
 export interface StageView extends Omit<Stage, "tasks" | "metrics"> {
