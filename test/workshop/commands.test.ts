@@ -63,7 +63,21 @@ describe("an attendee", () => {
   });
 
   test.each([
-    ["less data", job(CURE.replace("sales", 'sales.filter("amount < 500")')), [], "answer is wrong"],
+    ["less data", job(CURE.replace("sales", 'sales.filter("amount < 500")')), [], "right shape, 2 collected rows"],
+    [
+      "another column name",
+      job(CURE.replace('sum("amount")', "count()")),
+      [],
+      "is 2 collected rows (count, shop), and should be 2 collected rows (shop, sum(amount))",
+    ],
+    ["rows that were not collected", job(CURE.replace(".collect()", "")), [], "is a DataFrame of 2 rows"],
+    [
+      "the answer of a check, and no work",
+      job('return [{ shop: 0, "sum(amount)": 499000 }, { shop: 1, "sum(amount)": 500000 }];'),
+      [],
+      "ran no task",
+    ],
+    ["a misspelt table", job(CURE).replace("{ sales }", "{ sale }"), [], 'no table "sale". This exercise has sales'],
     [
       "the answer of a run",
       job('return [{ shop: 0, "sum(amount)": 249500 }, { shop: 1, "sum(amount)": 250000 }];'),
@@ -98,6 +112,13 @@ describe("an attendee", () => {
   ])("does not pass with %s", async (_, source, flags, reason) => {
     const { code, text } = await checkOf(source, ...flags);
     expect([code, text]).toEqual([1, expect.stringContaining(reason)]);
+  });
+
+  test("is shown the tables' columns, and the rows as the job returned them", async () => {
+    writeFiles(desk, { "1-sums/job.ts": job('return sales.sort(sales.col("amount").desc()).limit(6).collect();') });
+    const { text } = await workshop("run", "1");
+    expect(text).toContain("Table sales: shop bigint, amount bigint");
+    expect(text).toMatch(/6 rows, such as shop amount [─ ]+ 1 999 0 998 /);
   });
 
   test("passes with a cure of their own, and moves on", async () => {
@@ -148,6 +169,14 @@ describe("an instructor", () => {
     [{ "job.ts": job(CURE) }, "The starter passes."],
     [{ "job.ts": job('throw new Error("oops");') }, "fails for the wrong reason. The job failed. Error: oops"],
     [{ "solution.ts": STARTER }, "The solution fails. Rows shuffled"],
+    [{ "job.ts": job(CURE.replace(".collect()", "")) }, "wrong reason. The answer is wrong. The result is a DataFrame"],
+    [
+      {
+        "exercise.json": '{ "goals": { "cacheOnDisk": 0 } }',
+        "solution.ts": job('await sales.persist("DISK_ONLY").count(); await sales.unpersist(); return 1;'),
+      },
+      "The solution fails. Cache on disk",
+    ],
     [{ "exercise.json": '{ "goals": { "spil": 0 } }' }, 'There is no goal "spil". Did you mean "spill"?'],
     [{ "exercise.json": '{ "goals": { "spill": "lots" } }' }, 'The goal "spill" must be a whole size'],
     [{ "lesson.md": "No title" }, "must begin with a title"],

@@ -2,7 +2,7 @@ CREATE TEMP VIEW parcels AS
 SELECT
   id * 3 AS parcel,
   pmod(hash(id, ${seed}), 30000) AS grams
-FROM range(0, 50000, 1, 2);
+FROM range(0, 52000, 1, 2);
 
 CREATE TEMP VIEW labels AS
 SELECT

@@ -1,6 +1,5 @@
 /** The subcommands of `spillway workshop`. Each returns its exit code. */
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { counted } from "../format.js";
@@ -126,16 +125,11 @@ export async function verify(folder: string | undefined, flags: { only?: string;
   const pack = readPack(folder);
   const chosen = flags.only?.split(",").map((name) => findExercise(pack, name.trim())) ?? pack;
   const width = Math.max(...chosen.map(({ id }) => id.length));
-  const eventFolder = mkdtempSync(join(tmpdir(), "spillway-verify-"));
   const exercises: Verification[] = [];
-  try {
-    for (const exercise of chosen) {
-      const verification = await verifyExercise(exercise, eventFolder);
-      exercises.push(verification);
-      (flags.json ? note : console.log)(describeVerification(verification, width));
-    }
-  } finally {
-    rmSync(eventFolder, { recursive: true, force: true });
+  for (const exercise of chosen) {
+    const verification = await verifyExercise(exercise);
+    exercises.push(verification);
+    (flags.json ? note : console.log)(describeVerification(verification, width));
   }
   const sound = exercises.filter(({ faults }) => faults.length === 0).length;
   console.log(

@@ -25,6 +25,7 @@ function emptyRun(): Run {
     executors: [],
     hasBlockUpdates: false,
     peakCacheBytes: 0,
+    peakCacheDiskBytes: 0,
     events: 0,
     unreadable: 0,
   };

@@ -29,6 +29,7 @@ export class MemoryTracker {
   /** Bytes in memory now, by executor and then by dataset. */
   private readonly stored = new Map<string, Record<string, number>>();
   private cacheBytes = 0;
+  private cacheDiskBytes = 0;
 
   constructor(private readonly run: Run) {
     this.executors = new Registry(run.executors);
@@ -159,6 +160,8 @@ export class MemoryTracker {
 
   private place(dataset: Dataset, block: Block, memoryBytes: number, diskBytes: number): void {
     const growth = memoryBytes - block.memoryBytes;
+    this.cacheDiskBytes += diskBytes - block.diskBytes;
+    this.run.peakCacheDiskBytes = Math.max(this.run.peakCacheDiskBytes, this.cacheDiskBytes);
     Object.assign(block, { memoryBytes, diskBytes, size: Math.max(block.size, memoryBytes, diskBytes) });
     block.wasInMemory ||= memoryBytes > 0;
     this.cacheBytes += growth;

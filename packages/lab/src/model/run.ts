@@ -201,8 +201,9 @@ export interface Run {
   datasets: Dataset[];
   executors: Executor[];
   hasBlockUpdates: boolean;
-  /** The most that cached datasets held in memory at one time. */
+  /** The most that cached datasets held at one time, in memory and on disk. */
   peakCacheBytes: number;
+  peakCacheDiskBytes: number;
   events: number;
   /** Lines that were damaged, and so left out. */
   unreadable: number;

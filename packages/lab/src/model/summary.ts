@@ -104,7 +104,7 @@ export function summarize(run: Run): RunSummary {
     spilledDiskBytes: totals.diskSpill,
     peakExecutionBytes: totals.peakMemory,
     cachedMemoryBytes: run.peakCacheBytes,
-    cachedDiskBytes: sum(blocks.map((block) => block.diskBytes)),
+    cachedDiskBytes: run.peakCacheDiskBytes,
     evictedBlocks: blocks.filter((block) => block.evicted).length,
     taskMs: totals.duration,
     gcMs: totals.gcTime,

@@ -56,7 +56,7 @@ async function fingerprint(frame: DataFrame, ordered: boolean): Promise<Answer> 
   return { columns, rows: Number(rows), checksum: String(checksum), sums: sums.map(plainValue) };
 }
 
-function plainValue(value: unknown): Answer {
+export function plainValue(value: unknown): Answer {
   if (value === null || value === undefined) return null;
   if (typeof value === "string" || typeof value === "boolean") return value;
   if (typeof value === "number") return Number.isFinite(value) ? value : String(value);

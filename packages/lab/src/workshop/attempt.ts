@@ -14,6 +14,7 @@ import type { JobReply, JobRequest } from "./job.js";
 const SEEDS = { run: 1, check: 2 };
 
 export interface Attempt extends Trial {
+  readonly firstRows?: JobReply["firstRows"];
   readonly sessions: number;
   readonly wallMs: number;
 }
@@ -22,7 +23,7 @@ export async function attempt(
   exercise: Exercise,
   job: string,
   purpose: keyof typeof SEEDS,
-  options: Pick<Application, "settings" | "silent" | "capture" | "onEventLog">,
+  options: Pick<Application, "settings" | "silent" | "capture" | "onEventLog" | "title">,
 ): Promise<Attempt> {
   const scratch = mkdtempSync(join(tmpdir(), "spillway-exercise-"));
   const request: JobRequest = {
@@ -30,22 +31,34 @@ export async function attempt(
     tablesSql: readText(join(exercise.folder, FILES.tables)).replace(/\$\{seed\}/g, String(SEEDS[purpose])),
     settings: startingSettings(exercise),
     ordered: exercise.ordered,
+    listsTables: purpose === "run",
     answerFile: join(scratch, "answer.json"),
   };
   try {
     const program = fileURLToPath(new URL("./job-program.js", import.meta.url));
     const { finished, ...trial } = await tryProgram({
+      title: exercise.id,
       ...options,
+      settings: { "spark.eventLog.dir": scratch, ...options.settings },
       program,
       args: [JSON.stringify(request)],
-      title: exercise.id,
     });
     const reply: JobReply | undefined = existsSync(request.answerFile)
       ? JSON.parse(readText(request.answerFile))
       : undefined;
-    const error = trial.error ?? (reply ? undefined : "The job ended before it returned its result.");
-    return { ...trial, error, answer: reply?.answer, sessions: finished.logs.length, wallMs: finished.wallMs };
+    const failure = trial.error === undefined || options.silent ? trial.error : "Its error is above.";
+    const error = failure ?? (reply ? undefined : "The job ended before it returned its result.");
+    return { ...trial, ...reply, error, sessions: finished.logs.length, wallMs: finished.wallMs };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** Runs one of the pack's own versions, which prints nothing and leaves no log among the attendee's. */
+export function attemptQuietly(
+  exercise: Exercise,
+  version: "starter" | "solution",
+  purpose: keyof typeof SEEDS,
+): Promise<Attempt> {
+  return attempt(exercise, join(exercise.folder, FILES[version]), purpose, { silent: true, capture: true });
 }

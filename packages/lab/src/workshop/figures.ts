@@ -70,7 +70,7 @@ export const FIGURES = {
   sourceRows: { label: "Rows read from the source", ...COUNT, of: sourceRows, where: STORAGE },
   evictedBlocks: { label: "Evicted blocks", ...COUNT, of: (run) => summarize(run).evictedBlocks, where: STORAGE },
   cacheInMemory: { label: "Cache in memory", ...BYTES, of: (run) => run.peakCacheBytes, where: STORAGE },
-  cacheOnDisk: { label: "Cache on disk", ...BYTES, of: (run) => summarize(run).cachedDiskBytes, where: STORAGE },
+  cacheOnDisk: { label: "Cache on disk", ...BYTES, of: (run) => run.peakCacheDiskBytes, where: STORAGE },
 } satisfies Record<string, Figure>;
 
 export type FigureName = keyof typeof FIGURES;

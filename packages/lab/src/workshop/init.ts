@@ -7,7 +7,7 @@ import { FIGURES } from "./figures.js";
 import { describeHardware } from "./hardware.js";
 import { OWN_PACK, PACKAGE_FOLDER, readPack } from "./pack.js";
 import { describeLimit } from "./verdict.js";
-import { PROGRESS_FILE, type Progress, readProgress } from "./workspace.js";
+import { EVENT_FOLDER, PROGRESS_FILE, type Progress, readProgress } from "./workspace.js";
 
 export const LESSON_FILE = "README.md";
 
@@ -78,5 +78,7 @@ export function initWorkshop(folder: string, givenPack: string | undefined): { p
     else writeFileSync(file, content, { flag: "wx", mode });
   }
   linkPackage(folder);
+  // So that `spillway ui` can be started before the first run.
+  mkdirSync(join(folder, EVENT_FOLDER), { recursive: true });
   return { pack, kept };
 }

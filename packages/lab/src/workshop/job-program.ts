@@ -3,8 +3,9 @@ import { writeFileSync } from "node:fs";
 import { register } from "node:module";
 import { pathToFileURL } from "node:url";
 import { SparkSession, splitStatements } from "spillway";
-import { answerOf } from "../strategies/results.js";
-import type { JobReply, JobRequest } from "./job.js";
+import type { Answer } from "../strategies/answer.js";
+import { answerOf, plainValue } from "../strategies/results.js";
+import { type JobReply, type JobRequest, SHOWN_ROWS } from "./job.js";
 
 const request: JobRequest = JSON.parse(process.argv[2]);
 const jobUrl = pathToFileURL(request.job).href;
@@ -24,15 +25,28 @@ if (typeof job !== "function") giveUp(new Error(`${request.job} must keep its "e
 const spark = await SparkSession.builder().defaults(request.settings).defaults(settings).getOrCreate();
 for (const statement of splitStatements(request.tablesSql)) await spark.sql(statement);
 const tables = Object.fromEntries(spark.catalog.listTables().map((name) => [name, spark.table(name)]));
+if (request.listsTables)
+  for (const [name, { dtypes }] of Object.entries(tables))
+    console.log(`Table ${name}: ${dtypes.map((column) => column.join(" ")).join(", ")}`);
+
+/** Without this, a misspelt table would be `undefined`, and fail later in JavaScript's words. */
+function tableNamed(known: typeof tables, name: string | symbol): unknown {
+  if (typeof name === "symbol" || name in known) return Reflect.get(known, name);
+  throw new Error(`There is no table "${name}". This exercise has ${Object.keys(known).join(" and ")}.`);
+}
+
+function inOwnOrder(row: unknown): Answer {
+  if (!(row instanceof Object) || row.constructor !== Object) return plainValue(row);
+  return Object.fromEntries(Object.entries(row).map(([column, value]) => [column, plainValue(value)]));
+}
 
 try {
-  const result = await job(tables, spark);
+  const result = await job(new Proxy(tables, { get: tableNamed }), spark);
   if (result === undefined)
     throw new Error("The job returned nothing. It must return a DataFrame or its collected rows.");
-  writeFileSync(
-    request.answerFile,
-    JSON.stringify({ answer: await answerOf(result, request.ordered) } satisfies JobReply),
-  );
+  const answer = await answerOf(result, request.ordered);
+  const firstRows = Array.isArray(answer) ? result.slice(0, SHOWN_ROWS).map(inOwnOrder) : undefined;
+  writeFileSync(request.answerFile, JSON.stringify({ answer, firstRows } satisfies JobReply));
 } catch (error) {
   giveUp(error);
 }

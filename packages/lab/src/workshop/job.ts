@@ -13,9 +13,14 @@ export interface JobRequest {
   readonly tablesSql: string;
   readonly settings: JobSettings;
   readonly ordered: boolean;
+  readonly listsTables: boolean;
   readonly answerFile: string;
 }
 
 export interface JobReply {
   readonly answer: Answer;
+  /** Of collected rows. The answer has lost their order, and that of their columns. */
+  readonly firstRows?: readonly Answer[];
 }
+
+export const SHOWN_ROWS = 5;

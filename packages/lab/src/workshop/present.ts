@@ -5,10 +5,10 @@ import type { Answer } from "../strategies/answer.js";
 import { paint, plain, table, wrap } from "../terminal/text.js";
 import type { Exercise } from "./exercise.js";
 import { FIGURES, type FigureName } from "./figures.js";
+import { SHOWN_ROWS } from "./job.js";
 import { describeLimit, type Problem, type Score } from "./verdict.js";
 
 const ALWAYS_SHOWN: readonly FigureName[] = ["spill", "shuffleRows", "tasks"];
-const SHOWN_ROWS = 5;
 
 export function heading({ id, title }: Exercise): string {
   return paint("bold", plain(`${id}: ${title}`));
@@ -28,15 +28,19 @@ function cell(value: Answer): string {
   return shorten(typeof value === "string" ? value : JSON.stringify(value), 40);
 }
 
-export function describeAnswer(answer: Answer, name = "Result"): string {
+function columnsOf(row: Answer): Readonly<Record<string, Answer>> {
+  return row instanceof Object && !Array.isArray(row) ? (row as Record<string, Answer>) : { value: row };
+}
+
+export function describeAnswer(answer: Answer, firstRows?: readonly Answer[], name = "Result"): string {
   if (typeof answer !== "object" || answer === null) return plain(`${name}: ${answer}`);
   if ("checksum" in answer && "columns" in answer)
     return plain(`${name}: ${counted(Number(answer.rows), "row")} of ${answer.columns}; checksum ${answer.checksum}`);
   if (!Array.isArray(answer))
     return Object.entries(answer)
-      .map(([part, value]) => describeAnswer(value, part))
+      .map(([part, value]) => describeAnswer(value, undefined, part))
       .join("\n");
-  const rows = answer.slice(0, SHOWN_ROWS).map((row) => (typeof row === "object" && row ? row : { value: row }));
+  const rows = (firstRows ?? answer.slice(0, SHOWN_ROWS)).map(columnsOf);
   const lead = plain(`${name}: ${counted(answer.length, "row")}${answer.length > SHOWN_ROWS ? ", such as" : ""}`);
   const columns = Object.keys(rows[0] ?? {});
   if (columns.length === 0) return lead;

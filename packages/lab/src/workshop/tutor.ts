@@ -3,11 +3,11 @@ import { join, relative } from "node:path";
 import type { Application } from "../launch/application.js";
 import type { GivenSettings } from "../launch/settings.js";
 import { paint } from "../terminal/text.js";
-import { type Attempt, attempt } from "./attempt.js";
+import { type Attempt, attempt, attemptQuietly } from "./attempt.js";
 import { type Exercise, FILES } from "./exercise.js";
 import { LESSON_FILE } from "./init.js";
 import { describeAnswer, describeProblems, describeScores, heading, prose } from "./present.js";
-import { judge, problemsOf, type Score, scoreOf } from "./verdict.js";
+import { hasWrongAnswer, judge, problemsOf, type Score, scoreOf } from "./verdict.js";
 import type { Workspace } from "./workspace.js";
 
 export function describeNext(workspace: Workspace): string {
@@ -26,17 +26,16 @@ export class Tutor {
   /** Returns whether the job finished. */
   async run(useSolution: boolean): Promise<boolean> {
     const { workspace, exercise } = this;
-    const result = await this.attempt(
-      useSolution ? join(exercise.folder, FILES.solution) : workspace.jobOf(exercise),
-      "run",
-    );
+    const result = await (useSolution
+      ? this.attempt(join(exercise.folder, FILES.solution), "run", `${exercise.id} (solution)`)
+      : this.attempt(workspace.jobOf(exercise), "run"));
     const problems = problemsOf(exercise, result);
     const isStarter = !useSolution && workspace.isUntouched(exercise) && Object.keys(this.flags).length === 0;
     if (isStarter && !problems.some(({ kind }) => kind === "error"))
       workspace.update(exercise, { before: scoreOf(result) });
     if (result.answer !== undefined)
       console.log(
-        `\n${describeAnswer(result.answer).trimEnd()}\n\n${describeScores(exercise, { "This run": scoreOf(result) })}`,
+        `\n${describeAnswer(result.answer, result.firstRows).trimEnd()}\n\n${describeScores(exercise, { "This run": scoreOf(result) })}`,
       );
     const ready = useSolution ? "" : ` To check the answer too: npx spillway workshop check ${exercise.id}`;
     console.log(`\n${problems.length > 0 ? describeProblems(problems) : `The goals are met.${ready}`}`);
@@ -48,7 +47,8 @@ export class Tutor {
   async check(): Promise<boolean> {
     const { workspace, exercise } = this;
     const result = await this.attempt(workspace.jobOf(exercise), "check");
-    const problems = judge(exercise, result);
+    const solved = hasWrongAnswer(exercise, result) ? await attemptQuietly(exercise, "solution", "check") : undefined;
+    const problems = judge(exercise, result, solved);
     if (problems.length > 0) {
       console.log(`\n${paint("red", "Not yet.")}\n${describeProblems(problems)}`);
       this.offerLog(result);
@@ -63,10 +63,10 @@ export class Tutor {
     return true;
   }
 
-  private attempt(job: string, purpose: "run" | "check"): Promise<Attempt> {
+  private attempt(job: string, purpose: "run" | "check", title = this.exercise.id): Promise<Attempt> {
     console.log(heading(this.exercise));
     const settings = { "spark.eventLog.dir": this.workspace.eventFolder, ...this.flags };
-    return attempt(this.exercise, job, purpose, { settings, onEventLog: this.onEventLog });
+    return attempt(this.exercise, job, purpose, { title, settings, onEventLog: this.onEventLog });
   }
 
   /** Unless a UI is following the run already. */
@@ -79,8 +79,7 @@ export class Tutor {
     const { workspace, exercise } = this;
     const known = workspace.standingOf(exercise).before;
     if (known) return known;
-    const options = { settings: { "spark.eventLog.dir": workspace.eventFolder }, silent: true, capture: true };
-    const before = scoreOf(await attempt(exercise, join(exercise.folder, FILES.starter), "run", options));
+    const before = scoreOf(await attemptQuietly(exercise, "starter", "run"));
     workspace.update(exercise, { before });
     return before;
   }

@@ -6,6 +6,7 @@ import type { Attempt } from "./attempt.js";
 import type { Exercise, Goal } from "./exercise.js";
 import { FIGURES, type FigureName } from "./figures.js";
 import { breachOf } from "./hardware.js";
+import { mistakeIn } from "./mistake.js";
 
 /** Doing the work in the driver's own code would meet any limit on spills and shuffles. */
 const STAY_ON_EXECUTORS: Goal = { figure: "driverBytes", most: MiB };
@@ -39,6 +40,8 @@ export function problemsOf(exercise: Exercise, attempt: Attempt): Problem[] {
   if (memoryFailureOf(attempt))
     return [{ kind: "memory", text: "The job ran out of memory. Read its error, and see the UI's Doctor tab." }];
   if (error || !run) return [{ kind: "error", text: `The job failed. ${error}` }];
+  if (run.jobs.length === 0)
+    return [{ kind: "error", text: "The job ran no task, so it cannot have read its tables." }];
   const breach =
     sessions > 1 ? "The job starts a session of its own. Use the one that it is given." : breachOf(exercise, run);
   const goals = exercise.goals.some(({ figure }) => figure === STAY_ON_EXECUTORS.figure)
@@ -57,11 +60,15 @@ export function problemsOf(exercise: Exercise, attempt: Attempt): Problem[] {
   return breach ? [{ kind: "hardware", text: breach }, ...missed] : missed;
 }
 
-/** An attempt on the data of a check passes if this finds nothing. */
-export function judge(exercise: Exercise, attempt: Attempt): Problem[] {
+export function hasWrongAnswer(exercise: Exercise, { answer }: Attempt): boolean {
+  return answer !== undefined && digestOf(answer) !== exercise.answer;
+}
+
+/** An attempt on the data of a check passes if this finds nothing. With the `solved` one, it says what is wrong. */
+export function judge(exercise: Exercise, attempt: Attempt, solved?: Attempt): Problem[] {
   const problems = problemsOf(exercise, attempt);
-  if (attempt.answer === undefined || digestOf(attempt.answer) === exercise.answer) return problems;
-  const same = exercise.ordered ? "column names, partitions and order" : "and column names";
-  const text = `The answer is wrong. It must have the same rows${exercise.ordered ? "," : ""} ${same} as the first version's.`;
-  return [{ kind: "answer", text }, ...problems];
+  if (!hasWrongAnswer(exercise, attempt)) return problems;
+  const [given, right] = [attempt.answer, solved?.answer];
+  const mistake = given === undefined || right === undefined ? "" : mistakeIn(given, right, exercise.ordered);
+  return [{ kind: "answer", text: `The answer is wrong. ${mistake}`.trim() }, ...problems];
 }

@@ -1,7 +1,6 @@
 /** Proves that an exercise teaches something: its starter shows the problem, and its solution cures it. */
-import { join } from "node:path";
 import { digestOf } from "../strategies/answer.js";
-import { type Attempt, attempt } from "./attempt.js";
+import { type Attempt, attemptQuietly } from "./attempt.js";
 import { type Exercise, FILES } from "./exercise.js";
 import { judge, type Problem } from "./verdict.js";
 
@@ -32,10 +31,9 @@ function faultsOf(
   ];
 }
 
-export async function verify(exercise: Exercise, eventFolder: string): Promise<Verification> {
-  const options = { settings: { "spark.eventLog.dir": eventFolder }, silent: true, capture: true };
-  const starter = judge(exercise, await attempt(exercise, join(exercise.folder, FILES.starter), "check", options));
-  const solved = await attempt(exercise, join(exercise.folder, FILES.solution), "check", options);
+export async function verify(exercise: Exercise): Promise<Verification> {
+  const solved = await attemptQuietly(exercise, "solution", "check");
+  const starter = judge(exercise, await attemptQuietly(exercise, "starter", "check"), solved);
   const solution = judge(exercise, solved);
   return { exercise: exercise.id, starter, solution, faults: faultsOf(exercise, starter, solution, solved) };
 }

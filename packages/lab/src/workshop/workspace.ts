@@ -7,6 +7,7 @@ import { findExercise, readPack } from "./pack.js";
 import type { Score } from "./verdict.js";
 
 export const PROGRESS_FILE = "progress.json";
+export const EVENT_FOLDER = join(".spillway", "events");
 
 interface Standing {
   readonly passed?: boolean;
@@ -59,7 +60,7 @@ export class Workspace {
   }
 
   get eventFolder(): string {
-    return join(this.folder, ".spillway", "events");
+    return join(this.folder, EVENT_FOLDER);
   }
 
   /** The first that has not been passed, from the one in hand onwards. */
