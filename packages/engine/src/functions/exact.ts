@@ -1,5 +1,6 @@
 /** Integer arithmetic of any size, which stays on plain numbers while they are exact. */
 import { type Whole, whole } from "../data/whole.js";
+import { addLarge, isLong, largeQuotient, largeRemainder, multiplyLarge, subtractLarge } from "./longs.js";
 
 const MAX_SAFE = Number.MAX_SAFE_INTEGER;
 const LONG_LIMIT = 2n ** 63n;
@@ -13,24 +14,20 @@ export function tenTo(exponent: number): Whole {
   return powersOfTen[exponent];
 }
 
-export function isLong(value: Whole): boolean {
-  return typeof value === "number" || BigInt.asIntN(64, value) === value;
-}
-
 export function add(a: Whole, b: Whole): Whole {
   if (typeof a === "number" && typeof b === "number" && Math.abs(a + b) <= MAX_SAFE) return a + b;
-  return whole(BigInt(a) + BigInt(b));
+  return addLarge(a, b);
 }
 
 export function subtract(a: Whole, b: Whole): Whole {
   if (typeof a === "number" && typeof b === "number" && Math.abs(a - b) <= MAX_SAFE) return a - b;
-  return whole(BigInt(a) - BigInt(b));
+  return subtractLarge(a, b);
 }
 
 export function multiply(a: Whole, b: Whole): Whole {
   // Adding zero turns -0 into 0.
   if (typeof a === "number" && typeof b === "number" && Math.abs(a * b) <= MAX_SAFE) return a * b + 0;
-  return whole(BigInt(a) * BigInt(b));
+  return multiplyLarge(a, b);
 }
 
 export function negate(a: Whole): Whole {
@@ -43,12 +40,12 @@ export function magnitude(a: Whole): Whole {
 
 /** Rounds towards zero. */
 export function quotient(a: Whole, b: Whole): Whole {
-  return typeof a === "number" && typeof b === "number" ? Math.trunc(a / b) + 0 : whole(BigInt(a) / BigInt(b));
+  return typeof a === "number" && typeof b === "number" ? Math.trunc(a / b) + 0 : largeQuotient(a, b);
 }
 
 /** Has the sign of `a`. */
 export function remainder(a: Whole, b: Whole): Whole {
-  if (typeof a !== "number" || typeof b !== "number") return whole(BigInt(a) % BigInt(b));
+  if (typeof a !== "number" || typeof b !== "number") return largeRemainder(a, b);
   // Once `%` has seen a number beyond 32 bits or given -0, it calls the C library's slow fmod.
   return a - Math.trunc(a / b) * b;
 }
@@ -82,7 +79,7 @@ export function shift(value: Whole, places: number, rounding: Rounding = "half-u
 
 export function fitsDigits(value: Whole, digits: number): boolean {
   if (typeof value === "number") return digits > 15 || Math.abs(value) < (tenTo(digits) as number);
-  return magnitude(value) < tenTo(digits);
+  return (digits > 18 && isLong(value)) || magnitude(value) < tenTo(digits);
 }
 
 /** The powers of ten that a double holds exactly. */

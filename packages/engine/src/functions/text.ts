@@ -2,7 +2,8 @@
 import type { Datum } from "../data/datum.js";
 import { type DataType, type DecimalType, MAX_PRECISION } from "../data/types.js";
 import { type Whole, whole } from "../data/whole.js";
-import { fitsDigits, isLong, magnitude, shift } from "./exact.js";
+import { fitsDigits, magnitude, shift } from "./exact.js";
+import { isLong } from "./longs.js";
 import { civilOf, DAY_SECONDS, dayOfSeconds, fractionOf, secondOfDay, validDays } from "./time/calendar.js";
 import { findZone, type Zone, zoneNamed } from "./time/zone.js";
 

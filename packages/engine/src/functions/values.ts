@@ -49,9 +49,14 @@ export class Values {
   }
 }
 
+/** The slices that hold literals, and so never change. */
+const literals = new WeakSet<Slice>();
+
 export function datumToValue(datum: Datum, type: DataType): Value | null {
   if (datum === null || formOf(type) !== "slice") return datum as Value | null;
-  return typeof datum === "string" ? Slice.of(datum) : vectorOf(type, [datum]).getSlice(0, new Slice());
+  const slice = typeof datum === "string" ? Slice.of(datum) : vectorOf(type, [datum]).getSlice(0, new Slice());
+  literals.add(slice);
+  return slice;
 }
 
 export function valueToDatum(value: Value | null, type: DataType): Datum {
@@ -161,9 +166,9 @@ export function whileUnchanged<Made>(make: (text: string) => Made): (argument: S
   let last: Slice | undefined;
   let made: Made;
   return (argument) => {
-    if (last === undefined || !sameBytes(last, argument)) {
+    if (last !== argument && (last === undefined || !sameBytes(last, argument))) {
       made = make(argument.toString());
-      last = copy.clear().append(argument).finish();
+      last = literals.has(argument) ? argument : copy.clear().append(argument).finish();
     }
     return made;
   };

@@ -1,5 +1,9 @@
-/** xxHash64. V8 turns BigInt arithmetic that is cut to 64 bits into plain machine instructions. */
+/**
+ * xxHash64. V8 turns BigInt arithmetic into plain machine instructions if it is cut to 64 bits, shifts by constants
+ * and starts and ends in a typed array. A BigInt that is passed, returned or read from a DataView is allocated.
+ */
 import type { Bytes } from "../data/bytes.js";
+import { fromWords, highWord, lowWord, type Whole } from "../data/whole.js";
 import type { HashAlgorithm } from "./hasher.js";
 
 const PRIME_1 = 0x9e3779b185ebca87n;
@@ -8,109 +12,115 @@ const PRIME_3 = 0x165667b19e3779f9n;
 const PRIME_4 = 0x85ebca77c2b2ae63n;
 const PRIME_5 = 0x27d4eb2f165667c5n;
 
-/** Hashes live in typed arrays, which hold them unboxed. Reading a DataView's BigInt would allocate one. */
 const cells = new BigUint64Array(6);
-const halves = new Uint32Array(cells.buffer);
+const halves = new Int32Array(cells.buffer);
 const HASH = 0;
 const INPUT = 1;
 const LANES = 2;
+const STRIPE_BYTES = 32;
 
-function rotate(cell: number, bits: number): void {
-  const [low, high] = [halves[2 * cell], halves[2 * cell + 1]];
-  halves[2 * cell] = (low << bits) | (high >>> (32 - bits));
-  halves[2 * cell + 1] = (high << bits) | (low >>> (32 - bits));
+function load(cell: number, low: number, high: number): void {
+  halves[2 * cell] = low;
+  halves[2 * cell + 1] = high;
 }
 
-function load(low: number, high: number): void {
-  halves[2 * INPUT] = low;
-  halves[2 * INPUT + 1] = high;
+function mixIntoLane(cell: number): void {
+  const sum = BigInt.asUintN(64, cells[cell] + cells[INPUT] * PRIME_2);
+  cells[cell] = BigInt.asUintN(64, ((sum << 31n) | (sum >> 33n)) * PRIME_1);
 }
 
-function scramble(cell: number): void {
-  cells[cell] = BigInt.asUintN(64, cells[cell] * PRIME_2);
-  rotate(cell, 31);
-  cells[cell] = BigInt.asUintN(64, cells[cell] * PRIME_1);
+function mixIntoHash(): void {
+  const scaled = BigInt.asUintN(64, cells[INPUT] * PRIME_2);
+  cells[HASH] = BigInt.asUintN(64, cells[HASH] ^ (((scaled << 31n) | (scaled >> 33n)) * PRIME_1));
 }
 
 function mixLong(low: number, high: number): void {
-  load(low, high);
-  scramble(INPUT);
-  cells[HASH] ^= cells[INPUT];
-  rotate(HASH, 27);
-  cells[HASH] = BigInt.asUintN(64, cells[HASH] * PRIME_1 + PRIME_4);
+  load(INPUT, low, high);
+  mixIntoHash();
+  const hash = cells[HASH];
+  cells[HASH] = BigInt.asUintN(64, ((hash << 27n) | (hash >> 37n)) * PRIME_1 + PRIME_4);
 }
 
 function mixInt(word: number): void {
-  load(word, 0);
-  cells[HASH] = BigInt.asUintN(64, cells[HASH] ^ (cells[INPUT] * PRIME_1));
-  rotate(HASH, 23);
-  cells[HASH] = BigInt.asUintN(64, cells[HASH] * PRIME_2 + PRIME_3);
+  load(INPUT, word, 0);
+  const hash = BigInt.asUintN(64, cells[HASH] ^ (cells[INPUT] * PRIME_1));
+  cells[HASH] = BigInt.asUintN(64, ((hash << 23n) | (hash >> 41n)) * PRIME_2 + PRIME_3);
 }
 
-function begin(seed: bigint, length: number): void {
-  load(length, 0);
-  cells[HASH] = BigInt.asUintN(64, seed + PRIME_5 + cells[INPUT]);
+function mixByte(byte: number): void {
+  load(INPUT, byte, 0);
+  const hash = BigInt.asUintN(64, cells[HASH] ^ (cells[INPUT] * PRIME_5));
+  cells[HASH] = BigInt.asUintN(64, ((hash << 11n) | (hash >> 53n)) * PRIME_1);
 }
 
-function finish(): bigint {
-  halves[0] ^= halves[1] >>> 1;
-  cells[HASH] = BigInt.asUintN(64, cells[HASH] * PRIME_2);
-  halves[0] ^= (halves[0] >>> 29) | (halves[1] << 3);
-  halves[1] ^= halves[1] >>> 29;
-  cells[HASH] = BigInt.asUintN(64, cells[HASH] * PRIME_3);
-  halves[0] ^= halves[1];
-  return BigInt.asIntN(64, cells[HASH]);
-}
-
-/** Input of 32 bytes or more goes through four lanes first. Returns where the rest begins. */
-function mixStripes(view: DataView, start: number, length: number, seed: bigint): number {
-  cells.set([seed + PRIME_1 + PRIME_2, seed + PRIME_2, seed, seed - PRIME_1], LANES);
-  const end = start + length - (length % 32);
+/** Input of 32 bytes or more goes through four lanes first, which start from the seed in the hash's cell. */
+function mixStripes(view: DataView, start: number, end: number): void {
+  cells[LANES] = BigInt.asUintN(64, cells[HASH] + PRIME_1 + PRIME_2);
+  cells[LANES + 1] = BigInt.asUintN(64, cells[HASH] + PRIME_2);
+  cells[LANES + 2] = cells[HASH];
+  cells[LANES + 3] = BigInt.asUintN(64, cells[HASH] - PRIME_1);
   for (let at = start; at < end; at += 8) {
-    const lane = LANES + (((at - start) >> 3) & 3);
-    load(view.getInt32(at, true), view.getInt32(at + 4, true));
-    cells[lane] = BigInt.asUintN(64, cells[lane] + cells[INPUT] * PRIME_2);
-    rotate(lane, 31);
-    cells[lane] = BigInt.asUintN(64, cells[lane] * PRIME_1);
+    load(INPUT, view.getInt32(at, true), view.getInt32(at + 4, true));
+    mixIntoLane(LANES + (((at - start) >> 3) & 3));
   }
-  cells[HASH] = 0n;
-  for (const [lane, bits] of [1, 7, 12, 18].entries()) {
-    cells[INPUT] = cells[LANES + lane];
-    rotate(INPUT, bits);
-    cells[HASH] = BigInt.asUintN(64, cells[HASH] + cells[INPUT]);
-  }
-  for (let lane = LANES; lane < LANES + 4; lane++) {
-    scramble(lane);
-    cells[HASH] = BigInt.asUintN(64, (cells[HASH] ^ cells[lane]) * PRIME_1 + PRIME_4);
-  }
-  cells[HASH] += BigInt(length);
-  return end;
+  mergeLanes();
 }
 
-export const XXHASH64: HashAlgorithm<bigint> = {
+function mergeLanes(): void {
+  const a = cells[LANES];
+  const b = cells[LANES + 1];
+  const c = cells[LANES + 2];
+  const d = cells[LANES + 3];
+  cells[HASH] = BigInt.asUintN(
+    64,
+    ((a << 1n) | (a >> 63n)) + ((b << 7n) | (b >> 57n)) + ((c << 12n) | (c >> 52n)) + ((d << 18n) | (d >> 46n)),
+  );
+  for (let lane = LANES; lane < LANES + 4; lane++) {
+    cells[INPUT] = cells[lane];
+    mixIntoHash();
+    cells[HASH] = BigInt.asUintN(64, cells[HASH] * PRIME_1 + PRIME_4);
+  }
+}
+
+function begin(seed: Whole): void {
+  load(HASH, lowWord(seed), highWord(seed));
+}
+
+function addLength(length: number): void {
+  if (length < STRIPE_BYTES) cells[HASH] = BigInt.asUintN(64, cells[HASH] + PRIME_5);
+  load(INPUT, length, 0);
+  cells[HASH] = BigInt.asUintN(64, cells[HASH] + cells[INPUT]);
+}
+
+function finish(): Whole {
+  const first = BigInt.asUintN(64, (cells[HASH] ^ (cells[HASH] >> 33n)) * PRIME_2);
+  const second = BigInt.asUintN(64, (first ^ (first >> 29n)) * PRIME_3);
+  cells[HASH] = BigInt.asUintN(64, second ^ (second >> 32n));
+  return fromWords(halves[2 * HASH], halves[2 * HASH + 1]);
+}
+
+export const XXHASH64: HashAlgorithm<Whole> = {
   int(value, seed) {
-    begin(seed, 4);
+    begin(seed);
+    addLength(4);
     mixInt(value);
     return finish();
   },
   long(low, high, seed) {
-    begin(seed, 8);
+    begin(seed);
+    addLength(8);
     mixLong(low, high);
     return finish();
   },
   bytes({ view }: Bytes, start, length, seed) {
     const end = start + length;
-    let at = start;
-    if (length >= 32) at = mixStripes(view, start, length, seed);
-    else begin(seed, length);
+    let at = end - (length % STRIPE_BYTES);
+    begin(seed);
+    if (at > start) mixStripes(view, start, at);
+    addLength(length);
     for (; at + 8 <= end; at += 8) mixLong(view.getInt32(at, true), view.getInt32(at + 4, true));
     for (; at + 4 <= end; at += 4) mixInt(view.getInt32(at, true));
-    for (; at < end; at++) {
-      load(view.getUint8(at), 0);
-      cells[HASH] = BigInt.asUintN(64, cells[HASH] ^ (cells[INPUT] * PRIME_5));
-      rotate(HASH, 11);
-      cells[HASH] = BigInt.asUintN(64, cells[HASH] * PRIME_1);
-    }
+    for (; at < end; at++) mixByte(view.getUint8(at));
     return finish();
   },
 };

@@ -1,4 +1,5 @@
 /** CSV's grammar over a window of bytes. */
+import { firstMarkedByte } from "../../functions/string/utf8.js";
 import { CR, isLineEnd, LF, SPACE, TAB } from "../text/ascii.js";
 import { Malformed } from "../text/malformed.js";
 import type { TextWindow } from "../text/window.js";
@@ -48,7 +49,7 @@ export class FieldScanner {
       const hits = (((other - ONES) & ~other) | ((word - 0x0e0e0e0e) & ~word)) & HIGHS;
       if (hits === 0) end += 4;
       else {
-        end += (31 - Math.clz32(hits & -hits)) >> 3;
+        end += firstMarkedByte(hits);
         if (this.endsField(u8, end)) break;
         end++;
       }

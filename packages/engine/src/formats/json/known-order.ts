@@ -3,11 +3,13 @@
  * so the function itself finds the everyday ones, strings without escapes and short numbers, and leaves every other
  * value to the member's reader. Keys are compared as numbers, so no text of the file reaches the source.
  */
+
 import { LRUCache } from "lru-cache";
+import { firstMarkedByte } from "../../functions/string/utf8.js";
 import { CLOSE_BRACE, DOT, MINUS, QUOTE, SPACE, ZERO } from "../text/ascii.js";
 import { EXACT_DIGITS, LOWER_E } from "../text/numbers.js";
 import type { TextWindow } from "../text/window.js";
-import { firstHit, longPlainEnd, SHORT_STRING, skipComma, skipSpaces, specialBytes } from "./tokens.js";
+import { longPlainEnd, SHORT_STRING, skipComma, skipSpaces, specialBytes } from "./tokens.js";
 
 /** Reads the value at `at` into row `row` of `target`, and returns its end. */
 export type ValueReader<Target> = (text: TextWindow, at: number, target: Target, row: number) => number;
@@ -27,14 +29,14 @@ export interface Member<Target> {
 /** `at` is on a key or on the closing brace, and so is the result. */
 export type Scan = (text: TextWindow, at: number, row: number, members: readonly object[]) => number;
 
-const HELPERS = { firstHit, longPlainEnd, skipComma, skipSpaces, specialBytes };
+const HELPERS = { firstMarkedByte, longPlainEnd, skipComma, skipSpaces, specialBytes };
 const COMMA_AND_QUOTE = Buffer.from(',"').readUInt16LE();
 
 const PLAIN_STRING = `if (byte === ${QUOTE}) {
   if (length > ${SHORT_STRING}) end = longPlainEnd(text, at + 1) | 0;
   else {
     for (end = at + 1; (hits = specialBytes(view.getInt32(end, true))) === 0; ) end += 4;
-    end += firstHit(hits);
+    end += firstMarkedByte(hits);
   }
   if (view.getUint8(end) === ${QUOTE}) {
     member.takeString(text, at + 1, end++, member.target, row);

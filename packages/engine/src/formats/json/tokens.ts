@@ -1,4 +1,5 @@
 /** JSON's grammar over a window of bytes. Each function takes a position and returns the one after what it read. */
+import { firstMarkedByte } from "../../functions/string/utf8.js";
 import {
   BACKSLASH,
   CLOSE_BRACE,
@@ -62,17 +63,12 @@ export function specialBytes(word: number): number {
   return (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
 }
 
-/** Which of the four bytes a result of `specialBytes` marks first. */
-export function firstHit(hits: number): number {
-  return (31 - Math.clz32(hits & -hits)) >> 3;
-}
-
 /** From inside a string, the next quote, backslash or control character. */
 export function plainEnd(text: TextWindow, at: number): number {
   const { view } = text.bytes;
   for (let word = at; word < at + SHORT_STRING; word += 4) {
     const hits = specialBytes(view.getInt32(word, true));
-    if (hits !== 0) return word + firstHit(hits);
+    if (hits !== 0) return word + firstMarkedByte(hits);
   }
   return longPlainEnd(text, at + SHORT_STRING);
 }

@@ -4,7 +4,8 @@ import { type DataType, type DecimalType, isIntegral, sameType, widthOf } from "
 import { type Whole, whole } from "../../data/whole.js";
 import type { Call } from "../../plan/expressions.js";
 import { type Family, failure, type ScalarDefinition, type Value } from "../definition.js";
-import { decimalToDouble, doubleToDecimal, fitsDigits, isLong, MAX_LONG, shift } from "../exact.js";
+import { decimalToDouble, doubleToDecimal, fitsDigits, MAX_LONG, shift } from "../exact.js";
+import { isLong } from "../longs.js";
 import { type Converter, partConverter } from "../parts.js";
 import { formatDatum, formatDecimal, isDecimalText, parseDate, parseDecimal, parseTimestamp } from "../text.js";
 import { MICROS, secondsOf } from "../time/calendar.js";

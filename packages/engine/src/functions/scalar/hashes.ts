@@ -1,9 +1,8 @@
 import type { Slice } from "../../data/bytes.js";
 import { BINARY, type DataType, INT, LONG, STRING } from "../../data/types.js";
-import { type Whole, whole } from "../../data/whole.js";
 import { containsKind } from "../cast/rules.js";
 import { mismatch } from "../coercion.js";
-import { callOf, type Family, type Kernel, NEVER, type ScalarDefinition, synonym, type Value } from "../definition.js";
+import { callOf, type Family, type Kernel, NEVER, type ScalarDefinition, synonym } from "../definition.js";
 import { hasherOf } from "../hasher.js";
 import { MURMUR3 } from "../murmur3.js";
 import { typed } from "../signature.js";
@@ -59,10 +58,7 @@ const SHA2_ALGORITHMS = new Map([0, 224, 256, 384, 512].map((size) => [size, `sh
 
 export const hashes: Family = {
   hash: chained(INT, (type) => hasherOf(type, MURMUR3)),
-  xxhash64: chained(LONG, (type) => {
-    const hash = hasherOf(type, XXHASH64);
-    return (value: Value, seed: Whole) => whole(hash(value, BigInt(seed)));
-  }),
+  xxhash64: chained(LONG, (type) => hasherOf(type, XXHASH64)),
   md5: digest("md5"),
   sha1: digest("sha1"),
   sha: synonym("sha1", "bytes"),

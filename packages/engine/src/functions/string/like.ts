@@ -4,7 +4,7 @@ import { Slice } from "../../data/bytes.js";
 import { BOOLEAN, STRING } from "../../data/types.js";
 import { callOf, type Family, shorthand } from "../definition.js";
 import { coerce, constant, text } from "../signature.js";
-import { literalValue, whileUnchanged } from "../values.js";
+import { literalValue, sameBytes, whileUnchanged } from "../values.js";
 import { find, matchesAt, skipCharacters } from "./utf8.js";
 
 /** A pattern is a list of bytes and these two. */
@@ -57,15 +57,34 @@ function matches(tokens: Int16Array, str: Slice): boolean {
   return token === tokens.length;
 }
 
-function matcherOf(tokens: number[]): (str: Slice) => boolean {
-  const open = tokens.length > 1 && tokens.at(-1) === ANY_RUN;
-  const inner = tokens.slice(1, open ? -1 : undefined);
-  if (tokens[0] === ANY_RUN && inner.every((token) => token >= 0)) {
-    const part = Slice.of(Uint8Array.from(inner));
-    return open ? (str) => find(str, part) >= 0 : (str) => matchesAt(str, part, str.length - part.length);
+/** Without `_`, a pattern is the parts between its `%`. The ends must be in place, and the others come in order. */
+function matchesParts(parts: readonly Slice[], str: Slice): boolean {
+  const head = parts[0];
+  const tail = parts[parts.length - 1];
+  if (parts.length === 1) return sameBytes(head, str);
+  const limit = str.length - tail.length;
+  if ((head.length > 0 && !matchesAt(str, head, 0)) || (tail.length > 0 && !matchesAt(str, tail, limit))) return false;
+  let at = head.length;
+  for (let index = 1; index < parts.length - 1; index++) {
+    const found = find(str, parts[index], at);
+    if (found < 0) return false;
+    at = found + parts[index].length;
   }
-  const packed = Int16Array.from(tokens);
-  return (str) => matches(packed, str);
+  return at <= limit;
+}
+
+function matcherOf(tokens: number[]): (str: Slice) => boolean {
+  if (tokens.includes(ANY_CHARACTER)) {
+    const packed = Int16Array.from(tokens);
+    return (str) => matches(packed, str);
+  }
+  const bytes: number[][] = [[]];
+  for (const token of tokens) {
+    if (token === ANY_RUN) bytes.push([]);
+    else bytes[bytes.length - 1].push(token);
+  }
+  const parts = bytes.map((part) => Slice.of(Uint8Array.from(part)));
+  return (str) => matchesParts(parts, str);
 }
 
 export const likes: Family = {

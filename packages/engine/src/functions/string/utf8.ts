@@ -5,10 +5,18 @@ export function isContinuation(byte: number): boolean {
   return (byte & 0xc0) === 0x80;
 }
 
+/** Searches test four bytes at once, and set the top bit of those that they want. This says which comes first. */
+export function firstMarkedByte(marks: number): number {
+  return (31 - Math.clz32(marks & -marks)) >> 3;
+}
+
 /** The offset of the first byte from `from` on that is not ASCII, or `limit`. */
 export function skipAscii({ bytes: { view }, start }: Slice, from: number, limit: number): number {
   let at = from;
-  while (at + 4 <= limit && (view.getInt32(start + at, true) & 0x80808080) === 0) at += 4;
+  const wordAt = (offset: number): number => view.getInt32(start + offset, true);
+  while (at + 16 <= limit && ((wordAt(at) | wordAt(at + 4) | wordAt(at + 8) | wordAt(at + 12)) & 0x80808080) === 0)
+    at += 16;
+  while (at + 4 <= limit && (wordAt(at) & 0x80808080) === 0) at += 4;
   while (at < limit && view.getInt8(start + at) >= 0) at++;
   return at;
 }
@@ -45,19 +53,27 @@ export function matchesAt(text: Slice, part: Slice, at: number): boolean {
 
 /** The offset of the first `part` at or after `from`, or -1. */
 export function find(text: Slice, part: Slice, from = 0): number {
-  if (part.length === 0) return from;
-  const { u8, view } = text.bytes;
+  const { length } = part;
+  if (length === 0) return from;
+  const { view } = text.bytes;
   const { start } = text;
   const first = part.bytes.u8[part.start];
+  const last = part.bytes.u8[part.start + length - 1];
   const fourFirsts = Math.imul(first, 0x01010101);
-  const last = text.length - part.length;
-  for (let at = from; at <= last; at++) {
-    // Skips four bytes at a time while none of them is the first of `part`, which the XOR would turn to zero.
-    for (; at + 4 <= last; at += 4) {
-      const word = view.getInt32(start + at, true) ^ fourFirsts;
-      if (((word - 0x01010101) & ~word & 0x80808080) !== 0) break;
+  const fourLasts = Math.imul(last, 0x01010101);
+  const limit = start + text.length - length;
+  for (let at = start + from; at <= limit; at++) {
+    // Tries four places at a time. The XORs leave a zero byte where both ends of `part` are right.
+    for (; at + 4 <= limit; at += 4) {
+      const word = (view.getInt32(at, true) ^ fourFirsts) | (view.getInt32(at + length - 1, true) ^ fourLasts);
+      const zeros = (word - 0x01010101) & ~word & 0x80808080;
+      if (zeros !== 0) {
+        at += firstMarkedByte(zeros);
+        break;
+      }
     }
-    if (u8[start + at] === first && (part.length === 1 || matchesAt(text, part, at))) return at;
+    if (view.getUint8(at) !== first || view.getUint8(at + length - 1) !== last) continue;
+    if (length <= 2 || matchesAt(text, part, at - start)) return at - start;
   }
   return -1;
 }

@@ -6,7 +6,8 @@ import type { Whole } from "../../data/whole.js";
 import { type Expression, literal } from "../../plan/expressions.js";
 import { castTo, isDatetime } from "../cast/rules.js";
 import { callOf, type Family, type Site } from "../definition.js";
-import { add, isLong, multiply, quotient, remainder, subtract } from "../exact.js";
+import { add, multiply, quotient, remainder, subtract } from "../exact.js";
+import { isLong } from "../longs.js";
 import { constant, text, typed, zoneOf } from "../signature.js";
 import { literalValue, whileUnchanged } from "../values.js";
 import {
