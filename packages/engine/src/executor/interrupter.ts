@@ -35,7 +35,9 @@ export class Interrupter {
     });
   }
 
+  /** An inspection that is under way then finds no thread. Posting to a closed session would throw. */
   close(): void {
+    this.channels.clear();
     this.session.disconnect();
   }
 }
