@@ -18,6 +18,12 @@ beforeAll(async () => {
   expect(code, text).toBe(0);
 });
 
+// Where the outcome is the lesson, and does not depend on the size.
+const OUTCOMES: Record<string, RegExp> = {
+  [join("objects", "overhead.ts")]:
+    /default: \[EXECUTOR_LOST.*more heap: \[EXECUTOR_LOST.*more overhead: a total score of 2000/,
+};
+
 // An example's first argument is its size, or for a flights job its data.
 test.each(examples)("%s runs", async (path) => {
   const file = join(EXAMPLES, path);
@@ -27,6 +33,7 @@ test.each(examples)("%s runs", async (path) => {
   const { code, text } = await spillway(folder, ...command);
   expect(code, text).toBe(0);
   expect(text).toContain("Event log:");
+  if (path in OUTCOMES) expect(text).toMatch(OUTCOMES[path]);
   expect(text).not.toMatch(/" failed: |INTERNAL_ERROR/);
 });
 
