@@ -161,8 +161,11 @@ function spillFindings(patient: Patient, examined: Examined, tasks: readonly Tas
       ...found,
       kind: "too-few-partitions",
       title: `Stage ${stage.id} has too few partitions for its data`,
-      evidence: `The ${counted(stage.taskCount, "task")} of ${name} typically read ${counted(typical, "row")}, and ${formatCount(tasks.length)} of them spilled.`,
-      cause: `${even} A task has more rows than its share of memory holds.`,
+      evidence:
+        stage.taskCount > 1
+          ? `The ${counted(stage.taskCount, "task")} of ${name} typically read ${counted(typical, "row")}, and ${formatCount(tasks.length)} of them spilled.`
+          : `The only task of ${name} read ${counted(typical, "row")}, and spilled.`,
+      cause: `A task has more rows than its share of memory holds. ${even}`,
       suggestions,
     },
     { ...found, cause: `Too few partitions. ${even}`, suggestions },
