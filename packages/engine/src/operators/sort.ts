@@ -1,10 +1,10 @@
-import { compileProjection } from "../codegen/index.js";
 import { memoize } from "../common/memoize.js";
-import { type Batches, sideBySide } from "../data/batch.js";
+import type { Batches } from "../data/batch.js";
 import { type DataType, isIntegral, layoutOf, widthOf } from "../data/types.js";
 import { sorterShape } from "../memory/sorter-budget.js";
 import { type Expression, typesOf } from "../plan/expressions.js";
 import type { SortExec } from "../plan/physical.js";
+import { ComputedKeys } from "../sort/computed-keys.js";
 import { ExternalSorter } from "../sort/external-sorter.js";
 import { FieldOrder } from "../sort/row-order.js";
 import type { TaskContext } from "../task/task-context.js";
@@ -12,15 +12,13 @@ import type { TaskContext } from "../task/task-context.js";
 /** Spark creates the sorter, and so takes its first array, before any row is asked for. Hence this is no generator. */
 export function sort(node: SortExec, input: Batches, partition: number, task: TaskContext): Batches {
   const { computed, types, order, hasRadixKey } = layOut(node);
-  const width = node.output.length;
   const radix = hasRadixKey && task.settings["spark.sql.sort.enableRadixSort"];
-  // Spark works out a computed key again at each comparison. We store it with the row, but do not charge for its slot.
-  const shape = sorterShape(task.settings, { radix, recordOverhead: 4 - 8 * computed.length });
-  const sorter = new ExternalSorter(task, { name: "Sort", nodeId: node.id }, types, order, shape);
+  const keys = computed.length > 0 ? new ComputedKeys(computed, node.input.output, partition) : undefined;
+  const shape = sorterShape(task.settings, { radix });
+  const sorter = new ExternalSorter(task, { name: "Sort", nodeId: node.id }, types, order, shape, keys);
 
   function* sorted(): Batches {
-    const keys = computed.length > 0 ? compileProjection(computed, node.input.output, partition) : undefined;
-    for (const batch of input) sorter.insert(keys ? sideBySide(batch, width, keys.evaluate(batch)) : batch);
+    for (const batch of keys?.appendedTo(input) ?? input) sorter.insert(batch);
     task.addPeak(node.id, sorter.peak);
     for (const batch of sorter.sorted()) yield keys ? { ...batch, rows: undefined } : batch;
   }

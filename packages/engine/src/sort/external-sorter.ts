@@ -4,11 +4,13 @@ import type { DataType } from "../data/types.js";
 import { SorterBudget, type SorterShape } from "../memory/sorter-budget.js";
 import type { Reservation, SpillReason } from "../memory/task-memory.js";
 import type { Owner, TaskContext } from "../task/task-context.js";
+import type { ComputedKeys } from "./computed-keys.js";
 import { MergeHeap } from "./merge.js";
 import { PagesCursor } from "./pages-cursor.js";
 import { RecordPages } from "./record-pages.js";
 import { RowCollector } from "./row-collector.js";
 import type { RowOrder } from "./row-order.js";
+import type { RunFormat } from "./runs.js";
 import { SpilledRuns } from "./spilled-runs.js";
 
 /**
@@ -23,7 +25,7 @@ export class ExternalSorter {
   private readonly task: TaskContext;
   private readonly owner: Owner;
   private readonly types: readonly DataType[];
-  private readonly order: RowOrder;
+  private readonly format: RunFormat;
   private readonly reservation: Reservation;
   private readonly budget: SorterBudget;
   private readonly pages: RecordPages;
@@ -32,11 +34,18 @@ export class ExternalSorter {
   private total = 0;
   private reading: { readonly heap: MergeHeap; readonly inMemory: PagesCursor } | undefined;
 
-  constructor(task: TaskContext, owner: Owner, types: readonly DataType[], order: RowOrder, shape: SorterShape) {
+  constructor(
+    task: TaskContext,
+    owner: Owner,
+    types: readonly DataType[],
+    order: RowOrder,
+    shape: SorterShape,
+    computed?: ComputedKeys,
+  ) {
     this.task = task;
     this.owner = owner;
     this.types = types;
-    this.order = order;
+    this.format = { order, computed };
     this.pages = new RecordPages(order, task.buffers);
     this.runs = new SpilledRuns(task);
     this.encoder = new RowEncoder(types.length);
@@ -56,8 +65,9 @@ export class ExternalSorter {
   insert(batch: Batch): void {
     for (const rows of this.encoder.encode(batch)) {
       if (this.pages.isFull) this.spill({ cause: "threshold" });
+      const lengths = this.format.computed?.lengthsWithout(rows) ?? rows.lengths;
       for (let from = 0; from < rows.count; ) {
-        const to = this.budget.admit(rows.lengths, from, rows.count);
+        const to = this.budget.admit(lengths, from, rows.count);
         this.pages.append(rows, from, to);
         from = to;
       }
@@ -71,7 +81,7 @@ export class ExternalSorter {
     try {
       if (this.total === 0) return;
       const inMemory = new PagesCursor(this.pages);
-      const heap = new MergeHeap([...this.runs.openAll(), inMemory], this.order);
+      const heap = new MergeHeap([...this.runs.openAll(this.format), inMemory], this.format.order);
       const collector = new RowCollector(this.types, buffer);
       this.reading = { heap, inMemory };
       for (let left = this.total - 1; left > 0; ) {
@@ -93,7 +103,8 @@ export class ExternalSorter {
   /** All rows in the order of their arrival, as often as wanted. Only for a sorter without keys. */
   *replay(): Batches {
     const collector = new RowCollector(this.types);
-    for (let run = 0; run < this.runs.count; run++) yield* collector.merge([this.runs.open(run)], this.order);
+    for (let run = 0; run < this.runs.count; run++)
+      yield* collector.merge([this.runs.open(this.format, run)], this.format.order);
     // Nothing takes pages from a sorter that is being replayed, so its rows are read where they lie.
     const decoder = new RowDecoder(this.types);
     const rows = new Rows();
@@ -109,7 +120,7 @@ export class ExternalSorter {
   }
 
   private spillAll(reason: SpillReason): void {
-    const diskBytes = this.runs.write((run) => run.addRest(new PagesCursor(this.pages)));
+    const diskBytes = this.runs.write(this.format, (run) => run.addRest(new PagesCursor(this.pages)));
     this.task.recordSpill(this.owner, reason, this.pages.count, this.budget.pageBytes, diskBytes);
     this.pages.free(reason.shortfall?.cap);
     this.budget.releaseAll();
@@ -119,12 +130,12 @@ export class ExternalSorter {
   private spillUnread(heap: MergeHeap, inMemory: PagesCursor, reason: SpillReason): void {
     const rows = inMemory.remaining;
     const isMerging = heap.holds(inMemory);
-    const diskBytes = this.runs.write((run) => {
+    const diskBytes = this.runs.write(this.format, (run) => {
       if (isMerging) run.add(inMemory.bytes, inMemory.start, inMemory.high, inMemory.low);
       run.addRest(inMemory);
     });
     if (isMerging) {
-      const onDisk = this.runs.open(-1);
+      const onDisk = this.runs.open(this.format, -1);
       onDisk.next();
       heap.replace(inMemory, onDisk);
     }

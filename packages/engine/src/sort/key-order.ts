@@ -1,6 +1,7 @@
 import type { Bytes } from "../data/bytes.js";
 import { compareLongs, type SliceComparator, sliceComparator } from "../data/compare.js";
 import { type DataType, layoutOf } from "../data/types.js";
+import { readWide } from "../data/whole.js";
 
 /** One sort key: which column, and which way. */
 export interface SortField {
@@ -17,7 +18,9 @@ export type Tie = "next key" | "more bytes" | "full comparison";
 export const STRING_PREFIX_BYTES = 7;
 const STRING_CONTINUES = STRING_PREFIX_BYTES + 2;
 const SIGN = 1 << 31;
-const [INT32, INT64, FLOAT64, STRING, OPAQUE] = [0, 1, 2, 3, 4];
+const [INT32, INT64, FLOAT64, STRING, WIDE_DECIMAL, OPAQUE] = [0, 1, 2, 3, 4, 5];
+const nearestDouble = new Float64Array(1);
+const nearestWords = new Int32Array(nearestDouble.buffer);
 
 /**
  * The order of one key, over the two words of a value's slot. Most of a sort looks only at prefixes: 64 unsigned bits
@@ -26,6 +29,7 @@ const [INT32, INT64, FLOAT64, STRING, OPAQUE] = [0, 1, 2, 3, 4];
 export class KeyOrder {
   readonly ordinal: number;
   readonly holdsSlices: boolean;
+  readonly isText: boolean;
   private readonly form: number;
   /** All ones if the key descends. */
   private readonly flip: number;
@@ -33,7 +37,8 @@ export class KeyOrder {
   private readonly compareSlices: SliceComparator;
 
   constructor({ ordinal, type, descending, nullsFirst }: SortField) {
-    const slice = type.kind === "string" || type.kind === "binary" ? STRING : OPAQUE;
+    this.isText = type.kind === "string" || type.kind === "binary";
+    const slice = this.isText ? STRING : type.kind === "decimal" ? WIDE_DECIMAL : OPAQUE;
     this.ordinal = ordinal;
     this.form = { int32: INT32, int64: INT64, float64: FLOAT64, slice }[layoutOf(type)];
     this.holdsSlices = this.form >= STRING;
@@ -73,6 +78,10 @@ export class KeyOrder {
           else low |= bytes.u8[start + i] << (56 - 8 * i);
         }
       }
+    } else if (this.form === WIDE_DECIMAL) {
+      nearestDouble[0] = Number(readWide(bytes.view, second));
+      high = orderedHigh(nearestWords[0], nearestWords[1]) ^ SIGN;
+      low = orderedLow(nearestWords[0], nearestWords[1]);
     }
     into[at] = high ^ this.flip;
     into[at + 1] = low ^ this.flip;
@@ -82,7 +91,7 @@ export class KeyOrder {
     if (this.form === STRING) return ((low ^ this.flip) & 0xff) === STRING_CONTINUES ? "more bytes" : "next key";
     // A long uses every prefix, so its least or greatest value shares one with null.
     const ambiguous = this.form === INT64 && high === this.nullPrefix && low === this.nullPrefix;
-    return ambiguous || this.form === OPAQUE ? "full comparison" : "next key";
+    return ambiguous || this.form >= WIDE_DECIMAL ? "full comparison" : "next key";
   }
 
   /** Whether equal prefixes mean equal keys, for all sorted prefixes from the one at `first` to that at `last`. */

@@ -10,6 +10,15 @@ export interface RowCursor {
   next(): boolean;
 }
 
+const prefix = new Int32Array(2);
+
+/** Works out the prefix of the cursor's row. */
+export function loadPrefix(cursor: RowCursor, order: RowOrder): void {
+  order.writePrefix(order.keys[0], cursor.bytes, cursor.start, 0, prefix, 0);
+  cursor.high = prefix[0];
+  cursor.low = prefix[1];
+}
+
 /**
  * Merges runs through a binary heap. The heap's moves are exactly those of Java's priority queue, because they decide
  * the order of equal keys: on one hot key the merge alternates between runs, and that changes how well a cache of the

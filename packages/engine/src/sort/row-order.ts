@@ -29,6 +29,15 @@ export class FieldOrder implements RowOrder {
       key.writePrefix(words[slot], key.holdsSlices ? row + words[slot + 1] : words[slot + 1], bytes, depth, into, at);
   }
 
+  /** Copies the first two words of the first key, a string. A row pads it with zeros. */
+  copyLeadingText({ words }: Bytes, row: number, into: Int32Array, at: number): void {
+    const slot = (row >> 2) + this.firstSlot + 2 * this.keys[0].ordinal;
+    const text = (row + words[slot + 1]) >> 2;
+    const isEmpty = words[slot] === 0;
+    into[at] = isEmpty ? 0 : words[text];
+    into[at + 1] = isEmpty ? 0 : words[text + 1];
+  }
+
   compare(a: Bytes, aRow: number, b: Bytes, bRow: number): number {
     for (let index = 0; index < this.keys.length; index++) {
       const key = this.keys[index];

@@ -2,7 +2,8 @@ import { MiB } from "../common/units.js";
 import type { HeapUse, HoldHeap } from "../memory/untracked.js";
 import type { ScratchFile } from "../storage/scratch-files.js";
 import type { TaskContext } from "../task/task-context.js";
-import { RunCursor, RunWriter } from "./runs.js";
+import type { RowCursor } from "./merge.js";
+import { type RunFormat, RunWriter, readRun } from "./runs.js";
 
 /** Spark gives each open run a record buffer and two read-ahead buffers on the heap. */
 const HEAP_PER_OPEN_RUN = 3 * MiB;
@@ -31,23 +32,23 @@ export class SpilledRuns {
   }
 
   /** Writes one run, and returns its size on disk. */
-  write(fill: (writer: RunWriter) => void): number {
+  write(format: RunFormat, fill: (writer: RunWriter) => void): number {
     const file = this.task.newSpillFile();
     this.files.push(file);
-    const writer = new RunWriter(file, this.task);
+    const writer = new RunWriter(file, format, this.task);
     fill(writer);
     return writer.finish();
   }
 
   /** A cursor on one run. Negative numbers count from the latest. */
-  open(run: number): RunCursor {
-    return new RunCursor(this.files.at(run) as ScratchFile);
+  open(format: RunFormat, run: number): RowCursor {
+    return readRun(this.files.at(run) as ScratchFile, format);
   }
 
   /** Opens all runs at once, as a merge does: there is no limit on its width but the heap. */
-  openAll(): RunCursor[] {
+  openAll(format: RunFormat): RowCursor[] {
     this.holdBuffers(this.count * HEAP_PER_OPEN_RUN, () => `${this.count} runs merged at once`);
-    return this.files.map((file) => new RunCursor(file));
+    return this.files.map((file) => readRun(file, format));
   }
 
   delete(): void {

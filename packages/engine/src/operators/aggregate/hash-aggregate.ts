@@ -145,7 +145,7 @@ class AggregateMap {
   private writeRun(batches: Batches, width: number, order: FieldOrder): number {
     const encoder = new RowEncoder(width);
     const prefix = new Int32Array(2);
-    return this.runs.write((run) => {
+    return this.runs.write({ order }, (run) => {
       for (const batch of batches) {
         for (const { bytes, starts, count } of encoder.encode(batch)) {
           for (let row = 0; row < count; row++) {
@@ -161,7 +161,8 @@ class AggregateMap {
     const { keyTypes, bufferTypes, keyFields } = this.grouping.shape;
     const types: DataType[] = [...keyTypes, ...bufferTypes];
     const groups = new SortedGroups(this.grouping);
-    for (const rows of new RowCollector(types).merge(this.runs.openAll(), new FieldOrder(keyFields, types.length))) {
+    const order = new FieldOrder(keyFields, types.length);
+    for (const rows of new RowCollector(types).merge(this.runs.openAll({ order }), order)) {
       groups.addKeyed(rows, "merge");
       yield* groups.finished();
     }
@@ -198,7 +199,7 @@ class AggregateMap {
     );
     this.table = new KeyTable([]);
     this.accumulator = grouping.newAccumulator();
-    for (const rows of new RowCollector(types).merge([this.runs.open(-1)], asWritten)) {
+    for (const rows of new RowCollector(types).merge([this.runs.open({ order: asWritten }, -1)], asWritten)) {
       yield rows;
       advance(rows.count);
     }
