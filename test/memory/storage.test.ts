@@ -65,7 +65,8 @@ test("a broadcast is charged to storage, and evicts cached blocks", async () => 
     await rows("SELECT /*+ BROADCAST(b) */ count(*) FROM range(100) a JOIN range(10) b ON a.id = b.id");
   });
   const forBroadcast = events("Eviction").filter(({ evictedFor }) => evictedFor.startsWith("broadcast"));
-  expect(forBroadcast.map(({ toDisk }) => toDisk)).toEqual([true, true, true]);
+  // The table is just over 1 MiB, and unrolling it takes half as much again. That leaves room for one block.
+  expect(forBroadcast.map(({ toDisk }) => toDisk)).toEqual(Array(5).fill(true));
 });
 
 test("a 16g executor starts, and caches", async () => {

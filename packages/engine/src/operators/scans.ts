@@ -44,8 +44,11 @@ export function* scanFiles(node: FileScanExec, pieces: readonly FilePiece[], tas
   }
 }
 
-/** Reads a partition from the cache, or computes it, tries to keep it, and then reads it. */
-export function* scanCache(
+/**
+ * Reads a partition from the cache, or computes it, tries to keep it, and then reads it. Spark fetches or builds the
+ * block before the operators above it take any memory. Hence this is no generator.
+ */
+export function scanCache(
   node: InMemoryTableScanExec,
   partition: number,
   compute: () => Batches,
@@ -72,5 +75,20 @@ export function* scanCache(
   const sizeOfList = (batches: number): number => chargeOfList(batches, types, level);
   const loadParts = columnsLoader(types.length, node.ordinals);
   const block = { dataset: cacheId, partition, level, sizeOfElement: chargeOfBatch, sizeOfList, loadParts };
-  yield* decodeBatches(counted(task.blocks.getOrCompute(block, build)), types, node.ordinals);
+  return decodeBatches(counted(started(task.blocks.getOrCompute(block, build), task)), types, node.ordinals);
+}
+
+/** The same elements, of which the first has been asked for already. */
+function started(elements: Elements, task: TaskContext): Elements {
+  const first = elements.next();
+  const close = task.untilEnd(() => void elements.return());
+  function* all(): Elements {
+    try {
+      if (!first.done) yield first.value;
+      yield* elements;
+    } finally {
+      close();
+    }
+  }
+  return all();
 }

@@ -64,16 +64,20 @@ export class BlockManager {
     yield* this.readFromDisk(block);
   }
 
-  /** Charges storage for a broadcast, once on each executor, and keeps it from eviction until the result is called. */
-  holdBroadcast(id: number, size: number): () => void {
+  /**
+   * Charges storage for a broadcast, once on each executor, and keeps it from eviction until the result is called.
+   * Spark unrolls it as a block of one element, so for a moment it needs half as much again, and evicts for that.
+   */
+  holdBroadcast(id: number, size: number, piecesSize = 0): () => void {
     const { store } = this;
-    const block = { dataset: -id, partition: 0 };
-    const level = StorageLevel.MEMORY_AND_DISK;
+    const block = { dataset: -id, partition: 0, level: StorageLevel.MEMORY_AND_DISK };
     const pinned = store.ledger.monitor.locked(() => {
       const present = store.pin(block);
-      if (present || !store.reserve(block, modeOf(level), size, this.journal)) return present;
-      const added = store.commit(block, level, size, emptyChain());
-      if (!added) store.ledger.releaseStorage(modeOf(level), size);
+      if (present) return present;
+      const unrolling = new Unrolling(block, store, this.settings, this.journal);
+      const fits = unrolling.begin() && unrolling.grow(() => size) && unrolling.finish(size + piecesSize);
+      const added = fits ? store.commit(block, block.level, unrolling.size, emptyChain()) : undefined;
+      if (!added) unrolling.release();
       return added;
     });
     return () => pinned?.unpin();

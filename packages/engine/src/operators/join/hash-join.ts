@@ -45,7 +45,7 @@ export function* broadcastJoin(
   partition: number,
   task: TaskContext,
 ): Batches {
-  task.untilEnd(task.blocks.holdBroadcast(image.id, image.size + image.piecesSize));
+  task.untilEnd(task.blocks.holdBroadcast(image.id, image.size, image.piecesSize));
   const relation = fromImage(image);
   if (node.kind === "BroadcastNestedLoopJoin") return yield* nestedLoop(node, stream, relation.rows, partition);
   task.addPeak(undefined, image.size);
