@@ -13,7 +13,7 @@ import {
   someExpression,
   transformExpression,
 } from "../plan/expressions.js";
-import { type JoinType, type LogicalPlan, outputOf } from "../plan/logical.js";
+import { type Join, type JoinType, type LogicalPlan, outputOf } from "../plan/logical.js";
 import { allOf, conjunctsOf, connect, filtered } from "../plan/predicates.js";
 import { outerColumnsOf } from "./correlation.js";
 import { type Decorrelated, decorrelate } from "./decorrelate.js";
@@ -84,7 +84,7 @@ function rightSide(left: LogicalPlan, subquery: DeferredSubquery): Decorrelated 
   return { plan: side.plan, conditions: side.conditions.map(bind), values, present, matches };
 }
 
-function joined(left: LogicalPlan, right: LogicalPlan, joinType: JoinType, on: readonly Expression[]): LogicalPlan {
+function joined(left: LogicalPlan, right: LogicalPlan, joinType: JoinType, on: readonly Expression[]): Join {
   return { kind: "Join", left, right, joinType, condition: allOf(on) };
 }
 
@@ -135,7 +135,7 @@ export function filterWithSubqueries(input: LogicalPlan, condition: Expression):
     const side = direct && !inner.args.some((value) => someExpression(value, isSubquery)) && rightSide(plan, inner);
     if (side && !side.present) {
       const joinType = negated || (inner as DeferredSubquery).form === "not in" ? "LeftAnti" : "LeftSemi";
-      plan = joined(plan, side.plan, joinType, [...side.matches, ...side.conditions]);
+      plan = { ...joined(plan, side.plan, joinType, [...side.matches, ...side.conditions]), isPredicate: true };
     } else {
       const extracted = extractSubqueries(plan, [term]);
       plan = filtered(extracted.plan, extracted.expressions);
