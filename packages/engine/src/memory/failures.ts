@@ -113,7 +113,7 @@ export function heapExhausted(
   return memoryFailure(
     "java.lang.OutOfMemoryError",
     "HEAP_EXHAUSTED",
-    ["Java heap space", `${cause} The ${formatBytes(heap)} heap held: ${listHolders(holders)}.`],
+    ["Java heap space", `${cause} The ${formatBytes(heap)} heap would have had to hold: ${listHolders(holders)}.`],
     advice,
     side,
   );
