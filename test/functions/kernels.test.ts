@@ -77,6 +77,21 @@ test("longs print as BigInt prints them, and read back", () => {
   expect(evaluate([LONG], rows, (x) => cast(cast(x, STRING), LONG))).toEqual(values);
 });
 
+test("doubles print with the digits that JavaScript gives them", () => {
+  const random = new XorShiftRandom(7);
+  const spread = Array.from({ length: 60_000 }, (_, n) => {
+    const value = 10 ** (10 * random.nextDouble() - 3) * (n % 2 ? 1 : -1);
+    return n % 3 === 0 ? Number(value.toPrecision(1 + (n % 17))) : value;
+  });
+  const edges = [0.001, 0.01, 0.1, 0.125, 0.5, 1, 10, 1024, 1e6, 1e7].flatMap((edge) =>
+    [-3, -2, -1, 0, 1, 2, 3].map((steps) => edge * (1 + steps * 2 ** -53)),
+  );
+  const values = [...spread, ...edges].filter((value) => Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7);
+  const rows = values.map((value) => [value]);
+  const printed = evaluate([DOUBLE], rows, (x) => cast(x, STRING));
+  expect(values.filter((value, n) => printed[n] !== `${value}${Number.isInteger(value) ? ".0" : ""}`)).toEqual([]);
+});
+
 test("doubles and decimals survive a trip through text", () => {
   const doubles = sample(
     fc.oneof(
@@ -150,7 +165,7 @@ test("searches in short and long text agree with String's", () => {
   const rows = sample(
     fc.tuple(
       haystacks,
-      texts("abé").map((text) => text.slice(0, 2) || "a"),
+      texts("abé").map((text) => text.slice(0, 3) || "a"),
     ),
   );
   const each = (reference) => rows.map(([text, part]) => reference(text, part));

@@ -85,6 +85,21 @@ export function fitsDigits(value: Whole, digits: number): boolean {
 /** The powers of ten that a double holds exactly. */
 export const EXACT_POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 
+/** A double holds every whole number of this many digits. */
+export const EXACT_DIGITS = 15;
+
+/** What `a * b` rounds away. By Dekker's method: halves of 26 bits multiply exactly. */
+export function productError(a: number, b: number): number {
+  const aHigh = upperHalf(a);
+  const bHigh = upperHalf(b);
+  return aHigh * bHigh - a * b + aHigh * (b - bHigh) + (a - aHigh) * bHigh + (a - aHigh) * (b - bHigh);
+}
+
+function upperHalf(value: number): number {
+  const spread = value * (2 ** 27 + 1);
+  return spread - (spread - value);
+}
+
 export function decimalToDouble(unscaled: Whole, scale: number): number {
   if (typeof unscaled === "number" && scale >= 0 && scale < EXACT_POWERS.length) return unscaled / EXACT_POWERS[scale];
   return Number(`${unscaled}e${-scale}`);

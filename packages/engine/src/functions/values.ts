@@ -94,7 +94,7 @@ export function comparatorOf(type: DataType): Comparator {
 
 /** A kernel's scratch space for the string or binary value that it gives. */
 export class Output {
-  private readonly sink = new ByteSink();
+  readonly sink = new ByteSink();
   private readonly slice = new Slice();
 
   get bytes(): Bytes {

@@ -3,13 +3,14 @@ import type { Settings } from "../../config/settings.js";
 import { columnsOf } from "../../data/batch.js";
 import { type Bytes, Slice } from "../../data/bytes.js";
 import { type Field, isNumeric } from "../../data/types.js";
+import { appendAscii } from "../../functions/cast/digits.js";
 import type { FileOptions } from "../../plan/files.js";
 import type { BatchWriter } from "../format.js";
 import { badOption, flagOption } from "../options.js";
 import type { OutputFile } from "../output-file.js";
 import { CR, excerpt, LF, SPACE } from "../text/ascii.js";
 import { textDialect } from "../text/dialect.js";
-import { type Printer, textPrinter } from "../text/print.js";
+import { isPlainDatetime, type Printer, textPrinter } from "../text/print.js";
 import { TextSink, textWriter } from "../text/sink.js";
 import { csvDialect, NONE } from "./dialect.js";
 
@@ -26,8 +27,9 @@ export function csvWriter(
 ): BatchWriter {
   const { separator: separatorBytes, header, nullValue } = csvDialect(options);
   const separator = Slice.of(new Uint8Array(separatorBytes)).bytes;
+  const onlyByte = separator.length === 1 ? separatorBytes[0] : NONE;
   const printSeparator = (out: TextSink): unknown =>
-    separator.length === 1 ? out.byte(separator.u8[0]) : out.append(separator, 0, separator.length);
+    onlyByte !== NONE ? out.byte(onlyByte) : out.append(separator, 0, separator.length);
   const nullText = Slice.of(new Uint8Array(nullValue)).bytes;
   const printField = fieldPrinter(options);
   const printText = flagOption(options, "escapeFormulas") ? withoutFormulas(printField) : printField;
@@ -40,7 +42,7 @@ export function csvWriter(
       return (out, { bytes, words }, row) => printText(out, bytes, words[2 * row + 1], words[2 * row]);
     }
     const print = textPrinter(type, dialect);
-    if (neverQuoted && (isNumeric(type) || type.kind === "boolean")) return print;
+    if (neverQuoted && (isNumeric(type) || type.kind === "boolean" || isPlainDatetime(type, dialect))) return print;
     return (out, values, row) => {
       scratch.size = 0;
       print(scratch, values, row);
@@ -92,14 +94,19 @@ function fieldPrinter(options: FileOptions): FieldPrinter {
     const startsLine = out.size === 0 || out.bytes.u8[out.size - 1] === LF;
     const isMisleading = u8[start] <= SPACE || (startsLine && (u8[start] === HASH || u8[start] === 0xef));
     let special = quotesAll || start === end || isMisleading ? 1 : 0;
-    for (let at = start; at < end; at++) special |= needsQuotes[u8[at]];
-    if (special === 0 || quote === NONE) {
-      if (quote === NONE) checkUnquoted(u8.subarray(start, end), separator);
-      out.append(from, start, end - start);
-      return;
-    }
     let written = out.reserve(2 * (end - start) + 2);
     const target = out.bytes.u8;
+    // Most values need no quotes, so each is copied as it is checked.
+    for (let at = start, to = written; at < end; at++, to++) {
+      const byte = u8[at];
+      target[to] = byte;
+      special |= needsQuotes[byte];
+    }
+    if (special === 0 || quote === NONE) {
+      if (quote === NONE) checkUnquoted(u8.subarray(start, end), separator);
+      out.size = written + end - start;
+      return;
+    }
     target[written++] = quote;
     for (let at = start; at < end; at++) {
       if (u8[at] === quote || u8[at] === escapeByte) target[written++] = escapeByte;
@@ -120,7 +127,7 @@ function withoutFormulas(print: FieldPrinter): FieldPrinter {
   const scratch = new TextSink();
   return (out, from, start, length) => {
     scratch.size = 0;
-    if (length > 0 && FORMULA_STARTS.includes(from.u8[start])) scratch.ascii("'");
+    if (length > 0 && FORMULA_STARTS.includes(from.u8[start])) appendAscii(scratch, "'");
     scratch.append(from, start, length);
     print(out, scratch.bytes, 0, scratch.size);
   };

@@ -5,9 +5,10 @@
  */
 
 import { LRUCache } from "lru-cache";
+import { EXACT_DIGITS } from "../../functions/exact.js";
 import { firstMarkedByte } from "../../functions/string/utf8.js";
 import { CLOSE_BRACE, DOT, MINUS, QUOTE, SPACE, ZERO } from "../text/ascii.js";
-import { EXACT_DIGITS, LOWER_E } from "../text/numbers.js";
+import { LOWER_E } from "../text/numbers.js";
 import type { TextWindow } from "../text/window.js";
 import { longPlainEnd, SHORT_STRING, skipComma, skipSpaces, specialBytes } from "./tokens.js";
 

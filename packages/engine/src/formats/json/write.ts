@@ -5,24 +5,15 @@ import { type Bytes, Slice } from "../../data/bytes.js";
 import { mapKeysStart, mapValuesStart, readElements, readField } from "../../data/nested.js";
 import { type DataType, type Field, isNumeric, type MapType } from "../../data/types.js";
 import { Vector } from "../../data/vector.js";
+import { appendAscii } from "../../functions/cast/digits.js";
+import { firstMarkedByte } from "../../functions/string/utf8.js";
 import type { FileOptions } from "../../plan/files.js";
 import type { BatchWriter } from "../format.js";
 import { flagOption } from "../options.js";
 import type { OutputFile } from "../output-file.js";
-import {
-  BACKSLASH,
-  CLOSE_BRACE,
-  CLOSE_BRACKET,
-  COLON,
-  COMMA,
-  LF,
-  OPEN_BRACE,
-  OPEN_BRACKET,
-  QUOTE,
-  SPACE,
-} from "../text/ascii.js";
+import { CLOSE_BRACE, CLOSE_BRACKET, COLON, COMMA, LF, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../text/ascii.js";
 import { type TextDialect, textDialect } from "../text/dialect.js";
-import { type Printer, textPrinter } from "../text/print.js";
+import { isPlainDatetime, type Printer, textPrinter } from "../text/print.js";
 import { TextSink, textWriter } from "../text/sink.js";
 import { specialBytes } from "./tokens.js";
 
@@ -56,25 +47,31 @@ function objectPrinter(
   const keys = fields.map((field) => {
     const key = new TextSink();
     const name = Slice.of(field.name);
+    key.byte(COMMA);
     printQuoted(key, name.bytes, 0, name.length);
     key.byte(COLON);
+    key.size = key.reserve(8);
     return key;
   });
   return (out, columns, row) => {
-    out.byte(OPEN_BRACE);
     const start = out.size;
     for (let field = 0; field < columns.length; field++) {
-      if (columns[field].nulls[row] === 1 && !style.writesNulls) continue;
-      if (out.size > start) out.byte(COMMA);
-      out.append(keys[field].bytes, 0, keys[field].size);
-      printValue(out, printers[field], columns[field], row);
+      const values = columns[field];
+      if (values.nulls[row] === 1 && !style.writesNulls) continue;
+      const key = keys[field];
+      // Whole words are quicker to copy than the key's last few bytes.
+      out.size = out.append(key.bytes, 0, (key.size + 7) & ~7) + key.size;
+      printValue(out, printers[field], values, row);
     }
+    // The brace takes the place of the first key's comma.
+    if (out.size === start) out.reserve(1);
+    out.bytes.u8[start] = OPEN_BRACE;
     out.byte(CLOSE_BRACE);
   };
 }
 
 function printValue(out: TextSink, print: Printer, values: Vector, row: number): void {
-  if (values.nulls[row] === 1) out.ascii("null");
+  if (values.nulls[row] === 1) appendAscii(out, "null");
   else print(out, values, row);
 }
 
@@ -84,6 +81,13 @@ function printerFor(type: DataType, style: Style): Printer {
   if (type.kind === "map") return mapPrinter(type, style);
   if (type.kind === "struct") return structPrinter(type.fields, style);
   const print = textPrinter(type, style.dialect);
+  if (isPlainDatetime(type, style.dialect)) {
+    return (out, values, row) => {
+      out.byte(QUOTE);
+      print(out, values, row);
+      out.byte(QUOTE);
+    };
+  }
   if (type.kind !== "float" && type.kind !== "double") {
     return isNumeric(type) || type.kind === "boolean" ? print : quoted(print);
   }
@@ -104,36 +108,38 @@ function printString(out: TextSink, { bytes, words }: Vector, row: number): void
   printQuoted(out, bytes, words[2 * row + 1], words[2 * row]);
 }
 
-/** Copies as it checks, a word at a time until it meets a byte that needs an escape. */
-function printQuoted(out: TextSink, { u8, view }: Bytes, start: number, length: number): void {
+/** Copies as it checks, a word at a time. A word may run past the string, but not past its buffer. */
+function printQuoted(out: TextSink, from: Bytes, start: number, length: number): void {
+  const { view } = from;
   const end = start + length;
-  let to = out.reserve(length + 2);
-  let target = out.bytes;
-  target.u8[to++] = QUOTE;
-  for (let at = start; at < end; at++) {
-    for (; at + 4 < end; at += 4, to += 4) {
+  let to = out.reserve(length + 8);
+  let target = out.bytes.view;
+  target.setUint8(to++, QUOTE);
+  for (let at = start; at < end; ) {
+    if (at + 4 <= from.length) {
       const word = view.getInt32(at, true);
-      if (specialBytes(word) !== 0) break;
-      target.view.setInt32(to, word, true);
+      const hits = specialBytes(word);
+      const plain = Math.min(hits === 0 ? 4 : firstMarkedByte(hits), end - at);
+      target.setInt32(to, word, true);
+      at += plain;
+      to += plain;
+      if (hits === 0 || at === end) continue;
     }
-    const byte = u8[at];
-    if (byte >= SPACE && byte !== QUOTE && byte !== BACKSLASH) {
-      target.u8[to++] = byte;
-      continue;
-    }
-    const escaped = ESCAPES[byte];
-    out.reserve(escaped.length - 1);
-    target = out.bytes;
-    for (let index = 0; index < escaped.length; index++) target.u8[to++] = escaped[index];
+    const spelling = SPELLINGS[view.getUint8(at++)];
+    out.reserve(spelling.length);
+    target = out.bytes.view;
+    for (let index = 0; index < spelling.length; index++) target.setUint8(to++, spelling.charCodeAt(index));
   }
-  target.u8[to] = QUOTE;
+  target.setUint8(to, QUOTE);
+  out.size = to + 1;
 }
 
-/** Spark's hexadecimal digits are capitals. */
-const ESCAPES = Array.from({ length: BACKSLASH + 1 }, (_, byte) => {
-  const text = JSON.stringify(String.fromCharCode(byte)).slice(1, -1);
-  return Buffer.from(text.replace(/00../, (digits) => digits.toUpperCase()));
-});
+/** Each byte as it stands in a string. Spark's hexadecimal digits are capitals. */
+const SPELLINGS = Array.from({ length: 256 }, (_, byte) =>
+  JSON.stringify(String.fromCharCode(byte))
+    .slice(1, -1)
+    .replace(/00../, (digits) => digits.toUpperCase()),
+);
 
 function arrayPrinter(element: DataType, style: Style): Printer {
   const print = printerFor(element, style);

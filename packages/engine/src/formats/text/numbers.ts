@@ -4,13 +4,11 @@
  */
 import { type Bytes, Slice } from "../../data/bytes.js";
 import type { Vector } from "../../data/vector.js";
-import { EXACT_POWERS } from "../../functions/exact.js";
+import { EXACT_POWERS, productError } from "../../functions/exact.js";
 import { DOT, MINUS, PLUS } from "./ascii.js";
 
 const WORD = 2 ** 32;
 export const LOWER_E = 0x65;
-/** A double holds every whole number of this many digits. */
-export const EXACT_DIGITS = 15;
 const TENS = Int32Array.of(1, 10, 100, 1000, 10_000);
 
 /** Parsers read words, and stop at a byte that is not part of the value, so text from elsewhere needs some after it. */
@@ -128,17 +126,7 @@ export function skipDigits({ view }: Bytes, at: number): number {
 /** `(rough + error) / power`, correctly rounded, or NaN if it lies too near a tie to be sure. */
 function divide(rough: number, error: number, power: number): number {
   const quotient = rough / power;
-  const product = quotient * power;
-  // Dekker's product: halves of 26 bits multiply exactly, which recovers what `product` rounded away.
-  const a = upperHalf(quotient);
-  const b = upperHalf(power);
-  const lost = a * b - product + a * (power - b) + (quotient - a) * b + (quotient - a) * (power - b);
-  const correction = (rough - product - lost + error) / power;
+  const correction = (rough - quotient * power - productError(quotient, power) + error) / power;
   const result = quotient + correction * (1 + 1e-9);
   return result === quotient + correction * (1 - 1e-9) ? result : Number.NaN;
-}
-
-function upperHalf(value: number): number {
-  const spread = value * (2 ** 27 + 1);
-  return spread - (spread - value);
 }

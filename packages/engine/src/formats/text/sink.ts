@@ -8,7 +8,6 @@ import type { FileOptions } from "../../plan/files.js";
 import type { BatchWriter } from "../format.js";
 import { option } from "../options.js";
 import type { OutputFile } from "../output-file.js";
-import { ZERO } from "./ascii.js";
 
 export class TextSink extends ByteSink {
   byte(byte: number): void {
@@ -16,26 +15,9 @@ export class TextSink extends ByteSink {
     this.bytes.u8[at] = byte;
   }
 
-  /** For short text, where a loop beats a native call. */
-  ascii(text: string): void {
-    const at = this.reserve(text.length);
-    const { u8 } = this.bytes;
-    for (let index = 0; index < text.length; index++) u8[at + index] = text.charCodeAt(index);
-  }
-
   text(text: string): void {
     const at = this.reserve(Buffer.byteLength(text));
     this.bytes.u8.write(text, at);
-  }
-
-  /** A whole number from 0 to 2^31 - 1, with zeros in front up to `width`. */
-  digits(value: number, width = 1): void {
-    let count = 1;
-    for (let limit = 10; limit <= value; limit *= 10) count++;
-    const start = this.reserve(Math.max(count, width));
-    const { u8 } = this.bytes;
-    for (let at = this.size - 1, rest = value | 0; at >= start; at--, rest = (rest / 10) | 0)
-      u8[at] = ZERO + (rest % 10);
   }
 }
 

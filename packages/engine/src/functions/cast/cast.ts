@@ -1,5 +1,5 @@
 import { type SparkError, sparkError } from "../../common/errors.js";
-import type { Slice } from "../../data/bytes.js";
+import type { ByteSink, Slice } from "../../data/bytes.js";
 import { type DataType, type DecimalType, isIntegral, sameType, widthOf } from "../../data/types.js";
 import { type Whole, whole } from "../../data/whole.js";
 import type { Call } from "../../plan/expressions.js";
@@ -11,8 +11,9 @@ import { formatDatum, formatDecimal, isDecimalText, parseDate, parseDecimal, par
 import { MICROS, secondsOf } from "../time/calendar.js";
 import { zoneNamed } from "../time/zone.js";
 import { literalValue, Output, valueToDatum } from "../values.js";
-import { readIsoDate, readIsoTimestamp, writeDate, writeTimestamp } from "./datetimes.js";
-import { readDouble, readInteger, readShortDecimal, trimmedText, writeDecimal, writeDouble } from "./numbers.js";
+import { appendDate, appendTimestamp, readIsoDate, readIsoTimestamp } from "./datetimes.js";
+import { appendDecimal, appendDouble } from "./digits.js";
+import { readDouble, readInteger, readShortDecimal, trimmedText } from "./numbers.js";
 import { castCall, isFloating, isNested, quotedType } from "./rules.js";
 
 /** Gives null for a value that the target type cannot hold. */
@@ -48,12 +49,19 @@ function toText(from: DataType, timeZone: string): Conversion {
   const output = new Output();
   const places = placesOf(from);
   if (from.kind === "binary") return same;
-  if (isIntegral(from) || from.kind === "decimal") return (value: Whole) => writeDecimal(value, places, output);
-  if (from.kind === "double") return (value: number) => writeDouble(value, output);
-  if (from.kind === "date") return (days: number) => writeDate(days, output);
+  const written =
+    <From>(append: (sink: ByteSink, value: From) => void): Conversion =>
+    (value: From) => {
+      append(output.clear().sink, value);
+      return output.finish();
+    };
+  if (isIntegral(from) || from.kind === "decimal")
+    return written((sink, value: Whole) => appendDecimal(sink, value, places));
+  if (from.kind === "double") return written(appendDouble);
+  if (from.kind === "date") return written(appendDate);
   if (from.kind === "timestamp") {
     const zone = zoneNamed(timeZone);
-    return (micros: Whole) => writeTimestamp(micros, zone, output);
+    return written((sink, micros: Whole) => appendTimestamp(sink, micros, zone));
   }
   return (value: Value) => output.text(formatDatum(valueToDatum(value, from), from, timeZone, "cast"));
 }

@@ -1,10 +1,10 @@
 /** Dates and timestamps to and from UTF-8 text. The ISO spelling needs no JavaScript string. */
-import type { Slice } from "../../data/bytes.js";
+import type { ByteSink } from "../../data/bytes.js";
 import type { Whole } from "../../data/whole.js";
-import { formatDate, formatTimestamp } from "../text.js";
+import { formatDate } from "../text.js";
 import { civilOf, DAY_SECONDS, dayOfSeconds, fractionOf, microsOf, secondOfDay, validDays } from "../time/calendar.js";
 import type { Zone } from "../time/zone.js";
-import type { Output } from "../values.js";
+import { appendAscii, appendDigits, dropLastZeros, fourDigits } from "./digits.js";
 import { digitsAt, MINUS, PLUS, POINT, ZERO } from "./numbers.js";
 
 const [SPACE, COLON, LETTER_T, LETTER_Z] = Buffer.from(" :TZ");
@@ -50,39 +50,41 @@ export function readIsoTimestamp(u8: Uint8Array, start: number, length: number, 
   return at === end ? zone.instant(local, fraction) : microsOf(local - offset, fraction);
 }
 
-/** Writes a separator and then two digits. */
-function writePair(u8: Uint8Array, at: number, separator: number, value: number): void {
-  u8[at] = separator;
-  u8[at + 1] = ZERO + ((value / 10) | 0);
-  u8[at + 2] = ZERO + (value % 10);
+/** Appends a separator and then two digits. */
+function appendPair(sink: ByteSink, separator: number, value: number): void {
+  const at = sink.reserve(3);
+  sink.bytes.view.setUint8(at, separator);
+  sink.bytes.view.setInt16(at + 1, fourDigits(value) >> 16, true);
 }
 
-/** False if the year does not have four digits. */
-function writeIsoDate(u8: Uint8Array, days: number): boolean {
+export function appendDate(sink: ByteSink, days: number): void {
   const { year, month, day } = civilOf(days);
-  if (year < 0 || year > 9999) return false;
-  u8[0] = ZERO + ((year / 1000) | 0);
-  writePair(u8, 1, ZERO + (((year / 100) | 0) % 10), year % 100);
-  writePair(u8, 4, MINUS, month);
-  writePair(u8, 7, MINUS, day);
-  return true;
+  if (year < 0 || year > 9999) {
+    appendAscii(sink, formatDate(days));
+    return;
+  }
+  const at = sink.reserve(10);
+  const { view } = sink.bytes;
+  const monthAndDay = fourDigits(100 * month + day);
+  view.setInt32(at, fourDigits(year), true);
+  view.setInt32(at + 4, MINUS | ((monthAndDay & 0xffff) << 8) | (MINUS << 24), true);
+  view.setInt16(at + 8, monthAndDay >> 16, true);
 }
 
-export function writeDate(days: number, output: Output): Slice {
-  return writeIsoDate(output.allocate(10), days) ? output.finish() : output.text(formatDate(days));
+/** Appends a separator, and then the hours, minutes and seconds. */
+export function appendClock(sink: ByteSink, separator: number, seconds: number): void {
+  appendPair(sink, separator, (seconds / 3600) | 0);
+  appendPair(sink, COLON, ((seconds / 60) | 0) % 60);
+  appendPair(sink, COLON, seconds % 60);
 }
 
-export function writeTimestamp(micros: Whole, zone: Zone, output: Output): Slice {
-  const u8 = output.allocate(26);
+export function appendTimestamp(sink: ByteSink, micros: Whole, zone: Zone): void {
   const local = zone.localSeconds(micros);
-  if (!writeIsoDate(u8, dayOfSeconds(local))) return output.text(formatTimestamp(micros, zone));
-  const time = secondOfDay(local);
-  writePair(u8, 10, SPACE, (time / 3600) | 0);
-  writePair(u8, 13, COLON, ((time / 60) | 0) % 60);
-  writePair(u8, 16, COLON, time % 60);
-  u8[19] = POINT;
-  let length = 20;
-  for (let rest = fractionOf(micros) | 0; rest > 0; rest = (rest % 100_000) * 10)
-    u8[length++] = ZERO + ((rest / 100_000) | 0);
-  return output.finish(length === 20 ? 19 : length);
+  appendDate(sink, dayOfSeconds(local));
+  appendClock(sink, SPACE, secondOfDay(local));
+  const fraction = fractionOf(micros);
+  if (fraction === 0) return;
+  appendAscii(sink, ".");
+  appendDigits(sink, fraction, 6);
+  dropLastZeros(sink);
 }

@@ -1,47 +1,13 @@
-/** Numbers to and from UTF-8 text, without a JavaScript string for the everyday ones. */
+/** Reads numbers from UTF-8 text, without a JavaScript string for the everyday ones. */
 import type { Slice } from "../../data/bytes.js";
 import type { DecimalType } from "../../data/types.js";
 import { type Whole, whole } from "../../data/whole.js";
-import { EXACT_POWERS } from "../exact.js";
-import { formatDecimal, formatDouble } from "../text.js";
-import type { Output } from "../values.js";
+import { EXACT_DIGITS, EXACT_POWERS } from "../exact.js";
 
 export const ZERO = 48;
 export const MINUS = 45;
 export const PLUS = 43;
 export const POINT = 46;
-/** Room for a sign, a point and 38 places. */
-const MAX_LENGTH = 48;
-
-export function writeDecimal(unscaled: Whole, scale: number, output: Output): Slice {
-  if (typeof unscaled !== "number") return output.text(formatDecimal(unscaled, scale));
-  const u8 = output.allocate(MAX_LENGTH);
-  const point = scale === 0 ? MAX_LENGTH : MAX_LENGTH - scale - 1;
-  let rest = Math.abs(unscaled);
-  let at = MAX_LENGTH;
-  while (rest > 0x7fffffff) {
-    if (at - 1 === point) u8[--at] = POINT;
-    const next = Math.floor(rest / 10);
-    u8[--at] = ZERO + (rest - 10 * next);
-    rest = next;
-  }
-  for (let small = rest | 0; small > 0 || at >= point; small = (small / 10) | 0) {
-    if (at - 1 === point) u8[--at] = POINT;
-    u8[--at] = ZERO + (small % 10);
-  }
-  if (unscaled < 0) u8[--at] = MINUS;
-  return output.finish(MAX_LENGTH - at, at);
-}
-
-export function writeDouble(value: number, output: Output): Slice {
-  const size = Math.abs(value);
-  // Prices and measurements have few places. The first scale that gives the value back is its shortest form.
-  for (let scale = 1; scale <= 4 && size >= 1e-3 && size < 1e7; scale++) {
-    const unscaled = Math.round(value * EXACT_POWERS[scale]);
-    if (unscaled / EXACT_POWERS[scale] === value) return writeDecimal(unscaled, scale, output);
-  }
-  return output.text(formatDouble(value));
-}
 
 /** Without the spaces and control characters at either end, which casts ignore. */
 export function trimmedText({ bytes: { u8 }, start, length }: Slice): string {
@@ -77,7 +43,7 @@ export function readShortDecimal(
   const places = Math.max(0, end - point - 1);
   if (point === first || places > scale) return null;
   const unscaled = digitsAt(u8, point + 1, places, digitsAt(u8, first, point - first)) * EXACT_POWERS[scale - places];
-  if (!(unscaled < EXACT_POWERS[Math.min(precision, 15)])) return null;
+  if (!(unscaled < EXACT_POWERS[Math.min(precision, EXACT_DIGITS)])) return null;
   return first > start ? 0 - unscaled : unscaled;
 }
 
@@ -85,7 +51,7 @@ export function readShortDecimal(
 function readShort({ bytes: { u8 }, start, length }: Slice, fractional: boolean): number {
   const end = start + length;
   const first = u8[start] === MINUS || u8[start] === PLUS ? start + 1 : start;
-  if (first >= end || end - first > 15) return Number.NaN;
+  if (first >= end || end - first > EXACT_DIGITS) return Number.NaN;
   let digits = 0;
   let point = -1;
   for (let at = first; at < end; at++) {

@@ -16,24 +16,34 @@ export interface CivilDate {
 }
 
 export function daysOf(year: number, month: number, day: number): number {
-  const marchYear = month <= 2 ? year - 1 : year;
+  const beforeMarch = (month - 3) >>> 31;
+  const marchYear = year - beforeMarch;
   const era = Math.floor(marchYear / 400);
-  const yearOfEra = marchYear - era * 400;
-  const dayOfYear = (((153 * ((month + 9) % 12) + 2) / 5) | 0) + day - 1;
+  const yearOfEra = (marchYear - era * 400) | 0;
+  const dayOfYear = daysSinceMarch(month - 3 + 12 * beforeMarch) + day - 1;
   return era * ERA_DAYS + yearOfEra * 365 + (yearOfEra >> 2) - ((yearOfEra / 100) | 0) + dayOfYear - EPOCH_DAY_OF_ERAS;
 }
 
+/** The days before a month, when March is 0. The months from March on average 30.6 days. */
+function daysSinceMarch(month: number): number {
+  return (979 * month + 15) >> 5;
+}
+
+/** It does not branch on the month, which comes in no pattern. */
 export function civilOf(days: number): CivilDate {
   const era = Math.floor((days + EPOCH_DAY_OF_ERAS) / ERA_DAYS);
-  const dayOfEra = (days + EPOCH_DAY_OF_ERAS - era * ERA_DAYS) | 0;
-  const leapDays = ((dayOfEra / 1460) | 0) - ((dayOfEra / 36_524) | 0) + ((dayOfEra / 146_096) | 0);
-  const yearOfEra = ((dayOfEra - leapDays) / 365) | 0;
-  const dayOfYear = dayOfEra - (365 * yearOfEra + (yearOfEra >> 2) - ((yearOfEra / 100) | 0));
-  const sinceMarch = ((5 * dayOfYear + 2) / 153) | 0;
+  // In quarter days, every century is as long as an era is in days, and every year is 1,461 long.
+  const inEra = ((days + EPOCH_DAY_OF_ERAS - era * ERA_DAYS) << 2) | 3;
+  const century = (inEra / ERA_DAYS) | 0;
+  const inCentury = (inEra - century * ERA_DAYS) | 3;
+  const yearOfCentury = (inCentury / 1461) | 0;
+  const dayOfYear = (inCentury - yearOfCentury * 1461) >> 2;
+  const sinceMarch = (535 * dayOfYear + 333) >> 14;
+  const isNextYear = (9 - sinceMarch) >>> 31;
   return {
-    year: (era * 400 + yearOfEra + (sinceMarch >= 10 ? 1 : 0)) | 0,
-    month: sinceMarch < 10 ? sinceMarch + 3 : sinceMarch - 9,
-    day: dayOfYear - (((153 * sinceMarch + 2) / 5) | 0) + 1,
+    year: (era * 400 + century * 100 + yearOfCentury + isNextYear) | 0,
+    month: sinceMarch + 3 - 12 * isNextYear,
+    day: dayOfYear - daysSinceMarch(sinceMarch) + 1,
   };
 }
 
