@@ -56,29 +56,29 @@ function slotOf(word: number): number {
 
 /** Greedy: each position tries the last one whose four bytes hashed alike, and misses lengthen the stride. */
 function packBlock(length: number): number {
-  lastSeen.fill(0);
-  const lastStart = length - LAST_MATCH_START;
+  const seen = lastSeen;
+  const bytes = view;
+  seen.fill(0);
+  const lastStart = (length - LAST_MATCH_START) | 0;
   let output = PACKED;
   let literals = 0;
-  for (let at = 1; at <= lastStart; ) {
-    const word = view.getInt32(at, true);
-    const slot = slotOf(word);
-    const distance = (at - lastSeen[slot]) & 0xffff;
-    lastSeen[slot] = at;
-    if (view.getInt32((at - distance) | 0, true) !== word || distance === 0) {
-      at = (at + 1 + ((at - literals) >> 6)) | 0;
-      continue;
+  for (let at = 1; ; ) {
+    let distance = 0;
+    for (; ; at = (at + 1 + ((at - literals) >> 6)) | 0) {
+      if (at > lastStart) return putLiterals(output, literals, length - literals, 0);
+      const word = bytes.getInt32(at, true);
+      const slot = slotOf(word);
+      distance = (at - seen[slot]) & 0xffff;
+      seen[slot] = at;
+      if (bytes.getInt32((at - distance) | 0, true) === word && distance !== 0) break;
     }
     const end = matchEnd(at, distance, (length - LAST_LITERALS) | 0);
-    while (at > literals && at > distance && u8[(at - 1) | 0] === u8[(at - 1 - distance) | 0]) at--;
-    const matched = (end - at - LEAST_MATCH) | 0;
-    output = putLiterals(output, literals, (at - literals) | 0, matched);
-    view.setUint16(output, distance, true);
-    output = matched < SHORT_COUNT ? (output + 2) | 0 : putLongCount(output + 2, matched);
-    lastSeen[slotOf(view.getInt32((end - 2) | 0, true))] = end - 2;
+    while (at > literals && at > distance && bytes.getUint8((at - 1) | 0) === bytes.getUint8((at - 1 - distance) | 0))
+      at = (at - 1) | 0;
+    output = putSequence(output, literals, (at - literals) | 0, distance, (end - at - LEAST_MATCH) | 0);
+    seen[slotOf(bytes.getInt32((end - 2) | 0, true))] = (end - 2) | 0;
     at = literals = end;
   }
-  return putLiterals(output, literals, length - literals, 0);
 }
 
 function matchEnd(start: number, distance: number, limit: number): number {
@@ -102,9 +102,23 @@ function skipEqual(from: number, distance: number, limit: number): number {
   return at;
 }
 
+function putSequence(position: number, from: number, literals: number, distance: number, matched: number): number {
+  if (literals > 8 || matched >= SHORT_COUNT) return putLongSequence(position, from, literals, distance, matched);
+  view.setUint8(position, (literals << 4) | matched);
+  view.setFloat64((position + 1) | 0, view.getFloat64(from, true), true);
+  view.setUint16((position + 1 + literals) | 0, distance, true);
+  return (position + 3 + literals) | 0;
+}
+
+function putLongSequence(position: number, from: number, literals: number, distance: number, matched: number): number {
+  const at = putLiterals(position, from, literals, matched);
+  view.setUint16(at, distance, true);
+  return putLongCount((at + 2) | 0, matched);
+}
+
 function putLiterals(position: number, from: number, count: number, matched: number): number {
   u8[position] = (Math.min(count, SHORT_COUNT) << 4) | Math.min(matched, SHORT_COUNT);
-  const start = count < SHORT_COUNT ? (position + 1) | 0 : putLongCount(position + 1, count);
+  const start = putLongCount((position + 1) | 0, count);
   copyAhead(from, start, count);
   return (start + count) | 0;
 }
