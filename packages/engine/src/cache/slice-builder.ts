@@ -6,7 +6,7 @@ import { NO_INDEXES, type Vector, withRoom } from "../data/vector.js";
 import { ColumnBuilder, writeInt } from "./column-builder.js";
 import { MAX_DICTIONARY_SIZE, Scheme, writeDictionary, writeValue } from "./column-format.js";
 
-/** From this length on, comparing a value with the one before is cheaper than looking it up. */
+/** From this length on, comparing a value with the one before is cheaper than looking it up. So it is if it is the same slice. */
 const LONG_VALUE_BYTES = 32;
 
 /** A column of strings or nested values, kept as its distinct values and a code for each row. */
@@ -44,9 +44,12 @@ export class SliceBuilder extends ColumnBuilder {
     this.found = withRoom(this.found, to);
     this.codes = withRoom(this.codes, this.count + to - from);
     const { found, codes } = this;
-    const repeatsFrom = source.words[2 * from] >= LONG_VALUE_BYTES ? runEnd(source, from, to) - 1 : from;
+    const { words, doubles } = source;
+    const mayRepeat = words[2 * from] >= LONG_VALUE_BYTES || doubles[from] === doubles[to - 1];
+    const repeatsFrom = mayRepeat ? runEnd(source, from, to) - 1 : from;
     this.dictionary.assign([source], repeatsFrom, to, found);
-    for (let row = from, at = this.count; row < to; row++, at++) codes[at] = found[Math.max(row, repeatsFrom)];
+    found.fill(found[repeatsFrom], from, repeatsFrom);
+    for (let row = from, at = this.count; row < to; row++, at++) codes[at] = found[row];
   }
 
   protected sizeIn(scheme: Scheme, toBeat: number): number {
@@ -57,12 +60,7 @@ export class SliceBuilder extends ColumnBuilder {
         ? Number.POSITIVE_INFINITY
         : 4 + 4 * dictionary.size + ownBytes + 2 * count;
     }
-    let size = 0;
-    for (let index = 0; index < count && size <= toBeat; index++) {
-      if (scheme === Scheme.PassThrough) size += 4 + words[2 * codes[index]];
-      else if (index === 0 || codes[index] !== codes[index - 1]) size += 8 + words[2 * codes[index]];
-    }
-    return size;
+    return scheme === Scheme.PassThrough ? plainSize(words, codes, count) : runsSize(words, codes, count, toBeat);
   }
 
   protected writeValues(sink: ByteSink, scheme: Scheme): void {
@@ -81,10 +79,28 @@ export class SliceBuilder extends ColumnBuilder {
   }
 }
 
+function plainSize(slots: Int32Array, codes: Int32Array, count: number): number {
+  let size = 4 * count;
+  for (let index = 0; index < count; index++) size += slots[codes[index] << 1];
+  return size;
+}
+
+/** It does not branch on the runs, which come in no pattern. */
+function runsSize(slots: Int32Array, codes: Int32Array, count: number, toBeat: number): number {
+  let size = 0;
+  for (let index = 0, last = -1; index < count && size <= toBeat; last = codes[index++]) {
+    size += (8 + slots[codes[index] << 1]) & (((codes[index] ^ last) | (0 - (codes[index] ^ last))) >> 31);
+  }
+  return size;
+}
+
 function runEnd({ words, bytes }: Vector, from: number, to: number): number {
   const length = words[2 * from];
   const start = words[2 * from + 1];
   let end = from + 1;
-  while (end < to && words[2 * end] === length && equalBytes(bytes, start, bytes, words[2 * end + 1], length)) end++;
+  for (; end < to && words[end << 1] === length; end++) {
+    const other = words[(end << 1) | 1];
+    if (other !== start && !equalBytes(bytes, start, bytes, other, length)) break;
+  }
   return end;
 }

@@ -4,6 +4,5 @@ export {
   compilePredicate,
   compileProjection,
   evaluateConstant,
-  type Predicate,
   type Projection,
 } from "./projection.js";

@@ -109,12 +109,18 @@ export function equalBytes(a: Bytes, aStart: number, b: Bytes, bStart: number, l
   const left = a.view;
   const right = b.view;
   let at = 0;
-  // Doubles are the widest cheap load. Equal ones have equal bits unless they are zeros; any doubt falls through.
-  for (; at + 8 <= length; at += 8) {
-    const eight = left.getFloat64(aStart + at, true);
-    if (eight !== right.getFloat64(bStart + at, true) || eight === 0) break;
+  // Equal doubles have equal bits unless they are zeros. Any doubt falls through to the words.
+  for (; at + 16 <= length; at = (at + 16) | 0) {
+    const first = left.getFloat64((aStart + at) | 0, true);
+    const second = left.getFloat64((aStart + at + 8) | 0, true);
+    if (first !== right.getFloat64((bStart + at) | 0, true) || first === 0) break;
+    if (second !== right.getFloat64((bStart + at + 8) | 0, true) || second === 0) break;
   }
-  while (at + 4 <= length && left.getInt32(aStart + at, true) === right.getInt32(bStart + at, true)) at += 4;
+  if (length >= 4) {
+    const last = length - 4;
+    while (at < last && left.getInt32(aStart + at, true) === right.getInt32(bStart + at, true)) at += 4;
+    return at >= last && left.getInt32(aStart + last, true) === right.getInt32(bStart + last, true);
+  }
   while (at < length && left.getUint8(aStart + at) === right.getUint8(bStart + at)) at++;
   return at === length;
 }

@@ -43,7 +43,7 @@ export function valueComparator(type: DataType): ValueComparator {
 }
 
 /** As `valueComparator`, with null equal to null and below everything else. */
-export function nullsFirstComparator(type: DataType): ValueComparator {
+function nullsFirstComparator(type: DataType): ValueComparator {
   const compare = valueComparator(type);
   return (a, i, b, j) => ((a.nulls[i] | b.nulls[j]) === 0 ? compare(a, i, b, j) : b.nulls[j] - a.nulls[i]);
 }

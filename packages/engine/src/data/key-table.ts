@@ -6,7 +6,7 @@ import type { DataType } from "./types.js";
 import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
 
 /** Whether two values have the same bytes. Two nulls do. */
-export function sameValue(a: Vector, i: number, b: Vector, j: number): boolean {
+function sameValue(a: Vector, i: number, b: Vector, j: number): boolean {
   const first = a.words[2 * i];
   if (first !== b.words[2 * j] || (first === 0 && a.nulls[i] !== b.nulls[j])) return false;
   const aSecond = a.words[2 * i + 1];

@@ -1,5 +1,4 @@
 import type { DataType } from "../data/types.js";
-import { NO_INDEXES, withRoom } from "../data/vector.js";
 import type { Value } from "./definition.js";
 import { type Hasher, hasherOf } from "./hasher.js";
 import { hashSlice, MURMUR3 } from "./murmur3.js";
@@ -8,14 +7,13 @@ import { type Comparator, comparatorOf } from "./values.js";
 
 const FIRST_CAPACITY = 16;
 
-/** Distinct values, each within a numbered group, in the order in which they came. NaN equals NaN and -0.0 equals 0.0. */
+/** Distinct values, in the order in which they came. NaN equals NaN and -0.0 equals 0.0. */
 export class ValueSet {
   readonly members: Elements;
   private readonly hash: Hasher<number>;
   private readonly compare: Comparator;
   /** Open addressing. A slot is two words: a member's index plus one, and its hash. */
   private slots = new Int32Array(2 * FIRST_CAPACITY);
-  private groups = NO_INDEXES;
 
   constructor(type: DataType) {
     this.members = new Elements(type);
@@ -24,17 +22,15 @@ export class ValueSet {
   }
 
   has(value: Value): boolean {
-    return this.slots[this.find(value, 0, this.hash(value, 0))] !== 0;
+    return this.slots[this.find(value, this.hash(value, 0))] !== 0;
   }
 
   /** Whether the value was new. */
-  add(value: Value, group = 0): boolean {
-    const hash = this.hash(value, group);
-    const slot = this.find(value, group, hash);
+  add(value: Value): boolean {
+    const hash = this.hash(value, 0);
+    const slot = this.find(value, hash);
     if (this.slots[slot] !== 0) return false;
     const { members } = this;
-    this.groups = withRoom(this.groups, members.count + 1);
-    this.groups[members.count] = group;
     members.push(value);
     this.slots[slot] = members.count;
     this.slots[slot + 1] = hash;
@@ -50,13 +46,13 @@ export class ValueSet {
     return this;
   }
 
-  private find(value: Value, group: number, hash: number): number {
+  private find(value: Value, hash: number): number {
     const { slots } = this;
     const mask = slots.length - 1;
     for (let slot = (hash << 1) & mask; ; slot = (slot + 2) & mask) {
       const member = slots[slot] - 1;
       if (member < 0) return slot;
-      if (slots[slot + 1] !== hash || this.groups[member] !== group) continue;
+      if (slots[slot + 1] !== hash) continue;
       if (this.compare(this.members.get(member) as Value, value) === 0) return slot;
     }
   }

@@ -1,6 +1,5 @@
 /** The keys of a partitioning or an ordering, followed through renamings and joins. */
-import type { DataType } from "../data/types.js";
-import { call } from "../functions/index.js";
+import { NORMALIZE } from "../functions/normalized.js";
 import {
   distinctExpressions,
   idsOf,
@@ -29,20 +28,6 @@ export type Translation = (equals: readonly Expression[]) => readonly Expression
 
 /** Remembering fewer only risks a needless shuffle. */
 const MOST_NAMES = 32;
-
-const NORMALIZE = "normalize_nan_and_zero";
-
-function hasFloat(type: DataType): boolean {
-  if (type.kind === "array") return hasFloat(type.element);
-  if (type.kind === "map") return hasFloat(type.key) || hasFloat(type.value);
-  if (type.kind === "struct") return type.fields.some((field) => hasFloat(field.type));
-  return type.kind === "float" || type.kind === "double";
-}
-
-/** Keys are compared by their bytes, so -0.0 must become 0.0 and every NaN the same NaN. */
-export function normalized(key: Expression): Expression {
-  return hasFloat(key.type) && !isCall(key, NORMALIZE) ? call(NORMALIZE, [key]) : key;
-}
 
 /** Hashing and sorting treat a value and its normal form alike. */
 function denormalized(key: Expression): Expression {

@@ -2,6 +2,7 @@
 import type { Settings } from "../config/settings.js";
 import { layoutOf } from "../data/types.js";
 import { aggregateBuffer, usesObjectBuffer } from "../functions/index.js";
+import { normalized } from "../functions/normalized.js";
 import { columnName, explainText } from "../functions/print.js";
 import { aggregateCallsIn, distinctArgumentsOf } from "../optimizer/rules/rewrite-distinct-aggregates.js";
 import { partition } from "../plan/collections.js";
@@ -17,7 +18,6 @@ import {
 } from "../plan/expressions.js";
 import type { Aggregate } from "../plan/logical.js";
 import { type AggregateExec, type AggregateStep, newNodeId, type PhysicalPlan } from "../plan/physical.js";
-import { normalized } from "./keys.js";
 
 function operatorFor(steps: readonly AggregateStep[], settings: Settings): AggregateExec["kind"] {
   const keepsObjects = steps.some((step) => usesObjectBuffer(step.call));

@@ -1,6 +1,7 @@
 /** Picks an operator for each logical node. Exchanges and sorts that operators need are added afterwards. */
 import { warnOnce } from "../common/log.js";
 import type { Datum } from "../data/datum.js";
+import { normalized } from "../functions/normalized.js";
 import { joinKeysOf, nullAwareKeysOf } from "../optimizer/join-keys.js";
 import { localHalfOf } from "../optimizer/shapes.js";
 import { toAttribute } from "../plan/expressions.js";
@@ -17,7 +18,6 @@ import { type JoinExec, newNodeId, type PhysicalPlan, type ShufflePartitioning }
 import { type PlannerContext, shufflePartitions } from "./context.js";
 import { exchange } from "./ensure-requirements.js";
 import { chooseJoin } from "./join-selection.js";
-import { normalized } from "./keys.js";
 import { planAggregate } from "./plan-aggregate.js";
 import { filterExec, planScan, projectExec } from "./plan-scan.js";
 

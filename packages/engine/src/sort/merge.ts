@@ -10,6 +10,7 @@ export interface RowCursor {
   next(): boolean;
 }
 
+const NONE = -1;
 const prefix = new Int32Array(2);
 
 /** Works out the prefix of the cursor's row. */
@@ -25,67 +26,85 @@ export function loadPrefix(cursor: RowCursor, order: RowOrder): void {
  * result compresses.
  */
 export class MergeHeap {
-  private readonly heap: RowCursor[] = [];
+  private readonly cursors: RowCursor[];
+  /** Numbers of cursors, of which `size` are in use. */
+  private readonly heap: Int32Array;
+  private size = 0;
+  /** Each cursor's prefix, as it was when it entered the heap. */
+  private readonly prefixes: Uint32Array;
   /** The cursor whose row was returned last. It is out of the heap until it has moved on. */
-  private taken: RowCursor | undefined;
+  private taken = NONE;
   private readonly order: RowOrder;
 
   constructor(cursors: readonly RowCursor[], order: RowOrder) {
+    this.cursors = [...cursors];
+    this.heap = new Int32Array(cursors.length);
+    this.prefixes = new Uint32Array(2 * cursors.length);
     this.order = order;
-    for (const cursor of cursors) if (cursor.next()) this.add(cursor);
+    for (const [source, cursor] of cursors.entries()) if (cursor.next()) this.add(source);
   }
 
   /** Whether the cursor that `next` gave is the only one left, so that its rows can be taken without the heap. */
   get isLastSource(): boolean {
-    return this.heap.length === 0;
+    return this.size === 0;
   }
 
   /** The cursor that is on the next row, if there is one. */
   next(): RowCursor | undefined {
-    const { heap, taken } = this;
-    if (taken?.next()) {
-      if (heap.length === 0) return taken;
+    const { heap, cursors, taken } = this;
+    if (taken !== NONE && cursors[taken].next()) {
+      if (this.size === 0) return cursors[taken];
       this.add(taken);
     }
-    const last = heap.pop();
-    this.taken = heap.length > 0 ? heap[0] : last;
-    if (last && heap.length > 0) this.sink(last);
-    return this.taken;
+    this.taken = this.size === 0 ? NONE : heap[0];
+    if (this.taken === NONE) return undefined;
+    if (--this.size > 0) this.sink(heap[this.size]);
+    return cursors[this.taken];
   }
 
   /** Puts `to`, which must be on the same row as `from`, in its place. */
   replace(from: RowCursor, to: RowCursor): void {
-    if (this.taken === from) this.taken = to;
-    else this.heap[this.heap.indexOf(from)] = to;
+    this.cursors[this.cursors.indexOf(from)] = to;
   }
 
   /** Whether the cursor still has a row to give, or has given the last one and not been asked again. */
   holds(cursor: RowCursor): boolean {
-    return this.taken === cursor || this.heap.includes(cursor);
+    const source = this.cursors.indexOf(cursor);
+    return source >= 0 && (this.taken === source || this.heap.subarray(0, this.size).includes(source));
   }
 
-  private add(cursor: RowCursor): void {
-    const { heap } = this;
-    let at = heap.length;
-    for (; at > 0 && this.isBelow(cursor, heap[(at - 1) >> 1]); at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
-    heap[at] = cursor;
+  private add(source: number): void {
+    const { heap, prefixes } = this;
+    const { high, low } = this.cursors[source];
+    prefixes[source << 1] = high;
+    prefixes[(source << 1) | 1] = low;
+    let at = this.size++;
+    for (; at > 0 && this.isBelow(source, heap[(at - 1) >> 1]); at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
+    heap[at] = source;
   }
 
-  private sink(cursor: RowCursor): void {
-    const { heap } = this;
+  private sink(source: number): void {
+    const { heap, size } = this;
     let at = 0;
-    for (let child = 1; child < heap.length; child = 2 * at + 1) {
-      if (child + 1 < heap.length && this.isBelow(heap[child + 1], heap[child])) child++;
-      if (!this.isBelow(heap[child], cursor)) break;
+    for (let child = 1; child < size; child = 2 * at + 1) {
+      if (child + 1 < size && this.isBelow(heap[child + 1], heap[child])) child++;
+      if (!this.isBelow(heap[child], source)) break;
       heap[at] = heap[child];
       at = child;
     }
-    heap[at] = cursor;
+    heap[at] = source;
   }
 
-  private isBelow(a: RowCursor, b: RowCursor): boolean {
-    if (a.high !== b.high) return a.high >>> 0 < b.high >>> 0;
-    if (a.low !== b.low) return a.low >>> 0 < b.low >>> 0;
+  private isBelow(first: number, second: number): boolean {
+    const { prefixes } = this;
+    const a = first << 1;
+    const b = second << 1;
+    if (prefixes[a] !== prefixes[b]) return prefixes[a] < prefixes[b];
+    if (prefixes[a | 1] !== prefixes[b | 1]) return prefixes[a | 1] < prefixes[b | 1];
+    return this.winsTie(this.cursors[first], this.cursors[second]);
+  }
+
+  private winsTie(a: RowCursor, b: RowCursor): boolean {
     const { keys } = this.order;
     if (keys.length === 1 && keys[0].tieAt(a.high, a.low) === "next key") return false;
     return this.order.compare(a.bytes, a.start, b.bytes, b.start) < 0;

@@ -1,4 +1,4 @@
-import { type Accumulator, compileProjection, createAccumulator } from "../../codegen/index.js";
+import { type Accumulator, compileProjection, createAccumulator, type Projection } from "../../codegen/index.js";
 import { memoize } from "../../common/memoize.js";
 import { formatBytes, formatCount } from "../../common/units.js";
 import { BATCH_ROWS, type Batch, type Batches, columnsOf, RowPicker, sideBySide } from "../../data/batch.js";
@@ -53,7 +53,7 @@ export class Grouping {
   readonly task: TaskContext;
   readonly owner: Owner;
   private readonly partition: number;
-  private readonly keyProjection: ReturnType<typeof compileProjection>;
+  private readonly keyProjection: Projection;
   private readonly holdHeap: HoldHeap;
   private readonly holdRow: HoldHeap;
   private readonly valueOverhead: number;

@@ -1,5 +1,6 @@
 import type { Accumulator } from "../../codegen/index.js";
 import { type Batch, type Batches, ColumnStore, columnsOf } from "../../data/batch.js";
+import { Changes } from "../../data/changes.js";
 import { sameKey } from "../../data/key-table.js";
 import { NO_INDEXES, rowNumbers, type Vector, withRoom } from "../../data/vector.js";
 import type { Grouping } from "./grouping.js";
@@ -9,6 +10,7 @@ export class SortedGroups {
   private keys: ColumnStore;
   private spare: ColumnStore;
   private groupOf = NO_INDEXES;
+  private readonly changes = new Changes();
   private readonly accumulator: Accumulator;
   private readonly grouping: Grouping;
 
@@ -27,8 +29,10 @@ export class SortedGroups {
     const { vectors } = this.keys;
     let last = this.keys.count - 1;
     for (const vector of vectors) vector.grow(last + 1 + to - from);
+    const begins = this.changes.find(keys, from, to);
+    begins[from] = Number(last < 0 || !sameKey(keys, from, vectors, last));
     for (let row = from; row < to; row++) {
-      if (last < 0 || !sameKey(keys, row, vectors, last)) {
+      if (begins[row] === 1) {
         last++;
         for (let key = 0; key < keys.length; key++) vectors[key].copyValue(last, keys[key], row);
       }

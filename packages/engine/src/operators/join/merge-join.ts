@@ -1,8 +1,9 @@
-import { compileProjection } from "../../codegen/index.js";
+import { compileProjection, type Projection } from "../../codegen/index.js";
 import { memoize } from "../../common/memoize.js";
 import { formatCount } from "../../common/units.js";
 import { type Batch, type Batches, batchOf, ColumnStore, columnsOf } from "../../data/batch.js";
-import { hasNull, sameKey } from "../../data/key-table.js";
+import { Changes } from "../../data/changes.js";
+import { hasNull } from "../../data/key-table.js";
 import { NO_INDEXES, type Vector, withRoom } from "../../data/vector.js";
 import { typesOf } from "../../plan/expressions.js";
 import { isPreserved, type JoinExec, streamSideOf } from "../../plan/physical.js";
@@ -54,7 +55,9 @@ class Merge {
   private readonly matcher: JoinMatcher;
   private readonly order: ColumnOrder;
   private readonly input: Batches;
-  private readonly projection: ReturnType<typeof compileProjection>;
+  private readonly projection: Projection;
+  private readonly changes = new Changes();
+  private readonly streamChanges = new Changes();
   private hasEnded = false;
   private current: BuildRows | undefined;
   private keys: Vector[] = [];
@@ -87,6 +90,7 @@ class Merge {
   *join(batch: Batch, keys: readonly Vector[]): Batches {
     const { matcher, held } = this;
     const { count } = batch;
+    const begins = this.streamChanges.find(keys, 0, count);
     matcher.begin(batch);
     for (let row = 0; row < count; ) {
       const from = row;
@@ -96,7 +100,7 @@ class Merge {
         if (row < count) yield* this.dropHeld();
         continue;
       }
-      row = this.locate(keys, from, count);
+      row = this.locate(keys, begins, from, count);
       yield* matcher.probe(from, row, this.current);
       if (row === count) return;
       if (this.current && this.at < this.current.rows.count) yield* this.holdLastKey();
@@ -112,7 +116,7 @@ class Merge {
   }
 
   /** Sets each streamed row's first candidate, stopping at a row that needs a later batch or the last key. */
-  private locate(streamKeys: readonly Vector[], from: number, to: number): number {
+  private locate(streamKeys: readonly Vector[], begins: Uint8Array, from: number, to: number): number {
     const { order, keys, lastKeyStart, hasEnded } = this;
     const { first } = this.matcher;
     const end = this.current?.rows.count ?? 0;
@@ -120,6 +124,10 @@ class Merge {
     let { at } = this;
     let row = from;
     for (; row < to; row++) {
+      if (row > from && begins[row] === 0) {
+        first[row] = first[row - 1];
+        continue;
+      }
       first[row] = NO_ROW;
       if (hasEnded || (mayBeNull && hasNull(streamKeys, row))) continue;
       let comparison = 1;
@@ -148,15 +156,11 @@ class Merge {
 
   private linkEqualKeys(count: number): void {
     this.next = withRoom(this.next, count);
-    const { next, keys } = this;
-    let lastKeyStart = 0;
-    for (let row = 1; row < count; row++) {
-      const isSame = sameKey(keys, row - 1, keys, row);
-      next[row - 1] = isSame ? row : NO_ROW;
-      if (!isSame) lastKeyStart = row;
-    }
+    const { next } = this;
+    const begins = this.changes.find(this.keys, 0, count);
+    for (let row = 1; row < count; row++) next[row - 1] = begins[row] === 1 ? NO_ROW : row;
     next[count - 1] = NO_ROW;
-    this.lastKeyStart = lastKeyStart;
+    this.lastKeyStart = Math.max(0, begins.lastIndexOf(1, count - 1));
   }
 
   private *holdLastKey(): Batches {

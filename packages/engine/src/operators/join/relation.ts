@@ -1,4 +1,4 @@
-import { compileProjection } from "../../codegen/index.js";
+import { compileProjection, type Projection } from "../../codegen/index.js";
 import { sum } from "../../common/units.js";
 import { type Batch, ColumnStore, columnsOf, RowPicker } from "../../data/batch.js";
 import { hasNull, type KeyIndex, KeyTable } from "../../data/key-table.js";
@@ -46,7 +46,7 @@ export function buildRelation(input: Iterable<Batch>, options: BuildOptions, par
 
 class RelationBuilder {
   private readonly options: BuildOptions;
-  private readonly projection: ReturnType<typeof compileProjection>;
+  private readonly projection: Projection;
   private readonly budget: LongMapBudget | BytesMapBudget;
   private readonly table: KeyTable;
   private readonly rows: ColumnStore;

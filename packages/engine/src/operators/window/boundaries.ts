@@ -1,34 +1,34 @@
-import { compileProjection } from "../../codegen/index.js";
+import { compileProjection, type Projection } from "../../codegen/index.js";
+import { memoize } from "../../common/memoize.js";
 import { type Batch, ColumnStore, columnsOf } from "../../data/batch.js";
+import { Changes } from "../../data/changes.js";
+import { sameKey } from "../../data/key-table.js";
 import { NO_INDEXES, withRoom } from "../../data/vector.js";
+import { normalized } from "../../functions/normalized.js";
 import { type Attribute, type Expression, typesOf } from "../../plan/expressions.js";
-import { ascendingFields, ColumnOrder } from "../../sort/column-order.js";
+
+const normalForms = memoize((keys: readonly Expression[]): Expression[] => keys.map(normalized));
 
 /** Finds the rows of a sorted input whose keys differ from those of the row before. */
 export class ChangeFinder {
-  private readonly projection: ReturnType<typeof compileProjection>;
-  private readonly order: ColumnOrder;
+  private readonly projection: Projection;
   private readonly previous: ColumnStore;
-  private flags = new Uint8Array(0);
+  private readonly within = new Changes();
 
   constructor(keys: readonly Expression[], input: readonly Attribute[], partition: number) {
-    this.projection = compileProjection(keys, input, partition);
-    this.order = new ColumnOrder(ascendingFields(typesOf(keys)));
+    this.projection = compileProjection(normalForms(keys), input, partition);
     this.previous = new ColumnStore(typesOf(keys));
   }
 
   /** 1 for each such row. The input's very first row is one. */
   changes(batch: Batch): Uint8Array {
-    const { order, previous } = this;
-    const { count } = batch;
-    if (this.flags.length < count) this.flags = new Uint8Array(2 * count);
-    const { flags } = this;
+    const { previous } = this;
     const evaluated = this.projection.evaluate(batch);
     const keys = columnsOf(evaluated, previous.vectors.length);
-    flags[0] = Number(previous.count === 0 || order.compare(keys, 0, previous.vectors, 0) !== 0);
-    for (let row = 1; row < count; row++) flags[row] = order.compare(keys, row, keys, row - 1) === 0 ? 0 : 1;
+    const flags = this.within.find(keys, 0, batch.count);
+    flags[0] = Number(previous.count === 0 || !sameKey(keys, 0, previous.vectors, 0));
     previous.clear();
-    previous.append(evaluated, count - 1);
+    previous.append(evaluated, batch.count - 1);
     return flags;
   }
 }

@@ -1,4 +1,4 @@
-import { compileProjection } from "../../codegen/index.js";
+import { compileProjection, type Projection } from "../../codegen/index.js";
 import { type Batch, ColumnStore } from "../../data/batch.js";
 import type { Vector } from "../../data/vector.js";
 import { type Attribute, type Expression, typesOf } from "../../plan/expressions.js";
@@ -27,7 +27,7 @@ export class Lookaround {
   base = 0;
   private spare: ColumnStore;
   private source: Iterator<Batch> | undefined;
-  private readonly projection: ReturnType<typeof compileProjection>;
+  private readonly projection: Projection;
 
   constructor(expressions: readonly Expression[], input: readonly Attribute[], partition: number) {
     this.projection = compileProjection(expressions, input, partition);
