@@ -144,7 +144,13 @@ export class ByteSink {
 
   append(from: Bytes, start: number, length: number): number {
     const at = this.reserve(length);
-    copyBytes(from, start, this.bytes, at, length);
+    const { bytes } = this;
+    if (length > 16 || start + 16 > from.length || at + 16 > bytes.length) copyBytes(from, start, bytes, at, length);
+    else {
+      // Copying too much, into space that is still free, spares a loop whose length the processor cannot guess.
+      bytes.view.setFloat64(at, from.view.getFloat64(start, true), true);
+      bytes.view.setFloat64(at + 8, from.view.getFloat64(start + 8, true), true);
+    }
     return at;
   }
 

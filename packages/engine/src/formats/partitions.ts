@@ -1,5 +1,6 @@
 /** Columns whose values are in the names of `key=value` folders. */
 import { dirname, relative, sep } from "node:path";
+import { excerpt } from "../common/ascii.js";
 import { analysisError } from "../common/errors.js";
 import type { Settings } from "../config/settings.js";
 import { type Batches, lazyBatch } from "../data/batch.js";
@@ -12,7 +13,6 @@ import { dataColumns } from "./format.js";
 import { absolutePath } from "./listing.js";
 import { sameName } from "./names.js";
 import { flagOption } from "./options.js";
-import { excerpt } from "./text/ascii.js";
 import { Classifier, typeOfText } from "./text/classify.js";
 import { type TextDialect, textDialect } from "./text/dialect.js";
 import { paddedText } from "./text/numbers.js";

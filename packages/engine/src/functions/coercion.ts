@@ -73,7 +73,7 @@ export function mismatch(subclass: string, { name }: Site, reason: string, hint?
   return analysisError(`DATATYPE_MISMATCH.${subclass}`, `Cannot resolve \`${name}\`: ${reason}`, hint);
 }
 
-export function commonType(types: readonly DataType[], site: Site, subclass = "DATA_DIFF_TYPES"): DataType {
+function commonType(types: readonly DataType[], site: Site, subclass = "DATA_DIFF_TYPES"): DataType {
   let common: DataType | undefined = NULL;
   for (const type of types) common &&= widerType(common, type);
   if (common) return common;

@@ -77,6 +77,11 @@ export function shift(value: Whole, places: number, rounding: Rounding = "half-u
   return places > 0 ? multiply(value, tenTo(places)) : divide(value, tenTo(-places), rounding);
 }
 
+/** The largest safe integer of at most that many digits. */
+export function largestSafe(digits: number): number {
+  return Math.min(10 ** digits - 1, MAX_SAFE);
+}
+
 export function fitsDigits(value: Whole, digits: number): boolean {
   if (typeof value === "number") return digits > 15 || Math.abs(value) < (tenTo(digits) as number);
   return (digits > 18 && isLong(value)) || magnitude(value) < tenTo(digits);

@@ -18,11 +18,11 @@ function finish(hash: number, length: number): number {
   return bits ^ (bits >>> 16);
 }
 
-export function hashInt(value: number, seed: number): number {
+function hashInt(value: number, seed: number): number {
   return finish(mix(seed, value), 4);
 }
 
-export function hashLong(low: number, high: number, seed: number): number {
+function hashLong(low: number, high: number, seed: number): number {
   return finish(mix(mix(seed, low), high), 8);
 }
 

@@ -30,7 +30,7 @@ import { intervals } from "./time/interval.js";
 import { timestamps } from "./time/timestamps.js";
 import { generators, windowFunctions } from "./window.js";
 
-export const FAMILIES: Readonly<Record<string, Family>> = {
+const FAMILIES: Readonly<Record<string, Family>> = {
   Arithmetic: arithmetic,
   Comparison: comparisons,
   "Logic and conditions": conditionals,

@@ -7,7 +7,6 @@ import { isLong } from "./longs.js";
 import { civilOf, DAY_SECONDS, dayOfSeconds, fractionOf, secondOfDay, validDays } from "./time/calendar.js";
 import { findZone, type Zone, zoneNamed } from "./time/zone.js";
 
-export { civilOf, daysOf, validDays } from "./time/calendar.js";
 export { type Zone, zoneNamed } from "./time/zone.js";
 
 /** Java's form: plain from 0.001 up to 10 million, and `1.0E7` beyond. */
@@ -21,7 +20,7 @@ export function formatDouble(value: number): string {
 }
 
 /** The double with the fewest digits that rounds to this float. */
-export function shortestFloat(value: number): number {
+function shortestFloat(value: number): number {
   if (value === 0 || !Number.isFinite(value)) return value;
   for (let digits = 2; ; digits++) {
     const candidate = Number(value.toPrecision(digits));
@@ -29,7 +28,7 @@ export function shortestFloat(value: number): number {
   }
 }
 
-export function formatFloat(value: number): string {
+function formatFloat(value: number): string {
   return formatDouble(shortestFloat(value));
 }
 

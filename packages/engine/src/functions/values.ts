@@ -73,7 +73,7 @@ export function literalValue(expression: Expression | undefined): Datum | undefi
   return expression?.kind === "Literal" ? expression.value : undefined;
 }
 
-export function compareText(a: Slice, b: Slice): number {
+function compareText(a: Slice, b: Slice): number {
   return compareBytes(a.bytes, a.start, a.length, b.bytes, b.start, b.length);
 }
 
@@ -115,7 +115,8 @@ export class Output {
   }
 
   append(slice: Slice): this {
-    return this.appendBytes(slice.bytes, slice.start, slice.length);
+    this.sink.append(slice.bytes, slice.start, slice.length);
+    return this;
   }
 
   appendBytes(bytes: Bytes, start: number, length: number): this {

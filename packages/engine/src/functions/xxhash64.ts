@@ -14,6 +14,7 @@ const PRIME_5 = 0x27d4eb2f165667c5n;
 
 const cells = new BigUint64Array(6);
 const halves = new Int32Array(cells.buffer);
+const cellView = new DataView(cells.buffer);
 const HASH = 0;
 const INPUT = 1;
 const LANES = 2;
@@ -22,6 +23,11 @@ const STRIPE_BYTES = 32;
 function load(cell: number, low: number, high: number): void {
   halves[2 * cell] = low;
   halves[2 * cell + 1] = high;
+}
+
+/** One store of all eight bytes: a load that follows two stores of four has to wait for them. */
+function loadInput(view: DataView, at: number): void {
+  cellView.setFloat64(8 * INPUT, view.getFloat64(at, true), true);
 }
 
 function mixIntoLane(cell: number): void {
@@ -34,8 +40,7 @@ function mixIntoHash(): void {
   cells[HASH] = BigInt.asUintN(64, cells[HASH] ^ (((scaled << 31n) | (scaled >> 33n)) * PRIME_1));
 }
 
-function mixLong(low: number, high: number): void {
-  load(INPUT, low, high);
+function mixInput(): void {
   mixIntoHash();
   const hash = cells[HASH];
   cells[HASH] = BigInt.asUintN(64, ((hash << 27n) | (hash >> 37n)) * PRIME_1 + PRIME_4);
@@ -60,7 +65,7 @@ function mixStripes(view: DataView, start: number, end: number): void {
   cells[LANES + 2] = cells[HASH];
   cells[LANES + 3] = BigInt.asUintN(64, cells[HASH] - PRIME_1);
   for (let at = start; at < end; at += 8) {
-    load(INPUT, view.getInt32(at, true), view.getInt32(at + 4, true));
+    loadInput(view, at);
     mixIntoLane(LANES + (((at - start) >> 3) & 3));
   }
   mergeLanes();
@@ -109,7 +114,8 @@ export const XXHASH64: HashAlgorithm<Whole> = {
   long(low, high, seed) {
     begin(seed);
     addLength(8);
-    mixLong(low, high);
+    load(INPUT, low, high);
+    mixInput();
     return finish();
   },
   bytes({ view }: Bytes, start, length, seed) {
@@ -118,7 +124,10 @@ export const XXHASH64: HashAlgorithm<Whole> = {
     begin(seed);
     if (at > start) mixStripes(view, start, at);
     addLength(length);
-    for (; at + 8 <= end; at += 8) mixLong(view.getInt32(at, true), view.getInt32(at + 4, true));
+    for (; at + 8 <= end; at += 8) {
+      loadInput(view, at);
+      mixInput();
+    }
     for (; at + 4 <= end; at += 4) mixInt(view.getInt32(at, true));
     for (; at < end; at++) mixByte(view.getUint8(at));
     return finish();

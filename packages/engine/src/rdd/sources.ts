@@ -1,10 +1,10 @@
 /** Where a partition's objects come from. */
 
+import { CR, LF } from "../common/ascii.js";
 import { type Batches, columnsOf } from "../data/batch.js";
 import { type Datum, getDatum } from "../data/datum.js";
 import type { Field } from "../data/types.js";
 import type { Vector } from "../data/vector.js";
-import { CR, LF } from "../formats/text/ascii.js";
 import { lineStartAfter } from "../formats/text/boundaries.js";
 import { readRange } from "../formats/text/input.js";
 import { ByteFinder, TextWindow } from "../formats/text/window.js";

@@ -1,8 +1,9 @@
 /** The punctuation of a CSV file, as its options give it. */
+
+import { BACKSLASH, QUOTE } from "../../common/ascii.js";
 import { integer, type Parser } from "../../config/parsers.js";
 import type { FileOptions } from "../../plan/files.js";
 import { badOption, flagOption, option } from "../options.js";
-import { BACKSLASH, QUOTE } from "../text/ascii.js";
 
 /** Stands for a character that is turned off. No byte equals it. */
 export const NONE = -1;

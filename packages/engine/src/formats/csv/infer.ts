@@ -1,10 +1,11 @@
 /** Finds the types of a CSV source's columns, for `inferSchema`. */
+
+import { excerpt } from "../../common/ascii.js";
 import { analysisError } from "../../common/errors.js";
 import type { Field } from "../../data/types.js";
 import type { FileOptions, FilePiece } from "../../plan/files.js";
 import type { Scan } from "../format.js";
 import { flagOption, parseMode } from "../options.js";
-import { excerpt } from "../text/ascii.js";
 import { Classifier, typeOfText } from "../text/classify.js";
 import { textDialect } from "../text/dialect.js";
 import { type Evidence, mergeEvidence, NUMBERS, Seen } from "../text/evidence.js";

@@ -1,10 +1,11 @@
 /** Finds the records that belong to one piece of a CSV file, though a line break may lie inside quotes. */
+
+import { excerpt } from "../../common/ascii.js";
 import { MiB } from "../../common/units.js";
 import type { Field } from "../../data/types.js";
 import type { DataFile, FileOptions, FilePiece, FileSource } from "../../plan/files.js";
 import { dataColumns, type Scan } from "../format.js";
 import { flagOption, parseMode } from "../options.js";
-import { excerpt } from "../text/ascii.js";
 import { lineStartAfter } from "../text/boundaries.js";
 import { type Input, isPlainText, readRange } from "../text/input.js";
 import { failureAt, Malformed } from "../text/malformed.js";

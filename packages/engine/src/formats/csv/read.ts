@@ -1,10 +1,10 @@
+import { excerpt, isLineEnd } from "../../common/ascii.js";
 import type { Batches } from "../../data/batch.js";
 import { type Field, typeName, widthOf } from "../../data/types.js";
 import type { Vector } from "../../data/vector.js";
 import type { FilePiece } from "../../plan/files.js";
 import type { Scan } from "../format.js";
 import { flagOption } from "../options.js";
-import { excerpt, isLineEnd } from "../text/ascii.js";
 import { textDialect } from "../text/dialect.js";
 import { Malformed, MODE_HINT } from "../text/malformed.js";
 import { scanDouble, scanInt, scanLong } from "../text/numbers.js";

@@ -1,4 +1,6 @@
 /** Writes CSV as Spark does, except that no space is trimmed from a value unless the options ask. */
+
+import { CR, excerpt, LF, SPACE } from "../../common/ascii.js";
 import type { Settings } from "../../config/settings.js";
 import { columnsOf } from "../../data/batch.js";
 import { type Bytes, Slice } from "../../data/bytes.js";
@@ -8,7 +10,6 @@ import type { FileOptions } from "../../plan/files.js";
 import type { BatchWriter } from "../format.js";
 import { badOption, flagOption } from "../options.js";
 import type { OutputFile } from "../output-file.js";
-import { CR, excerpt, LF, SPACE } from "../text/ascii.js";
 import { textDialect } from "../text/dialect.js";
 import { isPlainDatetime, type Printer, textPrinter } from "../text/print.js";
 import { TextSink, textWriter } from "../text/sink.js";

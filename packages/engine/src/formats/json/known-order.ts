@@ -5,10 +5,9 @@
  */
 
 import { LRUCache } from "lru-cache";
+import { CLOSE_BRACE, DOT, LOWER_E, MINUS, QUOTE, SPACE, ZERO } from "../../common/ascii.js";
 import { EXACT_DIGITS } from "../../functions/exact.js";
 import { firstMarkedByte } from "../../functions/string/utf8.js";
-import { CLOSE_BRACE, DOT, MINUS, QUOTE, SPACE, ZERO } from "../text/ascii.js";
-import { LOWER_E } from "../text/numbers.js";
 import type { TextWindow } from "../text/window.js";
 import { longPlainEnd, SHORT_STRING, skipComma, skipSpaces, specialBytes } from "./tokens.js";
 

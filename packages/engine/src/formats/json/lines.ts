@@ -1,8 +1,9 @@
 /** Finds the records of a JSON file. A line holds one object, or an array of them. */
+
+import { CLOSE_BRACKET, isLineEnd, OPEN_BRACE, OPEN_BRACKET } from "../../common/ascii.js";
 import type { FilePiece } from "../../plan/files.js";
 import type { Scan } from "../format.js";
 import { flagOption } from "../options.js";
-import { CLOSE_BRACKET, isLineEnd, OPEN_BRACE, OPEN_BRACKET } from "../text/ascii.js";
 import { lineStartAfter } from "../text/boundaries.js";
 import { MODE_HINT } from "../text/malformed.js";
 import { TextWindow } from "../text/window.js";

@@ -3,7 +3,7 @@
  * generated that expect it. Wherever an object departs from it, the general loop takes over from that point, so any
  * valid JSON reads right and nothing is parsed twice.
  */
-import { CLOSE_BRACE } from "../text/ascii.js";
+import { CLOSE_BRACE } from "../../common/ascii.js";
 import type { TextWindow } from "../text/window.js";
 import { type Member, type Scan, scanOfOrder } from "./known-order.js";
 import { skipColon, skipComma, skipKey, skipSpaces, skipValue, stringAt } from "./tokens.js";

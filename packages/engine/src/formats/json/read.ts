@@ -1,9 +1,9 @@
+import { OPEN_BRACE } from "../../common/ascii.js";
 import type { Batches } from "../../data/batch.js";
 import type { Field } from "../../data/types.js";
 import type { Vector } from "../../data/vector.js";
 import type { FilePiece } from "../../plan/files.js";
 import type { Scan } from "../format.js";
-import { OPEN_BRACE } from "../text/ascii.js";
 import { textDialect } from "../text/dialect.js";
 import { Malformed } from "../text/malformed.js";
 import { Records, tolerate } from "../text/records.js";

@@ -1,5 +1,5 @@
 /** JSON's grammar over a window of bytes. Each function takes a position and returns the one after what it read. */
-import { firstMarkedByte } from "../../functions/string/utf8.js";
+
 import {
   BACKSLASH,
   CLOSE_BRACE,
@@ -18,12 +18,13 @@ import {
   SPACE,
   TAB,
   ZERO,
-} from "../text/ascii.js";
+} from "../../common/ascii.js";
+import { firstMarkedByte } from "../../functions/string/utf8.js";
 import { Malformed } from "../text/malformed.js";
 import { skipDigits, skipExponent } from "../text/numbers.js";
 import { ByteFinder, type TextWindow } from "../text/window.js";
 
-export const MAX_DEPTH = 200;
+const MAX_DEPTH = 200;
 
 const wordOf = (text: string): number => Buffer.from(text).readInt32LE();
 export const NULL_WORD = wordOf("null");

@@ -1,4 +1,16 @@
 /** For each type, a function that reads a JSON value into a vector. */
+
+import {
+  CLOSE_BRACKET,
+  DOT,
+  excerpt,
+  isDigit,
+  MINUS,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  QUOTE,
+  ZERO,
+} from "../../common/ascii.js";
 import { setArray, setMap, setStruct } from "../../data/nested.js";
 import {
   type ArrayType,
@@ -11,7 +23,6 @@ import {
 } from "../../data/types.js";
 import { Vector } from "../../data/vector.js";
 import { EXACT_POWERS } from "../../functions/exact.js";
-import { CLOSE_BRACKET, DOT, excerpt, isDigit, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE, ZERO } from "../text/ascii.js";
 import type { TextDialect } from "../text/dialect.js";
 import { Malformed, MODE_HINT } from "../text/malformed.js";
 import { paddedText, scanDouble, scanInt, scanLong } from "../text/numbers.js";

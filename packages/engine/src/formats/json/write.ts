@@ -1,4 +1,6 @@
 /** Writes JSON lines, byte for byte as Spark does. */
+
+import { CLOSE_BRACE, CLOSE_BRACKET, COLON, COMMA, LF, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../common/ascii.js";
 import type { Settings } from "../../config/settings.js";
 import { columnsOf, vectorsFor } from "../../data/batch.js";
 import { type Bytes, Slice } from "../../data/bytes.js";
@@ -11,7 +13,6 @@ import type { FileOptions } from "../../plan/files.js";
 import type { BatchWriter } from "../format.js";
 import { flagOption } from "../options.js";
 import type { OutputFile } from "../output-file.js";
-import { CLOSE_BRACE, CLOSE_BRACKET, COLON, COMMA, LF, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../text/ascii.js";
 import { type TextDialect, textDialect } from "../text/dialect.js";
 import { isPlainDatetime, type Printer, textPrinter } from "../text/print.js";
 import { TextSink, textWriter } from "../text/sink.js";

@@ -1,7 +1,8 @@
 /** Moves the ends of a file's piece to the starts of lines, so that each line is read by exactly one task. */
+
+import { isLineEnd } from "../../common/ascii.js";
 import { KiB } from "../../common/units.js";
 import type { DataFile } from "../../plan/files.js";
-import { isLineEnd } from "./ascii.js";
 import { readRange } from "./input.js";
 
 /** As in Hadoop, a line that starts exactly at `offset` belongs to the piece before it. */

@@ -25,7 +25,7 @@ export function isPlainText(path: string, options: FileOptions): boolean {
   return !isGzip(path) && decoderFor(options) === undefined;
 }
 
-export function openRange(path: string, start: number, end: number, counts: ReadCounts = { bytesRead: 0 }): Input {
+function openRange(path: string, start: number, end: number, counts: ReadCounts = { bytesRead: 0 }): Input {
   const descriptor = openSync(path, "r");
   let position = start;
   return {

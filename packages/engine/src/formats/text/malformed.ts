@@ -1,7 +1,7 @@
+import { CR, LF } from "../../common/ascii.js";
 import { type SparkError, sparkError } from "../../common/errors.js";
 import { formatCount, KiB } from "../../common/units.js";
 import type { DataFile, FileOptions } from "../../plan/files.js";
-import { CR, LF } from "./ascii.js";
 import { openText } from "./input.js";
 
 export const MODE_HINT = "To go on past bad records, set mode to PERMISSIVE (nulls) or DROPMALFORMED.";

@@ -2,13 +2,13 @@
  * Parses numbers exactly from bytes, in place of `Number(string)` and `BigInt(string)`, whose strings cost more than
  * the rest of a record. Each function stores the number at `at` and returns its end, or -1 if it is not one.
  */
+
+import { DOT, LOWER_E, MINUS, PLUS } from "../../common/ascii.js";
 import { type Bytes, Slice } from "../../data/bytes.js";
 import type { Vector } from "../../data/vector.js";
 import { EXACT_POWERS, productError } from "../../functions/exact.js";
-import { DOT, MINUS, PLUS } from "./ascii.js";
 
 const WORD = 2 ** 32;
-export const LOWER_E = 0x65;
 const TENS = Int32Array.of(1, 10, 100, 1000, 10_000);
 
 /** Parsers read words, and stop at a byte that is not part of the value, so text from elsewhere needs some after it. */

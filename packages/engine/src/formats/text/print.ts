@@ -1,5 +1,6 @@
 /** Prints a value of any flat type as Spark's JSON and CSV writers do. */
 
+import { DOT, LETTER_T, MINUS, PLUS } from "../../common/ascii.js";
 import { getDatum } from "../../data/datum.js";
 import type { DataType } from "../../data/types.js";
 import type { Vector } from "../../data/vector.js";
@@ -10,13 +11,10 @@ import { magnitude, tenTo } from "../../functions/exact.js";
 import { formatDatum, type Zone, zoneNamed } from "../../functions/text.js";
 import { dayOfSeconds, fractionOf, secondOfDay, secondsOf } from "../../functions/time/calendar.js";
 import { datePattern } from "../../functions/time/pattern.js";
-import { DOT, MINUS, PLUS } from "./ascii.js";
 import type { TextDialect } from "./dialect.js";
 import type { TextSink } from "./sink.js";
 
 export type Printer = (out: TextSink, values: Vector, row: number) => void;
-
-const LETTER_T = 0x54;
 
 export function textPrinter(type: DataType, dialect: TextDialect): Printer {
   switch (type.kind) {

@@ -1,17 +1,17 @@
 /** The stretch of a text file that is being parsed. */
 import { isUtf8 } from "node:buffer";
+import { isLineEnd, LF } from "../../common/ascii.js";
 import type { SparkError } from "../../common/errors.js";
 import { formatBytes, KiB, MiB } from "../../common/units.js";
 import { Bytes, NO_BYTES } from "../../data/bytes.js";
 import type { DataFile, FileOptions } from "../../plan/files.js";
 import type { ReadCounts } from "../format.js";
-import { isLineEnd, LF } from "./ascii.js";
 import { type Input, isPlainText, openText } from "./input.js";
 import { failureAt, Malformed } from "./malformed.js";
 
 /** Small enough to stay in the processor's cache between the read and the parse. */
 const WINDOW_BYTES = 256 * KiB;
-export const MAX_RECORD_BYTES = 64 * MiB;
+const MAX_RECORD_BYTES = 64 * MiB;
 /** Parsers read whole words, and so a little past the last line. */
 const PADDING = 32;
 

@@ -4,7 +4,7 @@ import { type DataType, type DecimalType, isIntegral, sameType, widthOf } from "
 import { type Whole, whole } from "../../data/whole.js";
 import type { Call } from "../../plan/expressions.js";
 import { type Family, failure, type ScalarDefinition, type Value } from "../definition.js";
-import { decimalToDouble, doubleToDecimal, fitsDigits, MAX_LONG, shift } from "../exact.js";
+import { decimalToDouble, doubleToDecimal, EXACT_POWERS, fitsDigits, largestSafe, MAX_LONG, shift } from "../exact.js";
 import { isLong } from "../longs.js";
 import { type Converter, partConverter } from "../parts.js";
 import { formatDatum, formatDecimal, isDecimalText, parseDate, parseDecimal, parseTimestamp } from "../text.js";
@@ -175,12 +175,19 @@ function converterOf(call: Call, from: DataType, to: DataType): Converter {
 
 function inlineCast({ args, type: to }: Call, [value]: readonly string[], kernel: () => string): string | undefined {
   const from = args[0].type;
+  const isNumber = `typeof ${value} === "number"`;
+  if (from.kind === "decimal" && to.kind === "double" && from.scale < EXACT_POWERS.length) {
+    return `${isNumber} ? ${value} / 1e${from.scale} : ${kernel()}(${value})`;
+  }
+  if (to.kind === "decimal" && (isIntegral(from) || from.kind === "decimal") && to.scale >= placesOf(from)) {
+    const scaled = `${value} * 1e${to.scale - placesOf(from)}`;
+    return `${isNumber} && Math.abs(${scaled}) <= ${largestSafe(to.precision)} ? ${scaled} : ${kernel()}(${value})`;
+  }
   if (!isIntegral(from) && !isFloating(from)) return undefined;
-  if (to.kind === "double")
-    return from.kind === "long" ? `typeof ${value} === "number" ? ${value} : Number(${value})` : value;
+  if (to.kind === "double") return from.kind === "long" ? `${isNumber} ? ${value} : Number(${value})` : value;
   if (isIntegral(from) && isIntegral(to) && widthOf(from) <= widthOf(to)) return value;
   if (to.kind !== "int" && to.kind !== "long") return undefined;
-  return `typeof ${value} === "number" && Math.abs(${value}) <= 0x7fffffff ? ${value} | 0 : ${kernel()}(${value})`;
+  return `${isNumber} && Math.abs(${value}) <= 0x7fffffff ? ${value} | 0 : ${kernel()}(${value})`;
 }
 
 const cast: ScalarDefinition = {

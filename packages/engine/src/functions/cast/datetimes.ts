@@ -1,13 +1,13 @@
 /** Dates and timestamps to and from UTF-8 text. The ISO spelling needs no JavaScript string. */
+
+import { COLON, DOT, LETTER_T, LETTER_Z, MINUS, PLUS, SPACE, ZERO } from "../../common/ascii.js";
 import type { ByteSink } from "../../data/bytes.js";
 import type { Whole } from "../../data/whole.js";
 import { formatDate } from "../text.js";
 import { civilOf, DAY_SECONDS, dayOfSeconds, fractionOf, microsOf, secondOfDay, validDays } from "../time/calendar.js";
 import type { Zone } from "../time/zone.js";
 import { appendAscii, appendDigits, dropLastZeros, fourDigits } from "./digits.js";
-import { digitsAt, MINUS, PLUS, POINT, ZERO } from "./numbers.js";
-
-const [SPACE, COLON, LETTER_T, LETTER_Z] = Buffer.from(" :TZ");
+import { digitsAt } from "./numbers.js";
 
 /** Reads exactly `yyyy-MM-dd`. Null for anything else. */
 export function readIsoDate(u8: Uint8Array, start: number, length: number): number | null {
@@ -41,7 +41,7 @@ export function readIsoTimestamp(u8: Uint8Array, start: number, length: number, 
   const end = start + length;
   let at = start + 19;
   let fraction = 0;
-  if (at < end && u8[at] === POINT) {
+  if (at < end && u8[at] === DOT) {
     for (let unit = 100_000; ++at < end && (u8[at] - ZERO) >>> 0 < 10; unit = (unit / 10) | 0)
       fraction += unit * (u8[at] - ZERO);
   }

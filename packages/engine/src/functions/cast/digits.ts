@@ -1,9 +1,10 @@
 /** Appends numbers to UTF-8 text, without a JavaScript string for the everyday ones. */
+
+import { DOT, MINUS, ZERO } from "../../common/ascii.js";
 import type { ByteSink } from "../../data/bytes.js";
 import type { Whole } from "../../data/whole.js";
 import { EXACT_DIGITS, EXACT_POWERS, productError } from "../exact.js";
 import { formatDecimal, formatDouble } from "../text.js";
-import { MINUS, POINT, ZERO } from "./numbers.js";
 
 /** Room for a sign, a point, 38 places, and the rest of the last word that is written. */
 const MAX_LENGTH = 48;
@@ -67,7 +68,7 @@ export function appendDecimal(sink: ByteSink, unscaled: Whole, scale: number): v
   view.setUint8(start, MINUS);
   let end = putDigits(view, start + Number(unscaled < 0), units, digitCount(units));
   if (scale > 0) {
-    view.setUint8(end, POINT);
+    view.setUint8(end, DOT);
     end = putDigits(view, end + 1, size - units * EXACT_POWERS[scale], scale);
   }
   sink.size = end;
@@ -95,7 +96,7 @@ function appendShortDouble(sink: ByteSink, value: number): boolean {
   const word = fourDigits(places);
   view.setUint8(start, MINUS);
   const point = putUpToEight(view, value < 0 ? start + 1 : start, units, digitCount(units));
-  view.setUint8(point, POINT);
+  view.setUint8(point, DOT);
   view.setInt32(point + 1, word, true);
   sink.size = point + 5 - (Math.clz32((word ^ ZEROS) | 1) >> 3);
   return true;

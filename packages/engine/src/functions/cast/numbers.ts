@@ -1,13 +1,9 @@
 /** Reads numbers from UTF-8 text, without a JavaScript string for the everyday ones. */
+import { DOT, MINUS, PLUS, ZERO } from "../../common/ascii.js";
 import type { Slice } from "../../data/bytes.js";
 import type { DecimalType } from "../../data/types.js";
 import { type Whole, whole } from "../../data/whole.js";
 import { EXACT_DIGITS, EXACT_POWERS } from "../exact.js";
-
-export const ZERO = 48;
-export const MINUS = 45;
-export const PLUS = 43;
-export const POINT = 46;
 
 /** Without the spaces and control characters at either end, which casts ignore. */
 export function trimmedText({ bytes: { u8 }, start, length }: Slice): string {
@@ -39,7 +35,7 @@ export function readShortDecimal(
   const first = u8[start] === MINUS ? start + 1 : start;
   const end = start + length;
   let point = first;
-  while (point < end && u8[point] !== POINT) point++;
+  while (point < end && u8[point] !== DOT) point++;
   const places = Math.max(0, end - point - 1);
   if (point === first || places > scale) return null;
   const unscaled = digitsAt(u8, point + 1, places, digitsAt(u8, first, point - first)) * EXACT_POWERS[scale - places];
@@ -57,7 +53,7 @@ function readShort({ bytes: { u8 }, start, length }: Slice, fractional: boolean)
   for (let at = first; at < end; at++) {
     const digit = u8[at] - ZERO;
     if (digit >= 0 && digit <= 9) digits = 10 * digits + digit;
-    else if (u8[at] === POINT && fractional && point < 0 && end - first > 1) point = at;
+    else if (u8[at] === DOT && fractional && point < 0 && end - first > 1) point = at;
     else return Number.NaN;
   }
   const size = point < 0 ? digits : digits / EXACT_POWERS[end - point - 1];

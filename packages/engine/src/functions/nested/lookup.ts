@@ -50,7 +50,7 @@ export function withElement(args: readonly Expression[], site: Site): [Expressio
 }
 
 /** Gives the index of the first of the loaded elements that equals a value, or -1. */
-export function finderIn(elements: Elements): (sought: Value) => number {
+function finderIn(elements: Elements): (sought: Value) => number {
   const compare = comparatorOf(elements.vector.type);
   return (sought) => {
     for (let index = 0; index < elements.count; index++) {

@@ -16,7 +16,7 @@ import {
   shorthand,
   synonym,
 } from "../definition.js";
-import { fitsDigits, magnitude, negate } from "../exact.js";
+import { fitsDigits, largestSafe, magnitude, negate } from "../exact.js";
 import { coerce, firstType, NUMERIC, typed } from "../signature.js";
 import { datetimeArithmetic } from "../time/interval.js";
 import { decimalOperation, decimalResult, INTEGER_OPERATIONS, type Operator } from "./decimal.js";
@@ -129,8 +129,7 @@ function inlineOperator(
     const result = operator === "div" ? `Math.trunc(${a} / ${b}) + 0` : operator === "%" ? rest : positive;
     return `${numbers} && ${b} > 0 ? ${result} : ${otherwise}`;
   }
-  const limit =
-    type.kind === "int" ? 2 ** 31 - 1 : Math.min(10 ** asDecimal(type).precision - 1, Number.MAX_SAFE_INTEGER);
+  const limit = type.kind === "int" ? 2 ** 31 - 1 : largestSafe(asDecimal(type).precision);
   if (operator === "*") return `${numbers} && Math.abs(${a} * ${b}) <= ${limit} ? ${a} * ${b} + 0 : ${otherwise}`;
   const [x, y] = [left === scale ? a : `${a} * 1e${scale - left}`, right === scale ? b : `${b} * 1e${scale - right}`];
   const size = left === right ? `Math.abs(${x} ${operator} ${y})` : `Math.abs(${x}) + Math.abs(${y})`;

@@ -20,7 +20,7 @@ import { ValueSet } from "../value-set.js";
 import { comparatorOf, datumToValue, formOf, sameBytes } from "../values.js";
 
 /** Spark's `inSetConversionThreshold`: a longer list of literals is looked up in a set. */
-export const MAX_SEARCHED_LIST = 10;
+const MAX_SEARCHED_LIST = 10;
 
 /** Structs compare by position, whatever their fields are called. */
 function withFieldNames(type: DataType, model: DataType): DataType {

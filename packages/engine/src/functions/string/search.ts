@@ -7,7 +7,7 @@ import { type Family, type Kernel, type ScalarDefinition, shorthand, synonym } f
 import { coerce, firstType, int, oneOf, text, typed } from "../signature.js";
 import { countCharacters, cut, find, findLast, isContinuation, matchesAt, skipCharacters } from "./utf8.js";
 
-export const TEXT_OR_BYTES = oneOf(STRING, BINARY);
+const TEXT_OR_BYTES = oneOf(STRING, BINARY);
 const MAX_INT = 2 ** 31 - 1;
 
 function measure(kernel: ScalarDefinition["kernel"]): ScalarDefinition {
