@@ -150,9 +150,26 @@ describe("sql", () => {
       "SELECT id FROM range(30); SELECT 1 / 0",
     ]);
     expect(stdout).toContain("|29 |");
-    expect(stderr).toContain("DIVIDE_BY_ZERO");
+    expect(stderr).toMatch(/In statement 2 of 2, SELECT 1 \/ 0\n.*DIVIDE_BY_ZERO/s);
     expect(code).toBe(1);
   });
+
+  test.each([
+    ["latin1", ["-f", "text"]],
+    ["utf16le", ["-e", "SELECT 1", "--properties-file", "text"]],
+  ])("a file in %s is refused, and not misread", async (encoding, args) => {
+    const folder = scratch();
+    writeFileSync(join(folder, "text"), "SELECT 'café'", encoding);
+    const { code, stderr } = await spillway(["sql", ...args], folder);
+    expect(stderr).toContain("text is not in UTF-8.\nSave it as UTF-8.");
+    expect(code).toBe(1);
+  });
+});
+
+test("a program's syntax error shows its line, and no stack", async () => {
+  const { code, stderr } = await spillway(["submit", "job.ts"], project({ "job.ts": "\nconst rows: = 3;" }));
+  expect(stderr).toMatch(/SyntaxError: .*job.ts:2:13: Unexpected "="\nconst rows: = 3;\n {12}\^\n$/);
+  expect(code).toBe(1);
 });
 
 describe("lab flights", () => {

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { InitializeHook, LoadHook, ResolveHook } from "node:module";
 import { fileURLToPath } from "node:url";
+import type { TransformFailure } from "esbuild";
 
 let entry = "";
 
@@ -18,6 +19,15 @@ export const resolve: ResolveHook = (specifier, context, next) => {
   return next(spellings.find((path) => existsSync(new URL(path, context.parentURL))) ?? specifier, context);
 };
 
+/** Shows the user's own line, in place of a stack of esbuild's frames. */
+function asSyntaxError(failure: TransformFailure): never {
+  const [first] = failure.errors ?? [];
+  if (!first?.location) throw failure;
+  const { file, line, column, lineText } = first.location;
+  const error = new SyntaxError(`${file}:${line}:${column + 1}: ${first.text}\n${lineText}\n${" ".repeat(column)}^`);
+  throw Object.assign(error, { errorClass: "PARSE_SYNTAX_ERROR", stack: "" });
+}
+
 export const load: LoadHook = async (url, context, next) => {
   if (!url.startsWith("file:")) return next(url, context);
   const file = fileURLToPath(url);
@@ -30,7 +40,7 @@ export const load: LoadHook = async (url, context, next) => {
       sourcemap: "inline",
       sourcefile: file,
     } as const;
-    const { code } = await transform(readFileSync(file), options);
+    const { code } = await transform(readFileSync(file), options).catch(asSyntaxError);
     return { format: "module", source: code, shortCircuit: true };
   }
   // The program is an ES module whatever the nearest package.json says. Node detects the syntax of what it imports.

@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { UsageError } from "../errors.js";
+import { readText } from "../read-text.js";
 
 /** Reads a file such as spark-defaults.conf: a key, then spaces, `=` or `:`, then its value. */
 export function readProperties(file: string): Record<string, string> {
-  const lines = new TextDecoder().decode(readFileSync(file)).split(/\r\n?|\n/);
+  const lines = readText(file).split(/\r\n?|\n/);
   const settings: [string, string][] = [];
   for (let index = 0; index < lines.length; index++) {
     let line = lines[index].trim();

@@ -4,9 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Application } from "../launch/application.js";
+import { readText } from "../read-text.js";
 import { tryProgram } from "../strategies/program-trial.js";
 import type { Trial } from "../strategies/trial.js";
-import { type Exercise, FILES, readText } from "./exercise.js";
+import { type Exercise, FILES } from "./exercise.js";
 import { startingSettings } from "./hardware.js";
 import type { JobReply, JobRequest } from "./job.js";
 

@@ -1,10 +1,11 @@
 /** Reads one exercise of a pack, and says what is wrong with it if its author slipped. */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { nearestNames } from "../../../engine/src/common/nearest.js";
 import { Configuration } from "../../../engine/src/config/configuration.js";
 import { clusterShape } from "../../../engine/src/config/master.js";
 import { UsageError } from "../errors.js";
+import { readText } from "../read-text.js";
 import { FIGURES, type FigureName } from "./figures.js";
 
 type Texts = Readonly<Record<string, string>>;
@@ -45,10 +46,6 @@ export const FILES = {
 
 const MANIFEST_KEYS = ["hardware", "fixed", "goals", "ordered", "answer"];
 const SMALLEST_EXECUTOR = { "spark.master": "local[1]", "spark.driver.memory": "450m" };
-
-export function readText(file: string): string {
-  return new TextDecoder().decode(readFileSync(file));
-}
 
 function textsOf(name: string, value: unknown = {}): Texts {
   if (typeof value !== "object" || value === null || Array.isArray(value))

@@ -2,7 +2,8 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { UsageError } from "../errors.js";
-import { type Exercise, FILES, readText } from "./exercise.js";
+import { readText } from "../read-text.js";
+import { type Exercise, FILES } from "./exercise.js";
 import { FIGURES } from "./figures.js";
 import { describeHardware } from "./hardware.js";
 import { OWN_PACK, PACKAGE_FOLDER, readPack } from "./pack.js";

@@ -1,8 +1,9 @@
 /** An attendee's folder: their copies of the jobs, and their progress. */
-import { constants, copyFileSync, existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { constants, copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { UsageError } from "../errors.js";
-import { type Exercise, FILES, readText } from "./exercise.js";
+import { readText } from "../read-text.js";
+import { type Exercise, FILES } from "./exercise.js";
 import { findExercise, readPack } from "./pack.js";
 import type { Score } from "./verdict.js";
 
@@ -108,7 +109,7 @@ export class Workspace {
 
   isUntouched(exercise: Exercise): boolean {
     const job = this.pathOf(exercise, FILES.starter);
-    return !existsSync(job) || readText(job) === readText(join(exercise.folder, FILES.starter));
+    return !existsSync(job) || readFileSync(job, "utf8") === readText(join(exercise.folder, FILES.starter));
   }
 
   /** Brings back the starter. Returns the copy that it kept of the attendee's version, if they had one. */
