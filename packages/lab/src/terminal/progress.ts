@@ -37,7 +37,8 @@ export class Progress {
     const filled = Math.round(BAR_WIDTH * Math.min(1, stage.succeeded / (stage.taskCount || 1)));
     const bar = "█".repeat(filled) + "░".repeat(BAR_WIDTH - filled);
     const count = `${formatCount(stage.succeeded)}/${formatCount(stage.taskCount)}`;
-    const line = `${this.title}  stage ${stage.id} ${bar} ${count}  ${stageLabel(run, stage)}${spillNote(stage)}`;
+    // The label is last, since it is what a narrow terminal can best do without.
+    const line = `${this.title}  stage ${stage.id} ${bar} ${count}${spillNote(stage)}  ${stageLabel(run, stage)}`;
     process.stderr.write(shorten(plain(line), (process.stderr.columns || 80) - 1));
     this.barShown = true;
   }
