@@ -10,6 +10,7 @@ const DIALECT: readonly (readonly [RegExp, string])[] = [
   [/\bexplode\(array\(/g, "unnest(list_value("],
   [/\bcollect_list\(/g, "list("],
   [/\bcollect_set\(/g, "list(DISTINCT "],
+  [/\blast\(id\)/g, "arg_max(id, place)"],
   [/<=>/g, "IS NOT DISTINCT FROM"],
   [/(\d)D\b/g, "$1::DOUBLE"],
 ];
@@ -35,7 +36,9 @@ export async function start({ threads, memory, scratch }: Setup): Promise<Engine
     },
 
     async run({ sql, sink, checksum, columns, output }): Promise<() => Promise<Answer>> {
-      const query = DIALECT.reduce((text, [word, theirs]) => text.replace(word, theirs), withChecksum(sql, checksum));
+      // DuckDB's `last` takes rows in any order, unless something above the sort needs them in theirs.
+      const source = sink === "ordered" ? `SELECT *, row_number() OVER () AS place FROM (${sql})` : sql;
+      const query = DIALECT.reduce((text, [word, theirs]) => text.replace(word, theirs), withChecksum(source, checksum));
       if (checksum.length > 0 || sink === "rows") {
         const rows = await rowsOf(query);
         return async () => rows;
