@@ -14,7 +14,8 @@ export interface Timed {
 const LIMIT_MS = 900_000;
 const WATCH_EVERY_MS = 50;
 
-function notePeaks(pid: string, peaks: Map<string, number>): void {
+/** Records the peak resident bytes of a process and of each one under it. */
+export function notePeaks(pid: string, peaks: Map<string, number>): void {
   try {
     const kibibytes = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
     if (kibibytes) peaks.set(pid, Number(kibibytes) * 1024);

@@ -6,24 +6,15 @@
  */
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { MiB, sum } from "../../packages/engine/src/common/units.js";
+import { notePeaks } from "../lab/process.js";
 
 const [MOST_SECONDS, MOST_MIB] = [5, 2048];
 const CLI = fileURLToPath(new URL("../../packages/lab/src/cli/main.js", import.meta.url));
-
-function notePeaks(pid: string, peaks: Map<string, number>): void {
-  try {
-    const [, kibibytes] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8")) ?? [];
-    if (kibibytes) peaks.set(pid, Number(kibibytes) / 1024);
-    for (const child of readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [])
-      notePeaks(child, peaks);
-  } catch {
-    // The process has ended, and its last reading stands.
-  }
-}
 
 async function measure(folder: string, args: readonly string[]): Promise<{ seconds: number; mebibytes: number }> {
   const started = performance.now();
@@ -32,7 +23,7 @@ async function measure(folder: string, args: readonly string[]): Promise<{ secon
   const timer = setInterval(() => notePeaks(String(child.pid), peaks), 20);
   await once(child, "exit");
   clearInterval(timer);
-  return { seconds: (performance.now() - started) / 1000, mebibytes: [...peaks.values()].reduce((a, b) => a + b, 0) };
+  return { seconds: (performance.now() - started) / 1000, mebibytes: sum(peaks.values()) / MiB };
 }
 
 const folder = mkdtempSync(join(tmpdir(), "spillway-bench-"));

@@ -1,10 +1,12 @@
 /** Select lists that keep most of a relation's columns as they are. */
+
 import { analysisError } from "../common/errors.js";
+import { sameName } from "../data/types.js";
 import { alias, type NamedExpression } from "../plan/expressions.js";
 import { outputOf } from "../plan/logical.js";
 import { ambiguousSide, candidatesFor } from "./identity.js";
 import { findColumn, quoted } from "./names.js";
-import { type Environment, type Relation, relationOf, sameName } from "./relation.js";
+import { type Environment, type Relation, relationOf } from "./relation.js";
 import { Resolver } from "./resolver.js";
 import { select } from "./select.js";
 import { named, type Syntax } from "./syntax.js";

@@ -1,5 +1,7 @@
 /** Joins on a condition, or on columns of the same name. */
+
 import { analysisError } from "../common/errors.js";
+import { sameName } from "../data/types.js";
 import { call } from "../functions/index.js";
 import { replaceParts } from "../plan/equivalence.js";
 import {
@@ -17,7 +19,7 @@ import { candidatesFor, idsIn, withFreshIds } from "./identity.js";
 import { checkExtent } from "./limits.js";
 import { findColumn, quoted } from "./names.js";
 import { supplyHidden } from "./reach.js";
-import { type Environment, type Relation, relationOf, type ScopeColumn, sameName, withPlan } from "./relation.js";
+import { type Environment, type Relation, relationOf, type ScopeColumn, withPlan } from "./relation.js";
 import { Resolver } from "./resolver.js";
 import { extractSubqueries, filterWithSubqueries } from "./subqueries.js";
 import type { Syntax } from "./syntax.js";

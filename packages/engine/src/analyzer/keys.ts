@@ -1,13 +1,7 @@
 import { analysisError } from "../common/errors.js";
-import type { DataType } from "../data/types.js";
+import { holdsMap, quotedType } from "../data/types.js";
 import { columnName } from "../functions/print.js";
 import type { Expression } from "../plan/expressions.js";
-import { quotedType } from "./names.js";
-
-export function holdsMap(type: DataType): boolean {
-  if (type.kind === "array") return holdsMap(type.element);
-  return type.kind === "map" || (type.kind === "struct" && type.fields.some((field) => holdsMap(field.type)));
-}
 
 /** Equal maps can list their entries in different orders, so a map cannot be a key of a sort, a group or a set. */
 export function checkOrderable(

@@ -2,18 +2,14 @@
 
 import { analysisError } from "../common/errors.js";
 import { nearestNames } from "../common/nearest.js";
-import { type DataType, INT, STRING, typeName } from "../data/types.js";
+import { INT, quotedType, STRING, sameName } from "../data/types.js";
 import { call } from "../functions/index.js";
 import { type Attribute, type Expression, literal } from "../plan/expressions.js";
 import { toText } from "../values/local-values.js";
-import { type Relation, type ScopeColumn, sameName } from "./relation.js";
+import type { Relation, ScopeColumn } from "./relation.js";
 
 export function quoted(...parts: readonly string[]): string {
   return parts.map((part) => `\`${part.replaceAll("`", "``")}\``).join(".");
-}
-
-export function quotedType(type: DataType): string {
-  return `"${typeName(type).toUpperCase()}"`;
 }
 
 function partsOf({ attribute, qualifier }: ScopeColumn): string[] {

@@ -52,7 +52,3 @@ export function withPlan(relation: Relation, plan: LogicalPlan): Relation {
   const widened = outputOf(plan).length > output.length;
   return { ...relation, plan: widened ? { kind: "Project", columns: output, input: plan } : plan };
 }
-
-export function sameName(a: string, b: string): boolean {
-  return a === b || (a.length === b.length && a.toLowerCase() === b.toLowerCase());
-}

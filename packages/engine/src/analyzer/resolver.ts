@@ -2,7 +2,7 @@
 
 import { evaluateConstant } from "../codegen/index.js";
 import { analysisError } from "../common/errors.js";
-import { BOOLEAN } from "../data/types.js";
+import { BOOLEAN, quotedType, sameName } from "../data/types.js";
 import { call, cast, explicitCast } from "../functions/index.js";
 import { columnName } from "../functions/print.js";
 import { alias, type Expression, literal, type SortOrder } from "../plan/expressions.js";
@@ -10,8 +10,8 @@ import { outputOf } from "../plan/logical.js";
 import { intervalCall, resolveCall } from "./calls.js";
 import { ambiguousSide, candidatesFor } from "./identity.js";
 import { expressionRecursion } from "./limits.js";
-import { columnAt, extract, extractFields, findColumn, isFrom, quoted, quotedType, unresolvedColumn } from "./names.js";
-import { type Environment, type Relation, sameName } from "./relation.js";
+import { columnAt, extract, extractFields, findColumn, isFrom, quoted, unresolvedColumn } from "./names.js";
+import type { Environment, Relation } from "./relation.js";
 import { resolveSubquery } from "./subqueries.js";
 import type { BoundSyntax, CastSyntax, NameSyntax, StarSyntax, Syntax } from "./syntax.js";
 import { resolveWindow } from "./window-calls.js";

@@ -1,6 +1,7 @@
 /** Select lists, with or without grouping. One list can turn into an aggregate, windows, joins and a projection. */
 
 import { analysisError } from "../common/errors.js";
+import { sameName } from "../data/types.js";
 import { columnName } from "../functions/print.js";
 import { unaliased } from "../plan/equivalence.js";
 import {
@@ -19,7 +20,7 @@ import { forbid, type GeneratorCall, isAggregate, isGenerator, needsOperator } f
 import { generate, generatedColumns } from "./generators.js";
 import { columnAt, quoted } from "./names.js";
 import { supplyHidden } from "./reach.js";
-import { type Environment, type Relation, relationOf, sameName } from "./relation.js";
+import { type Environment, type Relation, relationOf } from "./relation.js";
 import { Resolver } from "./resolver.js";
 import { filter } from "./rows.js";
 import { extractSubqueries } from "./subqueries.js";

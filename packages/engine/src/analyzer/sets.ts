@@ -1,7 +1,7 @@
 /** UNION, INTERSECT and EXCEPT. The last two are written with joins and aggregates, as Spark does. */
 import { isDeepStrictEqual } from "node:util";
 import { analysisError } from "../common/errors.js";
-import { type DataType, LONG } from "../data/types.js";
+import { type DataType, LONG, quotedType } from "../data/types.js";
 import { aggregateCall, call, cast, widerType } from "../functions/index.js";
 import { type Attribute, alias, literal, newAttribute, toAttribute } from "../plan/expressions.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
@@ -10,7 +10,7 @@ import type { GeneratorCall } from "./deferred.js";
 import { generate } from "./generators.js";
 import { idsIn, withFreshIds } from "./identity.js";
 import { checkOrderable } from "./keys.js";
-import { findColumn, quoted, quotedType } from "./names.js";
+import { findColumn, quoted } from "./names.js";
 import { extended } from "./projections.js";
 import { type Environment, type Relation, relationOf } from "./relation.js";
 import { distinct } from "./rows.js";

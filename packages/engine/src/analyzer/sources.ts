@@ -1,7 +1,7 @@
 /** The leaves of a plan, and aliases. */
 import { analysisError } from "../common/errors.js";
 import type { Datum } from "../data/datum.js";
-import { type Field, LONG, NULL } from "../data/types.js";
+import { type Field, LONG, NULL, quotedType } from "../data/types.js";
 import type { Whole } from "../data/whole.js";
 import { cast, widerType } from "../functions/index.js";
 import { type Attribute, alias, type Expression, newAttribute } from "../plan/expressions.js";
@@ -9,7 +9,6 @@ import type { FileSource } from "../plan/files.js";
 import { outputOf } from "../plan/logical.js";
 import { checkPartitionCount, constantOf } from "./constants.js";
 import { recordCopy } from "./identity.js";
-import { quotedType } from "./names.js";
 import { type Environment, type Relation, relationOf } from "./relation.js";
 
 function attributesOf(fields: readonly Field[]): Attribute[] {

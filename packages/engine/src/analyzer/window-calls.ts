@@ -1,7 +1,7 @@
 /** Resolves `function OVER (window)`, and gives it the frame that Spark would. */
 
 import { analysisError } from "../common/errors.js";
-import { type DataType, INT, isIntegral, isNumeric, LONG } from "../data/types.js";
+import { type DataType, INT, isIntegral, isNumeric, LONG, quotedType } from "../data/types.js";
 import { call, cast, functionKind } from "../functions/index.js";
 import { columnName } from "../functions/print.js";
 import { replaceParts, unaliased } from "../plan/equivalence.js";
@@ -19,7 +19,7 @@ import { refuseModifiers, resolveAggregate } from "./calls.js";
 import { constantOf, wholeOf } from "./constants.js";
 import { type DeferredWindow, forbid, uniqueName } from "./deferred.js";
 import { checkOrderable } from "./keys.js";
-import { quoted, quotedType } from "./names.js";
+import { quoted } from "./names.js";
 import type { Resolver } from "./resolver.js";
 import type { BoundarySyntax, FrameSyntax, OverSyntax } from "./syntax.js";
 

@@ -1,7 +1,7 @@
 import { Resolver } from "../analyzer/resolver.js";
 import { apply, named, type Syntax } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
-import { type DataType, isNumeric } from "../data/types.js";
+import { type DataType, isFloating, isNumeric } from "../data/types.js";
 import type { Attribute } from "../plan/expressions.js";
 import { outputOf } from "../plan/logical.js";
 import { entriesOf, shown, toLiteral } from "../values/local-values.js";
@@ -18,7 +18,7 @@ function typed(value: Filler | null, type: DataType): Syntax {
 /** The column, with null in place of NaN. */
 function withoutNaN(column: Attribute): Syntax {
   const { type } = column;
-  if (type.kind !== "double" && type.kind !== "float") return column;
+  if (!isFloating(type)) return column;
   return apply("nanvl", column, typed(null, type));
 }
 

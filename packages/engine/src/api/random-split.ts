@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
-import { holdsMap } from "../analyzer/keys.js";
 import { apply } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
+import { holdsMap } from "../data/types.js";
 import { partition } from "../plan/collections.js";
 import { outputOf } from "../plan/logical.js";
 import { shown, toLiteral, toWhole } from "../values/local-values.js";

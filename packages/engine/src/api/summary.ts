@@ -55,15 +55,21 @@ function percentiles(frame: DataFrame, columns: readonly Attribute[], statistics
     .filter("col IS NOT NULL")
     .withColumns({ rank: call("row_number", []).over(inOrder), size: call("count", [STAR]).over(whole) });
   const [position, value, rank, size] = outputOf(ranked.plan);
-  const cells = statistics.flatMap((statistic) => {
-    const reached = apply(">=", rank, apply("*", apply("double", size), toLiteral(fractionOf(statistic))));
-    return columns.map(({ type }, at) => {
-      const filter = apply("and", apply("=", position, toLiteral(at)), reached);
-      const least = new Column({ ...apply("min", value), filter });
-      return (isIntegral(type) || type.kind === "float" ? least.try_cast(type) : least).as(cell(statistic, at));
-    });
-  });
-  return ranked.agg(cells);
+  const isAt = (statistic: string): Column => {
+    const place = apply("ceil", apply("*", apply("double", size), toLiteral(fractionOf(statistic))));
+    return new Column(rank).eq(call("greatest", [place, toLiteral(1)]));
+  };
+  const cells = statistics.flatMap((statistic) =>
+    columns.map(({ type }, at) => {
+      const found = new Column({
+        ...apply("min", value),
+        filter: new Column(position).eq(at).and(isAt(statistic)).syntax,
+      });
+      return (isIntegral(type) || type.kind === "float" ? found.try_cast(type) : found).as(cell(statistic, at));
+    }),
+  );
+  // Without this filter, every value would be tested for every cell.
+  return ranked.filter(statistics.map(isAt).reduce((some, next) => some.or(next))).agg(cells);
 }
 
 export function summary(frame: DataFrame, statistics: readonly string[]): DataFrame {

@@ -1,7 +1,7 @@
-import { quoted, quotedType } from "../analyzer/names.js";
+import { quoted } from "../analyzer/names.js";
 import { apply, named } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
-import { type DataType, NULL } from "../data/types.js";
+import { type DataType, NULL, quotedType } from "../data/types.js";
 import { widerType } from "../functions/index.js";
 import type { Attribute } from "../plan/expressions.js";
 import { outputOf } from "../plan/logical.js";

@@ -109,6 +109,15 @@ export function isIntegral({ kind }: DataType): boolean {
   return kind === "byte" || kind === "short" || kind === "int" || kind === "long";
 }
 
+export function isFloating({ kind }: DataType): boolean {
+  return kind === "float" || kind === "double";
+}
+
+export function holdsMap(type: DataType): boolean {
+  if (type.kind === "array") return holdsMap(type.element);
+  return type.kind === "map" || (type.kind === "struct" && type.fields.some((field) => holdsMap(field.type)));
+}
+
 export function isNumeric(type: DataType): boolean {
   return isIntegral(type) || type.kind === "float" || type.kind === "double" || type.kind === "decimal";
 }
@@ -139,4 +148,14 @@ export function typeName(type: DataType): string {
 /** Whether two types are the same apart from nullability. */
 export function sameType(a: DataType, b: DataType): boolean {
   return a === b || typeName(a) === typeName(b);
+}
+
+/** A type as error messages name it. */
+export function quotedType(type: DataType): string {
+  return `"${typeName(type).toUpperCase()}"`;
+}
+
+/** The names of columns and fields are compared without regard to case. */
+export function sameName(a: string, b: string): boolean {
+  return a === b || (a.length === b.length && a.toLowerCase() === b.toLowerCase());
 }

@@ -11,6 +11,7 @@ import {
   isIntegral,
   MAX_PRECISION,
   mapOf,
+  sameName,
   sameType,
   structOf,
   typeName,
@@ -20,7 +21,6 @@ import { Vector } from "../data/vector.js";
 import type { Whole } from "../data/whole.js";
 import { shift } from "../functions/exact.js";
 import type { DataFile, FileSource } from "../plan/files.js";
-import { sameName } from "./names.js";
 import { flagOption } from "./options.js";
 import { unreadableFile } from "./text/input.js";
 

@@ -1,10 +1,6 @@
 import { analysisError } from "../common/errors.js";
 import type { Field } from "../data/types.js";
 
-export function sameName(a: string, b: string): boolean {
-  return a.toLowerCase() === b.toLowerCase();
-}
-
 export function checkDistinctNames(fields: readonly Field[]): void {
   const names = new Set<string>();
   for (const { name } of fields) {

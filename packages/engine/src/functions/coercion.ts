@@ -7,19 +7,21 @@ import {
   DOUBLE,
   decimalOf,
   type Field,
+  isFloating,
   isIntegral,
   isNumeric,
   LONG,
   MAX_PRECISION,
   mapOf,
   NULL,
+  quotedType,
   structOf,
   TIMESTAMP,
   widthOf,
 } from "../data/types.js";
 import type { Whole } from "../data/whole.js";
 import type { Expression } from "../plan/expressions.js";
-import { asDecimal, castAddsNulls, castTo, isDatetime, isFloating, isNested, quotedType } from "./cast/rules.js";
+import { asDecimal, castAddsNulls, castTo, isDatetime, isNested } from "./cast/rules.js";
 import type { Site } from "./definition.js";
 import { magnitude } from "./exact.js";
 

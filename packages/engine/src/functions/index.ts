@@ -1,9 +1,9 @@
 /** Resolves calls against the function table, and answers the optimizer's and planner's questions about them. */
 import { analysisError } from "../common/errors.js";
 import { nearestNames } from "../common/nearest.js";
-import { BINARY, BOOLEAN, type DataType, type Field } from "../data/types.js";
+import { BINARY, BOOLEAN, type DataType, type Field, isFloating } from "../data/types.js";
 import { type AggregateCall, argumentsOf, type Call, type Expression } from "../plan/expressions.js";
-import { castCall, castTo, isFloating } from "./cast/rules.js";
+import { castCall, castTo } from "./cast/rules.js";
 import type { AggregateDefinition, Definition, Fold, Site } from "./definition.js";
 import { writtenAs } from "./print.js";
 import { coerce } from "./signature.js";

@@ -1,8 +1,8 @@
 /** The typing rule of most functions: a list of parameters, to which the arguments are implicitly cast. */
 import type { Datum } from "../data/datum.js";
-import { arrayOf, type DataType, DOUBLE, INT, isIntegral, isNumeric, NULL, STRING } from "../data/types.js";
+import { arrayOf, type DataType, DOUBLE, INT, isIntegral, isNumeric, NULL, quotedType, STRING } from "../data/types.js";
 import { type Call, type Expression, literal } from "../plan/expressions.js";
-import { castTo, containsKind, isDatetime, isNested, quotedType } from "./cast/rules.js";
+import { castTo, containsKind, isDatetime, isNested } from "./cast/rules.js";
 import { mismatch } from "./coercion.js";
 import { callOf, type Site, type TypingRule } from "./definition.js";
 import { type Zone, zoneName, zoneNamed } from "./time/zone.js";

@@ -1,19 +1,12 @@
 /** What becomes of the value that a job returns: a DataFrame, collected rows, or an object that holds some of each. */
+
 import { type Column, DataFrame, type DataType, Decimal } from "spillway";
 import * as sql from "spillway/functions";
+import { holdsMap, isFloating } from "../../../engine/src/data/types.js";
 import { type Answer, unordered } from "./answer.js";
 
 function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
-}
-
-function holdsMap(type: DataType): boolean {
-  if (type.kind === "array") return holdsMap(type.element);
-  return type.kind === "struct" ? type.fields.some((field) => holdsMap(field.type)) : type.kind === "map";
-}
-
-function isFloating({ kind }: DataType): boolean {
-  return kind === "float" || kind === "double";
 }
 
 function isFiniteNumber(number: Column): Column {

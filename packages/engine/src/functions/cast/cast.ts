@@ -1,6 +1,14 @@
 import { type SparkError, sparkError } from "../../common/errors.js";
 import type { ByteSink, Slice } from "../../data/bytes.js";
-import { type DataType, type DecimalType, isIntegral, sameType, widthOf } from "../../data/types.js";
+import {
+  type DataType,
+  type DecimalType,
+  isFloating,
+  isIntegral,
+  quotedType,
+  sameType,
+  widthOf,
+} from "../../data/types.js";
 import { type Whole, whole } from "../../data/whole.js";
 import type { Call } from "../../plan/expressions.js";
 import { type Family, failure, type ScalarDefinition, type Value } from "../definition.js";
@@ -14,7 +22,7 @@ import { literalValue, Output, valueToDatum } from "../values.js";
 import { appendDate, appendTimestamp, readIsoDate, readIsoTimestamp } from "./datetimes.js";
 import { appendDecimal, appendDouble } from "./digits.js";
 import { readDouble, readInteger, readShortDecimal, trimmedText } from "./numbers.js";
-import { castCall, isFloating, isNested, quotedType } from "./rules.js";
+import { castCall, isNested } from "./rules.js";
 
 /** Gives null for a value that the target type cannot hold. */
 type Conversion = (value: never) => Value | null;

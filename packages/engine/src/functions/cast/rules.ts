@@ -4,19 +4,16 @@ import {
   type DataType,
   type DecimalType,
   decimalOf,
+  isFloating,
   isIntegral,
   isNumeric,
+  quotedType,
   STRING,
   sameType,
-  typeName,
 } from "../../data/types.js";
 import { type Call, type Expression, literal } from "../../plan/expressions.js";
 import { callOf } from "../definition.js";
 import { zoneName } from "../time/zone.js";
-
-export function quotedType(type: DataType): string {
-  return `"${typeName(type).toUpperCase()}"`;
-}
 
 export function partTypes(type: DataType): DataType[] {
   if (type.kind === "array") return [type.element];
@@ -26,10 +23,6 @@ export function partTypes(type: DataType): DataType[] {
 
 export function isNested({ kind }: DataType): boolean {
   return kind === "array" || kind === "map" || kind === "struct";
-}
-
-export function isFloating({ kind }: DataType): boolean {
-  return kind === "float" || kind === "double";
 }
 
 export function isDatetime({ kind }: DataType): boolean {

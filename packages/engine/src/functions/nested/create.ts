@@ -1,10 +1,10 @@
 /** Functions that make arrays and structs from single values. */
 import { analysisError, sparkError } from "../../common/errors.js";
 import type { Slice } from "../../data/bytes.js";
-import { arrayOf, type DataType, isIntegral, LONG, type StructType, structOf } from "../../data/types.js";
+import { arrayOf, type DataType, isFloating, isIntegral, LONG, type StructType, structOf } from "../../data/types.js";
 import type { Whole } from "../../data/whole.js";
 import { type Call, type Expression, literal } from "../../plan/expressions.js";
-import { castTo, containsKind, isDatetime, isFloating } from "../cast/rules.js";
+import { castTo, containsKind, isDatetime } from "../cast/rules.js";
 import { mismatch, unify } from "../coercion.js";
 import { callOf, type Family, type Kernel, type Site, shorthand, type Value } from "../definition.js";
 import { add, multiply, quotient, subtract } from "../exact.js";

@@ -10,10 +10,11 @@ import {
   INT,
   LONG,
   type MapType,
+  quotedType,
   type StructType,
 } from "../../data/types.js";
 import type { Call, Expression } from "../../plan/expressions.js";
-import { castTo, isNested, quotedType } from "../cast/rules.js";
+import { castTo, isNested } from "../cast/rules.js";
 import { mismatch, widerType } from "../coercion.js";
 import {
   callOf,

@@ -1,9 +1,19 @@
 import { type SparkError, sparkError } from "../../common/errors.js";
-import { type DataType, DOUBLE, isIntegral, isNumeric, LONG, sameType, typeName } from "../../data/types.js";
+import {
+  type DataType,
+  DOUBLE,
+  isFloating,
+  isIntegral,
+  isNumeric,
+  LONG,
+  quotedType,
+  sameType,
+  typeName,
+} from "../../data/types.js";
 import type { Whole } from "../../data/whole.js";
 import type { Call, Expression } from "../../plan/expressions.js";
 import { decimalOverflow, rangeCheck } from "../cast/cast.js";
-import { asDecimal, castTo, isFloating, quotedType } from "../cast/rules.js";
+import { asDecimal, castTo } from "../cast/rules.js";
 import { areDecimalOperands, decimalOperand, mismatch, unifyOperands } from "../coercion.js";
 import {
   callOf,

@@ -1,8 +1,8 @@
-import { type DataType, DOUBLE, decimalOf, INT, LONG } from "../../data/types.js";
+import { type DataType, DOUBLE, decimalOf, INT, isFloating, LONG } from "../../data/types.js";
 import type { Whole } from "../../data/whole.js";
 import { type Call, type Expression, literal } from "../../plan/expressions.js";
 import { decimalOverflow, rangeCheck } from "../cast/cast.js";
-import { asDecimal, castTo, isFloating } from "../cast/rules.js";
+import { asDecimal, castTo } from "../cast/rules.js";
 import { callOf, type Family, failure, type Kernel, type ScalarDefinition, type Site, synonym } from "../definition.js";
 import { decimalToDouble, doubleToDecimal, fitsDigits, MAX_LONG, MIN_LONG, type Rounding, shift } from "../exact.js";
 import { coerce, constant, int, NUMERIC } from "../signature.js";

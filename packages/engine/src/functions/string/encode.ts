@@ -1,9 +1,9 @@
 /** Numbers and bytes as text. */
 import { sparkError } from "../../common/errors.js";
 import type { Slice } from "../../data/bytes.js";
-import { BINARY, type DataType, INT, isIntegral, LONG, STRING, typeName } from "../../data/types.js";
+import { BINARY, type DataType, INT, isFloating, isIntegral, LONG, STRING, typeName } from "../../data/types.js";
 import { lowWord, type Whole } from "../../data/whole.js";
-import { asDecimal, isFloating } from "../cast/rules.js";
+import { asDecimal } from "../cast/rules.js";
 import { callOf, type Family, type ScalarDefinition, synonym, type Value } from "../definition.js";
 import { doubleToDecimal, magnitude, shift } from "../exact.js";
 import { ANY, COUNT, coerce, NUMERIC, oneOf, typed } from "../signature.js";
