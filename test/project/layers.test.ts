@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 
 /** The engine's folders. Each may import only those before it. */
 const LAYERS = `common data plan config events functions values codegen formats memory storage cache task sort shuffle
-  operators objects user rdd executor scheduler analyzer optimizer planner explain adaptive execution lineage sql api
-  index.ts skew`.split(/\s+/);
+  operators objects user rdd executor scheduler analyzer optimizer planner explain adaptive execution connect lineage sql
+  api index.ts skew`.split(/\s+/);
 
 const layerOf = (path) => LAYERS.indexOf(path.split(sep)[0].replace("index.js", "index.ts"));
 

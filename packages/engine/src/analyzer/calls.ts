@@ -35,7 +35,10 @@ export function resolveCall(syntax: ApplySyntax, resolver: Resolver): Expression
   const resolved = resolver.resolveAll(args).map(unaliased);
   forbid(resolved.filter(isGenerator), ["generator"], "An expression", "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS");
   const udf = syntax.udf ?? resolver.environment.udfs?.get(name);
-  if (udf) return udfCall(udf, resolved, resolver.environment.timeZone);
+  if (udf) {
+    resolver.environment.checkUserFunction?.();
+    return udfCall(udf, resolved, resolver.environment.timeZone);
+  }
   const denied =
     name === "=" &&
     resolved.length === 2 &&

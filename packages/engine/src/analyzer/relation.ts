@@ -28,6 +28,8 @@ export interface Environment {
   readonly timeZone: string | undefined;
   /** The registered UDFs, by their names in lower case. */
   readonly udfs?: ReadonlyMap<string, Udf>;
+  /** Throws if the session cannot run JavaScript functions. */
+  checkUserFunction?(): void;
   table(name: string): Relation;
   file(query: FileQuery): Relation;
   query(query: Query, environment: Environment): Relation;

@@ -6,13 +6,13 @@ import { apply, named, STAR } from "../analyzer/syntax.js";
 import { analysisError } from "../common/errors.js";
 import { type Datum, dataOfBatch } from "../data/datum.js";
 import { type Field, type StructType, structOf, typeName } from "../data/types.js";
-import type { Query } from "../execution/query-engine.js";
 import { EXPLAIN_MODES, type ExplainMode } from "../explain/explain.js";
 import { formatDatum } from "../functions/text.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
 import type { StorageLevel, StorageLevelName } from "../plan/storage-level.js";
 import { toText } from "../values/local-values.js";
 import { arrayReader, objectReader, type Row, type Value } from "../values/results.js";
+import type { PreparedQuery } from "./backend.js";
 import type { ActionOptions, SessionState } from "./session-state.js";
 import { schemaText, tableText } from "./show.js";
 import { DataFrameWriter } from "./writer.js";
@@ -21,7 +21,7 @@ const DEFAULT_CELL_WIDTH = 20;
 
 /** The half of a DataFrame that describes, caches and runs its plan. */
 export class DataFrameActions {
-  private prepared: Query | undefined;
+  private prepared: PreparedQuery | undefined;
 
   constructor(
     /** @internal */ readonly session: SessionState,
@@ -213,7 +213,7 @@ export class DataFrameActions {
   }
 
   /** Kept, so that `explain` after an action shows the plan that ran. */
-  private get query(): Query {
+  private get query(): PreparedQuery {
     this.prepared ??= this.session.backend.engine.prepare(this.plan);
     return this.prepared;
   }

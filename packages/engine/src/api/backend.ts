@@ -1,8 +1,9 @@
 import type { Configuration } from "../config/configuration.js";
 import type { Field } from "../data/types.js";
-import { type Action, QueryEngine } from "../execution/query-engine.js";
+import { type Action, type Query, QueryEngine } from "../execution/query-engine.js";
 import { resolveSource } from "../formats/index.js";
 import type { FileOptions, FileSource } from "../plan/files.js";
+import type { LogicalPlan } from "../plan/logical.js";
 import { Cluster } from "../scheduler/cluster.js";
 import { QueryRunner } from "../scheduler/query-runner.js";
 
@@ -13,17 +14,23 @@ export interface ReadRequest {
   readonly schema?: readonly Field[];
 }
 
+/** A plan, and the actions that run it. */
+export type PreparedQuery = Pick<Query, keyof Query>;
+
 /** Whatever runs a session's logical plans. The API knows nothing else about execution. */
 export interface Backend {
-  readonly engine: Pick<QueryEngine, "prepare" | "cache" | "uncache" | "storageLevelOf" | "clearCache">;
+  readonly engine: Omit<QueryEngine, "prepare"> & { prepare(plan: LogicalPlan): PreparedQuery };
   /** Runs RDDs, which have no logical plan. */
   readonly cluster: Cluster;
   readonly applicationId: string;
-  readonly master: string;
   readonly defaultParallelism: number;
   readonly eventLogPath: string | undefined;
   /** Lists the files, and infers their schema if the request has none. */
   resolveSource(request: ReadRequest, action: Action): Promise<FileSource>;
+  /** Saves a plan's rows in a place of the backend's own. Without it, a checkpoint is written as files. */
+  checkpoint?(plan: LogicalPlan, local: boolean, action: Action): Promise<FileSource>;
+  /** Throws if the backend cannot run JavaScript functions. */
+  readonly checkUserFunction?: () => void;
   stop(): Promise<void>;
 }
 
@@ -34,7 +41,6 @@ export async function startLocalBackend(conf: Configuration): Promise<Backend> {
     engine: new QueryEngine(cluster, conf),
     cluster,
     applicationId: cluster.applicationId,
-    master: cluster.master,
     defaultParallelism: cluster.defaultParallelism,
     eventLogPath: cluster.log.path,
     resolveSource({ format, paths, options, schema }, { name, description = name, signal }) {

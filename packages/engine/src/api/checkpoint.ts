@@ -4,16 +4,25 @@ import { join } from "node:path";
 import type { Relation } from "../analyzer/relation.js";
 import { fileRows, renamed } from "../analyzer/sources.js";
 import { analysisError } from "../common/errors.js";
-import { outputOf } from "../plan/logical.js";
+import { warnOnce } from "../common/log.js";
+import type { Action } from "../execution/query-engine.js";
+import type { FileSource } from "../plan/files.js";
+import { type LogicalPlan, outputOf } from "../plan/logical.js";
 import { StorageLevel } from "../plan/storage-level.js";
 import type { ActionOptions, SessionState } from "./session-state.js";
 
-export function checkpoint(session: SessionState, rows: Relation, options?: ActionOptions): Promise<Relation> {
-  const folder = session.checkpointDir ?? session.conf.settings["spark.checkpoint.dir"];
-  if (folder !== undefined) return saved(session, rows, folder, options);
+export async function checkpoint(session: SessionState, rows: Relation, options?: ActionOptions): Promise<Relation> {
+  const { backend, conf } = session;
+  const action = session.action("checkpoint", options);
+  const folder = session.checkpointDir ?? conf.settings["spark.checkpoint.dir"];
+  if (backend.checkpoint) {
+    if (folder !== undefined) warnOnce("A remote checkpoint goes to the server's own spark.checkpoint.dir.");
+    return restored(rows, await backend.checkpoint(byPosition(rows), false, action));
+  }
+  if (folder !== undefined) return restored(rows, await written(session, byPosition(rows), folder, action));
   const reason = "Checkpoint directory has not been set in the SparkContext.";
   const hint = "Call spark.sparkContext.setCheckpointDir(folder), or use localCheckpoint().";
-  return Promise.reject(analysisError("CHECKPOINT_DIR_NOT_SET", reason, hint));
+  throw analysisError("CHECKPOINT_DIR_NOT_SET", reason, hint);
 }
 
 /** As on Spark, the rows take storage memory, and go when the session does. */
@@ -22,36 +31,44 @@ export async function localCheckpoint(
   rows: Relation,
   options?: ActionOptions,
 ): Promise<Relation> {
-  const relation = await saved(session, rows, session.backend.cluster.folder, options);
+  const { backend } = session;
+  const action = session.action("checkpoint", options);
+  if (backend.checkpoint) return restored(rows, await backend.checkpoint(byPosition(rows), true, action));
+  const relation = restored(rows, await written(session, byPosition(rows), backend.cluster.folder, action));
   session.cache(relation.plan, StorageLevel.MEMORY_AND_DISK);
-  await session.backend.engine.prepare(relation.plan).drain(session.action("localCheckpoint", options));
+  await backend.engine.prepare(relation.plan).drain(session.action("localCheckpoint", options));
   return relation;
 }
 
-async function saved(
-  session: SessionState,
-  rows: Relation,
-  folder: string,
-  options?: ActionOptions,
-): Promise<Relation> {
-  const { backend } = session;
-  const action = session.action("checkpoint", options);
-  const columns = outputOf(rows.plan);
-  // Columns may share a name, which a file does not allow, so it knows them by position.
-  const schema = columns.map(({ type, nullable }, at) => ({ name: `_${at}`, type, nullable }));
-  const { plan } = renamed(
+/** Columns may share a name, which a file does not allow, so it knows them by position. */
+function byPosition(rows: Relation): LogicalPlan {
+  return renamed(
     rows,
-    schema.map(({ name }) => name),
-  );
+    rows.columns.map((_, at) => `_${at}`),
+  ).plan;
+}
+
+async function written(
+  { backend }: SessionState,
+  plan: LogicalPlan,
+  folder: string,
+  action: Action,
+): Promise<FileSource> {
+  const schema = outputOf(plan).map(({ name, type, nullable }) => ({ name, type, nullable }));
   const files = { format: "arrow", path: join(folder, `checkpoint-${randomUUID()}`), options: {} };
   await backend.engine.prepare(plan).write({ ...files, mode: "errorifexists" }, action);
   const source = await backend.resolveSource({ ...files, paths: [files.path], schema }, action);
-  const restored = renamed(
-    fileRows({ ...source, schema, isPartitionPerFile: true }),
-    columns.map(({ name }) => name),
+  return { ...source, schema, isPartitionPerFile: true };
+}
+
+/** The saved rows, under the names and qualifiers of the original ones. */
+function restored(original: Relation, source: FileSource): Relation {
+  const relation = renamed(
+    fileRows(source),
+    outputOf(original.plan).map(({ name }) => name),
   );
   return {
-    ...restored,
-    columns: restored.columns.map((column, at) => ({ ...column, qualifier: rows.columns[at].qualifier })),
+    ...relation,
+    columns: relation.columns.map((column, at) => ({ ...column, qualifier: original.columns[at].qualifier })),
   };
 }

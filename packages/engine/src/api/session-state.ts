@@ -47,6 +47,7 @@ export class SessionState {
     return {
       timeZone: this.timeZone,
       udfs: this.udfs,
+      checkUserFunction: this.backend.checkUserFunction,
       query: resolveQuery,
       table: (name) => this.views.get(name),
       file: (query) => {

@@ -1,7 +1,9 @@
 import type { Table } from "apache-arrow";
 import { aliased, localRows, range } from "../analyzer/sources.js";
+import { sparkError } from "../common/errors.js";
 import { warnOnce } from "../common/log.js";
 import { Configuration, type SettingValue, SUBMITTED_SETTINGS } from "../config/configuration.js";
+import { isFixedOnCluster, parseConnection, REMOTE } from "../config/remote.js";
 import { toWhole } from "../values/local-values.js";
 import { startLocalBackend } from "./backend.js";
 import { Catalog } from "./catalog.js";
@@ -28,6 +30,11 @@ export class SparkSessionBuilder {
   /** `local[N]`, `local[*]` or `local-cluster[executors,cores,MiB]`. */
   master(master: string): this {
     return this.config("spark.master", master);
+  }
+
+  /** Runs on Apache Spark, through the Spark Connect server at `sc://host:15002`. It outranks `master`. */
+  remote(connection: string): this {
+    return this.config(REMOTE, connection);
   }
 
   /** The application's name in the event log. */
@@ -60,6 +67,7 @@ export class SparkSessionBuilder {
     }
     for (const [key, value] of Object.entries(this.chosen)) {
       if (running.conf.isModifiable(key)) running.conf.set(key, value);
+      else if (key === REMOTE) requireSameServer(running, String(value));
       else if (running.conf.get(key) !== String(value)) warnOnce(`Using an existing session, so ${key} has no effect.`);
     }
     return running;
@@ -68,11 +76,40 @@ export class SparkSessionBuilder {
   /** A new session with executors of its own, even if one is running. */
   async create(): Promise<SparkSession> {
     const submitted: SettingValues = JSON.parse(process.env[SUBMITTED_SETTINGS] ?? "{}");
-    const conf = new Configuration({ ...this.fallbacks, ...submitted, ...this.chosen });
-    const session = new SparkSession(new SessionState(conf, await startLocalBackend(conf)));
+    const given = { ...submitted, ...this.chosen };
+    const start = REMOTE in given || REMOTE in this.fallbacks ? startRemote : startLocal;
+    const session = new SparkSession(await start(this.fallbacks, given));
     sessions.add(session);
     return session;
   }
+}
+
+async function startLocal(fallbacks: SettingValues, given: SettingValues): Promise<SessionState> {
+  const conf = new Configuration({ ...fallbacks, ...given });
+  return new SessionState(conf, await startLocalBackend(conf));
+}
+
+/** A program's defaults give way to the cluster's own settings, as they do to flags. */
+async function startRemote(fallbacks: SettingValues, given: SettingValues): Promise<SessionState> {
+  const fixed = Object.keys(fallbacks).filter(isFixedOnCluster);
+  if (fixed.length > 0) warnOnce(`The cluster keeps its own ${fixed.join(", ")}.`);
+  const kept = Object.entries(fallbacks).filter(([key]) => !fixed.includes(key));
+  const { RemoteBackend } = await import("../connect/backend.js");
+  const backend = await RemoteBackend.start({ ...Object.fromEntries(kept), ...given });
+  return new SessionState(backend.conf, backend);
+}
+
+/** To go on would read and write another machine's files than the program means to. */
+function requireSameServer(running: SparkSession, connection: string): void {
+  const wanted = `sc://${parseConnection(connection).address}`;
+  if (running.conf.get(REMOTE) === wanted) return;
+  const reason = `A session is already running, and not on ${wanted}.`;
+  throw sparkError(
+    "SparkException",
+    "SESSION_ALREADY_EXIST",
+    reason,
+    "Stop it first, or call create() for a second one.",
+  );
 }
 
 /** An application: its executors, settings and views. */
@@ -121,6 +158,7 @@ export class SparkSession {
 
   /** Registers your own functions for SQL. */
   get udf(): UDFRegistration {
+    this.state.backend.checkUserFunction?.();
     return new UDFRegistration(this.state.udfs);
   }
 
@@ -165,7 +203,7 @@ export class SparkSession {
     this.state.jobDescription = description ?? undefined;
   }
 
-  /** Stops the executors, deletes the temporary files and closes the event log. */
+  /** Stops the executors, deletes the temporary files and closes the event log; or releases a remote session. */
   stop(): Promise<void> {
     sessions.delete(this);
     this.state.stopped = true;

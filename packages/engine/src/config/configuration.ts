@@ -25,8 +25,12 @@ function parse(key: SettingKey, value: string): unknown {
   throw sparkError("SparkIllegalArgumentException", "INVALID_CONF_VALUE", reason, `It must be ${parser.expected}.`);
 }
 
+function warnOfNoEffect(key: string): void {
+  warnOnce(`Spillway does not model ${key}, so it has no effect.`);
+}
+
 /** Throws for a bad value or a likely typo, and warns of a Spark key that has no effect here. */
-export function checkSetting(key: string, value: string): void {
+export function checkSetting(key: string, value: string, noteUnmodelled = warnOfNoEffect): void {
   if (isModelled(key)) {
     parse(key, value);
     return;
@@ -37,7 +41,7 @@ export function checkSetting(key: string, value: string): void {
     const hint = `Did you mean ${isModelled(`spark.${key}`) ? `spark.${key}` : nearest}?`;
     throw sparkError("SparkIllegalArgumentException", "UNKNOWN_CONF", `There is no setting ${key}.`, hint);
   }
-  if (key.startsWith("spark.")) warnOnce(`Spillway does not model ${key}, so it has no effect.`);
+  if (key.startsWith("spark.")) noteUnmodelled(key);
 }
 
 /** A session's settings: `spark.conf`. */
@@ -89,14 +93,18 @@ export class Configuration {
     return !isModelled(key) || key.startsWith("spark.sql.");
   }
 
-  private requireModifiable(key: string): void {
+  protected check(key: string, value: string): void {
+    checkSetting(key, value);
+  }
+
+  protected requireModifiable(key: string): void {
     if (this.isModifiable(key)) return;
     const hint = "Set it before the session starts, with --conf or SparkSession.builder().config().";
     throw analysisError("CANNOT_MODIFY_CONFIG", `Cannot modify the value of the Spark config: "${key}".`, hint);
   }
 
   private store(key: string, value: string): void {
-    checkSetting(key, value);
+    this.check(key, value);
     this.given.set(key, value);
     this.parsed = undefined;
   }

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { sparkError } from "../common/errors.js";
 import { MiB } from "../common/units.js";
+import { withoutSecrets } from "./remote.js";
 import type { Settings } from "./settings.js";
 
 /** The executors that a master stands for. */
@@ -26,8 +27,10 @@ export function clusterShape(settings: Settings): ClusterShape {
   const shape = localShape(master, settings) ?? localClusterShape(master, settings);
   if (!shape) {
     throw invalidMaster(
-      `Could not parse Master URL: '${master}'.`,
-      "Use local[N], local[*] or local-cluster[executors,cores,MiB], such as local-cluster[2,2,1024].",
+      `Could not parse Master URL: '${withoutSecrets(master)}'.`,
+      master.startsWith("sc:")
+        ? "Give a Spark Connect server to --remote, or to builder().remote()."
+        : "Use local[N], local[*] or local-cluster[executors,cores,MiB], such as local-cluster[2,2,1024].",
     );
   }
   const total = shape.executors * shape.cores;

@@ -36,6 +36,7 @@ const levels = oneOf(...(Object.keys(StorageLevel) as StorageLevelName[]));
 export const SETTINGS = {
   "spark.app.name": setting(text, "Spillway", "The name in the event log."),
   "spark.master": optional(text, "`local[N]`, `local[*]` (the default) or `local-cluster[executors,cores,MiB]`."),
+  "spark.remote": optional(text, "A Spark Connect server to run on, as `sc://host:port`. See [Running on Spark](remote.md)."),
   "spark.local.dir": optional(text, "Where spill, shuffle and cache files go. Unset: the system's temporary folder."),
   "spark.checkpoint.dir": optional(text, "Where `checkpoint()` saves rows, unless `setCheckpointDir` was called."),
   "spark.default.parallelism": optional(partitions, "Unset: the total number of cores."),
@@ -54,7 +55,7 @@ export const SETTINGS = {
   "spark.task.maxFailures": setting(count, "4", "Failures of one task that abort its job, under `local-cluster`."),
   "spark.stage.maxConsecutiveAttempts": setting(count, "4", "Fetch failures of one stage that abort its job."),
   "spark.executor.heartbeatInterval": setting(duration("ms"), "10s", "How often an executor reports that it is alive."),
-  "spark.network.timeout": setting(duration("s"), "120s", "The silence after which an executor counts as lost."),
+  "spark.network.timeout": setting(duration("s"), "120s", "The silence after which an executor counts as lost, or a remote server (then `20s` by default)."),
 
   "spark.memory.fraction": setting(share, "0.6", "The share of the heap, less 300 MiB, for execution and storage."),
   "spark.memory.storageFraction": setting(share, "0.5", "The part of that region from which execution cannot evict."),

@@ -23,7 +23,7 @@ export interface Session {
   nextExecutionId(): number;
 }
 
-function sourcesOf(plan: LogicalPlan): FileSource[] {
+export function sourcesOf(plan: LogicalPlan): FileSource[] {
   return nodesOf(plan).flatMap((node) =>
     node.kind === "FileRelation" ? [node.source] : subqueriesOf(node).flatMap((subquery) => sourcesOf(subquery.plan)),
   );

@@ -1,0 +1,97 @@
+/**
+ * Calls on the wire. The analyzer has already cast the arguments and expanded the shorthands, so nearly every call goes
+ * as the Spark function of its name. These are the exceptions.
+ */
+import { analysisError } from "../common/errors.js";
+import { arrayOf, type StructType, structOf } from "../data/types.js";
+import { scalarNamed } from "../functions/table.js";
+import { DAY_SECONDS, MICROS } from "../functions/time/calendar.js";
+import { literalValue } from "../functions/values.js";
+import type { AggregateCall, Call } from "../plan/expressions.js";
+import type { Message } from "./protocol.js";
+import { userFunctionRefusal } from "./refusals.js";
+import { castAs, fieldOf, invoke, text } from "./terms.js";
+
+type Spelling = (call: Call, args: readonly Message[]) => Message;
+
+const ONE_OF: Readonly<Record<string, Message>> = {
+  month: { literal: { months: 1 } },
+  day: { literal: { microseconds: DAY_SECONDS * MICROS } },
+  microsecond: { literal: { microseconds: 1 } },
+};
+
+/** We know a field by its position, and Spark by its name, which another field may share. */
+const getField: Spelling = ({ args: [{ type }, position] }, [owner]) => {
+  const { fields } = (type.kind === "array" ? type.element : type) as StructType;
+  const at = literalValue(position) as number;
+  const { name } = fields[at];
+  if (fields.every((other, index) => index === at || other.name.toLowerCase() !== name.toLowerCase())) {
+    return fieldOf(owner, name);
+  }
+  const numbered = structOf(fields.map((field, index) => ({ ...field, name: `_${index}` })));
+  return fieldOf(castAs(owner, type.kind === "array" ? arrayOf(numbered) : numbered), `_${at}`);
+};
+
+/** Spark's step has the type of the bounds, or is an interval. */
+const sequence: Spelling = ({ args: [{ type }, , , unit] }, [start, stop, step]) => {
+  const stride = unit ? invoke("*", [ONE_OF[literalValue(unit) as string], step]) : castAs(step, type);
+  return invoke("sequence", [start, stop, stride]);
+};
+
+const withUnit: Spelling = ({ name, args: [unit] }, [given, ...rest]) => {
+  const written = literalValue(unit);
+  return invoke(name, [typeof written === "string" ? text(written.toUpperCase().replace(/S$/, "")) : given, ...rest]);
+};
+
+const refuseUserFunction: Spelling = () => {
+  throw userFunctionRefusal();
+};
+
+const SPELLINGS: Readonly<Record<string, Spelling>> = {
+  cast: ({ type }, [value]) => castAs(value, type),
+  try_cast: ({ type }, [value]) => castAs(value, type, "try"),
+  case_when: (_, args) => invoke("when", args),
+  get_item: (_, [child, key]) => ({ extract: { child, key } }),
+  get: ({ args: [{ type }] }, args) => invoke(type.kind === "map" ? "element_at" : "get", args),
+  get_field: getField,
+  // Spark would name the fields after the columns as they are called on the wire.
+  arrays_zip: ({ type }, args) => castAs(invoke("arrays_zip", args), type),
+  sequence,
+  timestampadd: withUnit,
+  timestampdiff: withUnit,
+  // Spark's planner adds its own.
+  normalize_nan_and_zero: (_, [value]) => value,
+  interval() {
+    const reason = "An interval can only be added to or subtracted from a date or a timestamp.";
+    throw analysisError("UNSUPPORTED_FEATURE.INTERVAL_TYPE", reason);
+  },
+  udf: refuseUserFunction,
+  nondeterministic_udf: refuseUserFunction,
+};
+
+/** The zone that the typing rule appended to the arguments, if it did. */
+export function zoneArgumentOf({ name, args }: Call): string | undefined {
+  const isZoned =
+    scalarNamed(name).zoned ||
+    (name.endsWith("cast") && args.length === 2) ||
+    (name === "sequence" && args.length === 5);
+  return isZoned ? (literalValue(args.at(-1)) as string) : undefined;
+}
+
+/** `args` are the call's arguments without the zone, which Spark takes from the session. */
+export function encodeCall(call: Call, args: readonly Message[]): Message {
+  return Object.hasOwn(SPELLINGS, call.name) ? SPELLINGS[call.name](call, args) : invoke(call.name, args);
+}
+
+/** The wire has no FILTER. The rows that it rejects get null arguments, which an aggregate skips. */
+export function encodeAggregate(call: AggregateCall, args: readonly Message[], filter: Message | undefined): Message {
+  const { name, distinct } = call;
+  if (!filter) return invoke(name, args, distinct);
+  const kept = (value: Message): Message => invoke("when", [filter, value]);
+  const ignoresNulls = /^(first|last|any_value)/.test(name) ? literalValue(call.args[1]) : undefined;
+  if (ignoresNulls === undefined) return invoke(name, args.map(kept), distinct);
+  if (ignoresNulls) return invoke(name, [kept(args[0]), args[1]], distinct);
+  // Inside a struct, a null that counts differs from a row that does not.
+  const boxed = kept(invoke("named_struct", [text("value"), args[0]]));
+  return fieldOf(invoke(name, [boxed, { literal: { boolean: true } }], distinct), "value");
+}

@@ -1,0 +1,73 @@
+/** The smallest expressions on the wire. A value always travels in a field of its own, and never as SQL. */
+import type { Datum } from "../data/datum.js";
+import { type DataType, INT, STRING } from "../data/types.js";
+import type { Whole } from "../data/whole.js";
+import { formatDecimal } from "../functions/text.js";
+import type { Message } from "./protocol.js";
+import { encodeType } from "./types.js";
+
+const CAST_MODES = { ansi: 2, try: 3 };
+
+/** The server parses this name, so it must be one that `uniqueNames` gave. */
+export function column(name: string): Message {
+  return { column: { name } };
+}
+
+export function named(child: Message, ...names: string[]): Message {
+  return { alias: { child, names } };
+}
+
+export function invoke(name: string, args: readonly Message[], distinct = false): Message {
+  return { call: { name, args, distinct } };
+}
+
+export function castAs(child: Message, type: DataType, mode: keyof typeof CAST_MODES = "ansi"): Message {
+  return { cast: { child, type: encodeType(type), mode: CAST_MODES[mode] } };
+}
+
+export function text(value: string): Message {
+  return constant(value, STRING);
+}
+
+export function int(value: number): Message {
+  return constant(value, INT);
+}
+
+export function fieldOf(child: Message, name: string): Message {
+  return { extract: { child, key: text(name) } };
+}
+
+export function constant(value: Datum, type: DataType): Message {
+  if (value === null) return { literal: { null: encodeType(type) } };
+  const parts = value as readonly Datum[];
+  switch (type.kind) {
+    case "long":
+    case "timestamp":
+      return { literal: { [type.kind]: String(value) } };
+    case "decimal":
+      return { literal: { decimal: { ...type, value: formatDecimal(value as Whole, type.scale) } } };
+    case "array":
+      return castAs(arrayOfConstants(parts, type.element), type);
+    case "map": {
+      const [keys, values] = parts as Datum[][];
+      return castAs(
+        invoke("map_from_arrays", [arrayOfConstants(keys, type.key), arrayOfConstants(values, type.value)]),
+        type,
+      );
+    }
+    case "struct":
+      return invoke(
+        "named_struct",
+        type.fields.flatMap((field, at) => [text(field.name), constant(parts[at], field.type)]),
+      );
+    default:
+      return { literal: { [type.kind]: value } };
+  }
+}
+
+function arrayOfConstants(values: readonly Datum[], type: DataType): Message {
+  return invoke(
+    "array",
+    values.map((value) => constant(value, type)),
+  );
+}

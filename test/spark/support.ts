@@ -1,0 +1,2 @@
+/** On a busy machine a healthy server can be silent for longer than a user would wait. */
+export const PATIENT = { "spark.network.timeout": "300s" };
