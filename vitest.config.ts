@@ -9,7 +9,12 @@ export default defineConfig(({ mode }) => ({
   test: {
     // `npm run test:spark` is the only part that needs Java.
     ...(mode === "spark"
-      ? { include: ["test/spark/*.test.ts"], globalSetup: "test/spark/server.ts", maxConcurrency: 3 }
+      ? {
+          include: ["test/spark/*.test.ts"],
+          globalSetup: "test/spark/server.ts",
+          maxConcurrency: 3,
+          fileParallelism: false,
+        }
       : { include: ["test/**/*.test.ts"], exclude: ["test/spark/**"] }),
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { sparkError } from "../common/errors.js";
+import { withoutSecrets } from "../common/secrets.js";
 import { MiB } from "../common/units.js";
-import { withoutSecrets } from "./remote.js";
 import type { Settings } from "./settings.js";
 
 /** The executors that a master stands for. */

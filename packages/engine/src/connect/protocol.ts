@@ -44,7 +44,7 @@ message Subquery { int64 plan_id = 1; int32 form = 2; }
 message Relation {
   Common common = 1; Read read = 2; Project project = 3; Filter filter = 4; Join join = 5; SetOperation set_operation = 6;
   Sort sort = 7; Limit limit = 8; Aggregate aggregate = 9; LocalRows local_rows = 11; Sample sample = 12;
-  Range range = 15; Repartition repartition = 17; Rename rename = 18; Hint hint = 24; Shuffle shuffle = 27;
+  Range range = 15; Table table = 16; Repartition repartition = 17; Rename rename = 18; Hint hint = 24; Shuffle shuffle = 27;
   Saved saved = 37; WithSubqueries with_subqueries = 41;
 }
 message Common { int64 plan_id = 2; }
@@ -60,6 +60,7 @@ message Aggregate { Relation input = 1; int32 type = 2; repeated Expression keys
 message LocalRows { bytes arrow = 1; }
 message Sample { Relation input = 1; double fraction = 3; bool with_replacement = 4; int64 seed = 5; }
 message Range { int64 start = 1; int64 end = 2; int64 step = 3; int32 slices = 4; }
+message Table { Relation input = 1; string name = 2; }
 message Repartition { Relation input = 1; int32 partitions = 2; bool shuffle = 3; }
 message Rename { Relation input = 1; repeated string names = 2; }
 message Hint { Relation input = 1; string name = 2; repeated Expression args = 3; }

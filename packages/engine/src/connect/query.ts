@@ -2,7 +2,8 @@
 import type { Batch } from "../data/batch.js";
 import { type Datum, dataOfBatch } from "../data/datum.js";
 import { sourcesOf } from "../execution/query.js";
-import type { Action, ExplainMode } from "../execution/query-engine.js";
+import type { Action } from "../execution/query-engine.js";
+import type { ExplainMode } from "../explain/explain.js";
 import type { FileTarget } from "../plan/files.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
 import type { Client } from "./client.js";

@@ -85,7 +85,9 @@ export class PlanEncoder implements PlanContext {
       return { relation: scope.around({ join }), names: both.slice(0, outputOf(plan).length) };
     }
     // The wire has neither of these joins, but Spark makes them from the subqueries that they stand for.
-    const matches = condition ? scope.around({ filter: { input: right.relation, condition } }) : right.relation;
+    // A filter also sees the columns that were dropped below it, unless its input is a named table.
+    const input = { table: { input: right.relation, name: "subquery" } };
+    const matches = condition ? scope.around({ filter: { input, condition } }) : input;
     const [answer] = uniqueNames([{ name: joinType === "Existence" ? "exists" : "match" }], both);
     const subquery =
       joinType === "Existence"

@@ -1,13 +1,30 @@
+import { existsSync } from "node:fs";
 import { UsageError } from "../errors.js";
 import { shorten } from "../format.js";
-import { readRun } from "../log/reader.js";
+import { readRun, sessionsIn } from "../log/reader.js";
 import { compare, profileOf } from "../model/comparison.js";
-import { table } from "../terminal/text.js";
+import type { Run } from "../model/run.js";
+import { note, table } from "../terminal/text.js";
+
+/** A Connect server's log holds many runs. Beside one of ours, it stands for the newest session of the same name. */
+function withMatchingSessions(logs: readonly string[]): Run[] {
+  const runs = logs.map((log) => readRun(log));
+  const ours = runs.find(({ engine }) => engine === "Spillway");
+  return runs.map((run, at) => {
+    const log = logs[at];
+    const sessions = ours && run.engine === "Spark" && existsSync(log) ? sessionsIn(log) : [];
+    if (sessions.length === 0) return run;
+    const twin = sessions.findLast(({ name }) => name === ours?.name);
+    if (twin) note(`Note: of the sessions in ${log}, this is the newest one named ${twin.name}: ${twin.id}.`);
+    else note(`Note: ${log} is shown with all of its sessions together. Choose one as LOG#ID or LOG#NAME.`);
+    return twin ? readRun(`${log}#${twin.id}`) : run;
+  });
+}
 
 export function run(logs: string[], flags: { json?: boolean }): number {
   if (logs.length < 2 || logs.length > 3)
     throw new UsageError(`compare takes two or three logs, and got ${logs.length}.`);
-  const profiles = logs.map((log) => profileOf(readRun(log)));
+  const profiles = withMatchingSessions(logs).map(profileOf);
   const { names, metrics, settings, operators } = compare(profiles);
   if (flags.json) {
     const runs = profiles.map(({ summary }, index) => ({ name: names[index], eventLog: logs[index], ...summary }));

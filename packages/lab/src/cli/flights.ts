@@ -30,7 +30,11 @@ const CLUSTER: DefaultCluster = {
 async function runJobs(names: readonly string[], common: Omit<Application, "program">): Promise<FlightsResult[]> {
   const results: FlightsResult[] = [];
   for (const name of names) {
-    const finished = await runApplication({ ...common, program: flightsProgram(name), title: name, capture: true });
+    const ran = await runApplication({ ...common, program: flightsProgram(name), title: name, capture: true });
+    const [session] = ran.interrupted ? [] : ran.sessions;
+    const finished = session
+      ? { ...ran, logs: await (await import("../launch/cluster-log.js")).clusterLog(session) }
+      : ran;
     results.push({ name, finished, rows: finished.exitCode === 0 ? JSON.parse(finished.stdout) : undefined });
     if (finished.interrupted) break;
   }
@@ -41,11 +45,12 @@ export async function run(named: string[], flags: DataFlags & SubmitFlags & { js
   const unknown = named.find((name) => !JOBS.includes(name));
   if (unknown !== undefined) throw new UsageError(`There is no job "${unknown}". The jobs are ${JOBS.join(", ")}.`);
   const settings = settingsFromFlags(flags, CLUSTER);
-  const data = dataFromFlags(flags);
+  const remote = "spark.remote" in settings ? await import("../flights/remote-data.js") : undefined;
+  const data = remote?.asServerSees(dataFromFlags(flags), settings) ?? dataFromFlags(flags);
   if (flags.data !== undefined && hasFlights(data) && (flags.skew ?? flags.pad) !== undefined) {
     note(`Note: ${data.folder} already holds flights, so --skew and --pad have no effect.`);
   }
-  const generated = await ensureData(data, settings);
+  const generated = await (remote?.ensureRemoteData ?? ensureData)(data, settings);
   if (generated !== 0) return generated;
 
   const ui = new LiveUi(settings, flags.ui);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Application, runApplication } from "../launch/application.js";
+import { whereLogged } from "../launch/remote-session.js";
 import { note, shortPath } from "../terminal/text.js";
 import { LiveUi } from "./live-ui.js";
 import type { SubmitFlags } from "./submit-flags.js";
@@ -9,10 +10,11 @@ export async function runInForeground(application: Application, flags: SubmitFla
   const ui = new LiveUi(application.settings ?? {}, flags.ui);
   let keepOpen = false;
   try {
-    const { exitCode, interrupted, logs } = await runApplication({ ...application, onEventLog: ui.add });
+    const { exitCode, interrupted, logs, sessions } = await runApplication({ ...application, onEventLog: ui.add });
     const worked = logs.map(({ run }) => run).filter((run) => run.jobs.length > 0);
     if (exitCode !== 0 && worked.length > 0) note(`Report: ${(await import("../ui/report.js")).writeReport(worked)}`);
     for (const { path } of logs) if (existsSync(path)) note(`Event log: ${shortPath(path)}`);
+    for (const session of sessions) note(whereLogged(session));
     keepOpen = !interrupted && logs.length > 0;
     return exitCode;
   } finally {

@@ -29,7 +29,7 @@ export class LiveUi {
   ) {
     this.port = parsePort("spark.ui.port", settings["spark.ui.port"]);
     if (keepOpen) this.start();
-    else if (settings["spark.ui.enabled"]?.toLowerCase() !== "false")
+    else if (!("spark.remote" in settings) && settings["spark.ui.enabled"]?.toLowerCase() !== "false")
       this.timer = setTimeout(() => this.start(), START_AFTER_MS).unref();
   }
 

@@ -2,8 +2,9 @@
 /** The `spillway` command. It only describes the commands: each is imported when it runs, so that start-up stays short. */
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import { withoutSecrets } from "../../../engine/src/common/secrets.js";
 import { UsageError } from "../errors.js";
-import { repeated, withSettingFlags, withSubmitFlags } from "./submit-flags.js";
+import { repeated, withRemoteFlag, withSettingFlags, withSubmitFlags } from "./submit-flags.js";
 import { addWorkshop } from "./workshop-commands.js";
 
 /** An action that imports its command, runs it, and takes its result as the exit code. */
@@ -18,6 +19,7 @@ function lazily<Args extends unknown[]>(
 const program = new Command("spillway")
   .description("Apache Spark's memory behaviour, on a laptop")
   .version(createRequire(import.meta.url)("spillway/package.json").version)
+  .configureOutput({ outputError: (message, write) => write(withoutSecrets(message)) })
   .enablePositionalOptions();
 
 withSubmitFlags(program.command("lab").description("run a lab").command("flights"))
@@ -81,7 +83,7 @@ program
   .option("--json", "print the comparison as JSON")
   .action(lazily(() => import("./compare.js")));
 
-withSettingFlags(program.command("sweep"))
+withRemoteFlag(withSettingFlags(program.command("sweep")))
   .description("run a program or a SQL file under several settings, and compare the runs")
   .argument("<app>", "a .ts, .js, .mjs or .sql file")
   .argument("[args...]", "its arguments; put -- before any that starts with a dash")
@@ -106,6 +108,6 @@ try {
 } catch (error) {
   const explainsItself = error instanceof UsageError || "errorClass" in Object(error) || "syscall" in Object(error);
   if (!explainsItself) throw error;
-  process.stderr.write(`error: ${(error as Error).message}\n`);
+  process.stderr.write(`error: ${withoutSecrets((error as Error).message)}\n`);
   process.exitCode = 1;
 }

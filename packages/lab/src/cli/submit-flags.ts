@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 /** spark-submit's flags, as commander hands them over. */
 export interface SubmitFlags {
   readonly master?: string;
+  readonly remote?: string;
   readonly conf?: readonly string[];
   readonly driverMemory?: string;
   readonly executorMemory?: string;
@@ -42,7 +43,11 @@ export function withSettingFlags(command: Command): Command {
     .optionsGroup("Options:");
 }
 
+export function withRemoteFlag(command: Command): Command {
+  return command.option("--remote <sc://host:port>", "run on Apache Spark, through this Spark Connect server");
+}
+
 /** The flags of every command that runs a job. */
 export function withSubmitFlags(command: Command): Command {
-  return withSettingFlags(command).option("--ui", "keep the UI open after the run");
+  return withRemoteFlag(withSettingFlags(command)).option("--ui", "keep the UI open after the run");
 }

@@ -50,6 +50,8 @@ function describeNeeds(results: readonly MemoryResult[], limit: number): string 
 
 export async function run(app: string, args: string[], flags: SweepFlags): Promise<number> {
   if (!flags.vary && !flags.findMemory) throw new UsageError("Give --vary key=a,b,c, or --find-memory, or both.");
+  if (flags.findMemory && flags.remote !== undefined)
+    throw new UsageError("--find-memory changes the heap, which is fixed on a running cluster. Drop --remote.");
   const samples = integer(1).parse(flags.samples ?? "3");
   if (samples === undefined) throw new UsageError(`--samples must be ${integer(1).expected}, not "${flags.samples}".`);
   const limit = flags.maxMemory === undefined ? DEFAULT_HEAP_LIMIT : size("m", SMALLEST_HEAP).parse(flags.maxMemory);
@@ -61,6 +63,10 @@ export async function run(app: string, args: string[], flags: SweepFlags): Promi
     throw new UsageError(`The chart is an SVG file, so its name must end in .svg, unlike ${flags.chart}.`);
   const grid = gridOf(flags.vary ?? []);
   for (const key of Object.keys(grid[0].settings)) checkSetting(key, grid[0].settings[key]);
+  if (grid.some(({ settings }) => "spark.remote" in settings))
+    throw new UsageError(
+      "A variant's settings are printed, and spark.remote may hold a token. Sweep each server with --remote.",
+    );
   const sweep = new Sweep(subjectOf(app, args, flags));
 
   const found: MemoryResult[] = [];

@@ -2,6 +2,7 @@
 import { statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { UsageError } from "../errors.js";
 import { counted } from "../format.js";
 import { settingsFromFlags } from "../launch/settings.js";
 import { readText } from "../read-text.js";
@@ -48,6 +49,9 @@ async function tutor(
   const workspace = Workspace.open();
   const exercise = workspace.choose(name);
   const settings = settingsFromFlags(flags);
+  if ("spark.remote" in settings) {
+    throw new UsageError("An exercise sets its executors' memory, which is fixed on a running cluster. Drop --remote.");
+  }
   // An exercise is over before anyone could open a UI that ends with it.
   const ui = flags.ui ? new LiveUi(settings, true) : undefined;
   let keepOpen = false;

@@ -23,7 +23,7 @@ export interface FlightsData {
   readonly pad: number;
 }
 
-const TABLES = ["flights_json", "airport_dim"];
+export const TABLES = ["flights_json", "airport_dim"];
 const LONGEST_PAD = 1_000_000;
 /** A line of flights_json, less its notes. */
 const ROW_BYTES = 107;

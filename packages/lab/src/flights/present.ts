@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { FlightsResult } from "../cli/flights.js";
-import { formatCount } from "../format.js";
+import { formatCount, formatDuration } from "../format.js";
+import { whereLogged } from "../launch/remote-session.js";
 import { summarize } from "../model/summary.js";
 import { sideBySide } from "../terminal/side-by-side.js";
 import { note, shortPath, table } from "../terminal/text.js";
@@ -19,6 +20,7 @@ export function present(results: readonly FlightsResult[], data: string, json: b
         name,
         rows: rows ?? null,
         eventLog: log?.path ?? null,
+        session: finished.sessions[0]?.id,
         exitCode: finished.exitCode,
         wallMs: Math.round(finished.wallMs),
         ...log?.summary,
@@ -39,6 +41,12 @@ export function present(results: readonly FlightsResult[], data: string, json: b
   // Cities with equal counts may come in any order.
   const differing = answers.filter(({ rows }) => !isDeepStrictEqual(rows.toSorted(), answers[0].rows.toSorted()));
   for (const { name } of differing) note(`Warning: ${name} did not give the same rows as ${answers[0].name}.`);
+  const unlogged = results.flatMap(({ name, finished }) =>
+    finished.logs.length > 0
+      ? []
+      : finished.sessions.map((session) => [name, formatDuration(finished.wallMs), whereLogged(session)]),
+  );
+  if (unlogged.length > 0) console.log(`\n${table([["Job", "Time", ""], ...unlogged], [1])}`);
   if (logged.length === 0) return;
   console.log(`\n${sideBySide(logged)}\n\nReport: ${report}\nAdvice: spillway doctor ${shortPath(logged[0].path)}`);
 }

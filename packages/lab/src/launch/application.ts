@@ -6,6 +6,7 @@ import { basename } from "node:path";
 import { removeFolder } from "../../../engine/src/common/remove.js";
 import { createScratchFolder } from "../../../engine/src/common/scratch-folder.js";
 import { SUBMITTED_SETTINGS } from "../../../engine/src/config/configuration.js";
+import type { RemoteSession } from "../../../engine/src/config/remote.js";
 import type { Run } from "../model/run.js";
 import { note } from "../terminal/text.js";
 import type { GivenSettings } from "./settings.js";
@@ -36,8 +37,10 @@ export interface Finished {
   readonly stderr: string;
   /** The whole process, from its start to its exit. */
   readonly wallMs: number;
-  /** One for each session that the program started. */
+  /** One for each session that the program started on this machine. */
   readonly logs: readonly { readonly path: string; readonly run: Run }[];
+  /** One for each remote session. Its log is the cluster's. */
+  readonly sessions: readonly RemoteSession[];
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -86,7 +89,9 @@ export async function runApplication(application: Application): Promise<Finished
       else (await watching).progress.passOn(process[name], output);
     });
   }
-  child.on("message", async ({ eventLog }: { eventLog?: string }) => {
+  const sessions: RemoteSession[] = [];
+  child.on("message", async ({ eventLog, session }: { eventLog?: string; session?: RemoteSession }) => {
+    if (session) sessions.push(session);
     if (!eventLog) return;
     application.onEventLog?.(eventLog);
     (await watching).follow(eventLog);
@@ -100,7 +105,7 @@ export async function runApplication(application: Application): Promise<Finished
     const ending = interrupted ?? signal;
     const exitCode = ending ? 128 + constants.signals[ending] : (code ?? 1);
     const [stdout, stderr] = [kept.stdout, kept.stderr].map((parts) => Buffer.concat(parts).toString());
-    return { exitCode, interrupted: interrupted !== undefined, stdout, stderr, wallMs, logs };
+    return { exitCode, interrupted: interrupted !== undefined, stdout, stderr, wallMs, logs, sessions };
   } finally {
     removeFolder(scratch);
     for (const signal of SIGNALS) process.off(signal, interrupt);

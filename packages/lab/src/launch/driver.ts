@@ -47,6 +47,7 @@ async function fail(error: unknown): Promise<void> {
 }
 
 subscribe("spillway.eventLog", (path) => process.send?.({ eventLog: path }));
+subscribe("spillway.remoteSession", (session) => process.send?.({ session }));
 // Without the command that started it, nobody would stop this process or clear up after it.
 process.on("disconnect", () => process.kill(process.pid, "SIGTERM"));
 process.channel?.unref();

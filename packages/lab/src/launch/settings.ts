@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { MiB } from "../../../engine/src/common/units.js";
 import { checkSetting } from "../../../engine/src/config/configuration.js";
 import { integer } from "../../../engine/src/config/parsers.js";
+import { parseConnection, REMOTE, refuseFixedSettings } from "../../../engine/src/config/remote.js";
 import { SETTINGS } from "../../../engine/src/config/settings.js";
 import { IGNORED_FLAGS, type SubmitFlags } from "../cli/submit-flags.js";
 import { UsageError } from "../errors.js";
@@ -22,6 +23,7 @@ const INSTANCES = "spark.executor.instances";
 const EXECUTOR_KEYS = ["spark.executor.memory", "spark.executor.cores", "spark.cores.max", INSTANCES];
 const FLAG_KEYS = {
   master: "spark.master",
+  remote: REMOTE,
   name: "spark.app.name",
   driverMemory: "spark.driver.memory",
   executorMemory: "spark.executor.memory",
@@ -31,6 +33,7 @@ const FLAG_KEYS = {
 } as const;
 
 function splitConf(conf: string): [string, string] {
+  if (/^sc:/i.test(conf)) throw new UsageError("A connection string goes to --remote, not to --conf.");
   const match = /^([^=]+)=(.*)$/s.exec(conf);
   if (match) return [match[1].trim(), match[2]];
   throw new UsageError(`--conf takes key=value, such as spark.sql.shuffle.partitions=400, but got "${conf}".`);
@@ -71,7 +74,8 @@ function checkMaster(master: string, given: GivenSettings): void {
   if (/^(spark:|k8s:|mesos:|yarn)/.test(master)) {
     throw new UsageError(
       `Spillway runs on this machine, and cannot submit to ${master}. ` +
-        `The equivalent here is --master '${localCluster(given)}', which is also what you get by dropping --master.`,
+        `The equivalent here is --master '${localCluster(given)}', which is also what you get by dropping --master. ` +
+        "To run on the cluster itself, give its Spark Connect server to --remote.",
     );
   }
   if (!/^local(\[|$)/.test(master)) return;
@@ -84,6 +88,14 @@ function checkMaster(master: string, given: GivenSettings): void {
       `Note: ${master} is one executor with its own count of cores. Drop --master to get the executors that you describe.`,
     );
   }
+}
+
+function remoteSettings({ "spark.master": _, ...given }: GivenSettings, flags: SubmitFlags): GivenSettings {
+  if (flags.master !== undefined) throw new UsageError("A run is either local, with --master, or --remote. Drop one.");
+  if (flags.ui) throw new UsageError("A remote run shows in the cluster's own UI. Drop --ui.");
+  parseConnection(given[REMOTE]);
+  refuseFixedSettings(Object.keys(given));
+  return given;
 }
 
 /**
@@ -105,6 +117,7 @@ export function settingsFromFlags(flags: SubmitFlags, cluster?: DefaultCluster, 
   }
   // The application warns of keys that are not modelled, so only the others are checked here.
   for (const [key, value] of Object.entries(settings)) if (Object.hasOwn(SETTINGS, key)) checkSetting(key, value);
+  if (REMOTE in given) return remoteSettings(given, flags);
   if (master !== undefined) {
     checkMaster(master, given);
     return { ...settings, "spark.master": master };

@@ -1,10 +1,12 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { formatBytes, KiB, MiB } from "../../../engine/src/common/units.js";
 import { UsageError } from "../errors.js";
 import { RunBuilder } from "../model/builder.js";
+import type { Json } from "../model/fields.js";
 import type { Run } from "../model/run.js";
 import { decoderFor, type Sink } from "./codecs.js";
 import { filesOfLog, newestLogAt } from "./locate.js";
+import { asSession, type ConnectSession, sessionFilter, sessionFinder } from "./sessions.js";
 
 const CHUNK_BYTES = 256 * KiB;
 const LONGEST_EVENT = 256 * MiB;
@@ -12,7 +14,7 @@ const NEWLINE = 10;
 
 /** Streams one event log into a `Run`. Each `read` takes up where the last one stopped, so it can follow a live log. */
 export class LogReader {
-  private readonly builder = new RunBuilder();
+  private readonly builder: RunBuilder;
   private fileIndex = 0;
   private position = 0;
   private decode: Sink | undefined;
@@ -20,7 +22,13 @@ export class LogReader {
   private unfinishedBytes = 0;
   private undecodable = false;
 
-  constructor(readonly path: string) {}
+  /** `keep` chooses the events that count. */
+  constructor(
+    readonly path: string,
+    keep?: (event: Json) => boolean,
+  ) {
+    this.builder = new RunBuilder(keep);
+  }
 
   get run(): Run {
     return this.builder.run;
@@ -95,8 +103,31 @@ function notALog(path: string): UsageError {
   return new UsageError(`${path} is not a Spark event log: it does not begin with a JSON line that has an "Event".`);
 }
 
-/** Reads a whole log: Spillway's or Spark's, a file or a rolling folder, finished or cut off. */
+/** The Spark Connect sessions in a server's log, oldest first. */
+export function sessionsIn(path: string): ConnectSession[] {
+  const sessions = new Map<string, ConnectSession>();
+  new LogReader(newestLogAt(path), sessionFinder(sessions)).read();
+  return [...sessions.values()];
+}
+
+/** `wanted` is a session's id, or an application's name for its newest session. */
+function readSession(path: string, wanted: string): Run {
+  const sessions = sessionsIn(path);
+  const session = sessions.findLast(({ id, name }) => id === wanted || name === wanted);
+  if (session) return asSession(new LogReader(newestLogAt(path), sessionFilter(session)).read(), session);
+  const names = [...new Set(sessions.map(({ id, name }) => name ?? id))].slice(-10).join(", ");
+  throw new UsageError(
+    `${path} has no Spark Connect session "${wanted}". ${names ? `The newest are: ${names}.` : "It has none."}`,
+  );
+}
+
+/**
+ * Reads a whole log: Spillway's or Spark's, a file or a rolling folder, finished or cut off. `LOG#SESSION` is one
+ * session of a Spark Connect server's log.
+ */
 export function readRun(path: string, enough?: (run: Run) => boolean): Run {
+  const [, server, session] = (!existsSync(path) && /^(.+)#([^#]+)$/.exec(path)) || [];
+  if (server) return readSession(server, session);
   const log = newestLogAt(path);
   const run = new LogReader(log).read(enough);
   if (run.events === 0) throw notALog(log);

@@ -41,14 +41,18 @@ export class RunBuilder {
   private readonly runningTasks = new Map<number, Task>();
   private readonly runningStages = new Set<Stage>();
 
+  constructor(private readonly keep?: (event: Json) => boolean) {}
+
   /** Takes one line of a log. Returns false if it is not a well-formed event. */
   accept(line: string): boolean {
     try {
       const event: Json = JSON.parse(line);
       const kind: string = event.Event;
-      this.see(event.Timestamp ?? event.time);
-      if (kind.startsWith("spillway.")) this.acceptOurs(event);
-      else this.acceptSparks(kind.replace(/^.*SparkListener/, ""), event);
+      if (this.keep?.(event) ?? true) {
+        this.see(event.Timestamp ?? event.time);
+        if (kind.startsWith("spillway.")) this.acceptOurs(event);
+        else this.acceptSparks(kind.replace(/^.*SparkListener/, ""), event);
+      }
       this.run.events++;
       return true;
     } catch {

@@ -2,6 +2,7 @@
 import { sum } from "../../../engine/src/common/units.js";
 import { UsageError } from "../errors.js";
 import { type Application, type Finished, runApplication } from "../launch/application.js";
+import { clusterLog } from "../launch/cluster-log.js";
 import type { GivenSettings } from "../launch/settings.js";
 import type { Run } from "../model/run.js";
 import { outcomeOf } from "../model/summary.js";
@@ -33,13 +34,14 @@ function errorOf({ exitCode, stderr }: Finished, run: Run | undefined): string |
   return (run && outcomeOf(run).error) ?? printed ?? `The program exited with code ${exitCode}.`;
 }
 
-/** Its time runs from the start of each session to its end, and so leaves out the start of Node. */
+/** Its time runs from the start of each session to its end, and so leaves out the start of Node, unless it is remote. */
 export async function tryProgram(application: Application): Promise<Trial & { readonly finished: Finished }> {
   const finished = await runApplication(application);
   if (finished.interrupted) throw new Interrupted();
-  const runs = finished.logs.map((log) => log.run);
+  const remote = await Promise.all(finished.sessions.map(clusterLog));
+  const runs = [...finished.logs, ...remote.flat()].map((log) => log.run);
   const run = runs.length > 0 ? merged(runs) : undefined;
-  const ms = sum(runs.map(({ start, latest }) => latest - start));
+  const ms = remote.length > 0 ? finished.wallMs : sum(runs.map(({ start, latest }) => latest - start));
   return { ms, run, error: errorOf(finished, run), eventLog: finished.logs.at(-1)?.path, finished };
 }
 

@@ -90,7 +90,8 @@ export class Sweep {
       if (!this.warned.has(warning)) note(plain(warning));
       this.warned.add(warning);
     }
-    if (trial.error === undefined && !trial.run) throw new UsageError("The program starts no SparkSession.");
+    if (trial.error === undefined && !trial.run && finished.sessions.length === 0)
+      throw new UsageError("The program starts no SparkSession.");
     requireInEffect(point.settings, trial.run);
     note(plain(`${point.name}: ${describeTrial(trial)}`));
     const isAnswered = purpose === "check" && trial.error === undefined;
