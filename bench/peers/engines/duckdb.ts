@@ -38,7 +38,10 @@ export async function start({ threads, memory, scratch }: Setup): Promise<Engine
     async run({ sql, sink, checksum, columns, output }): Promise<() => Promise<Answer>> {
       // DuckDB's `last` takes rows in any order, unless something above the sort needs them in theirs.
       const source = sink === "ordered" ? `SELECT *, row_number() OVER () AS place FROM (${sql})` : sql;
-      const query = DIALECT.reduce((text, [word, theirs]) => text.replace(word, theirs), withChecksum(source, checksum));
+      const query = DIALECT.reduce(
+        (text, [word, theirs]) => text.replace(word, theirs),
+        withChecksum(source, checksum),
+      );
       if (checksum.length > 0 || sink === "rows") {
         const rows = await rowsOf(query);
         return async () => rows;

@@ -2,6 +2,7 @@ import { type Batch, batchOf } from "../data/batch.js";
 import { foldOf } from "../functions/index.js";
 import type { Attribute } from "../plan/expressions.js";
 import type { AggregateStep } from "../plan/physical.js";
+import { BufferTable } from "./buffer-table.js";
 import { planCollector } from "./collector.js";
 import { planFolder } from "./folder.js";
 import type { GroupState } from "./group-state.js";
@@ -10,25 +11,28 @@ import { oncePerPlan } from "./row-loop.js";
 const planSteps = oncePerPlan((steps: readonly AggregateStep[], input) =>
   steps.map((step) => {
     const fold = foldOf(step.call);
-    return fold
-      ? { width: fold.buffer.length, make: planFolder(step, fold, input) }
-      : { width: 1, make: planCollector(step, input) };
+    return fold ? planFolder(step, fold, input) : planCollector(step, input);
   }),
 );
 
-/** The aggregation buffers of groups 0 to n - 1, as columns. A batch that it gives is valid until its next call. */
+/** The aggregation buffers of groups 0 to n - 1. A batch that it gives is valid until its next call. */
 export class Accumulator {
   private readonly steps: readonly AggregateStep[];
   private readonly states: GroupState[];
   private readonly widths: number[];
-  private groups = 0;
+  private readonly table: BufferTable;
   /** How many groups `scan` has reached. */
   private scanned = 0;
 
   constructor(steps: readonly AggregateStep[], input: readonly Attribute[], partition: number) {
     const plans = planSteps(steps, input);
     this.steps = steps;
-    this.states = plans.map(({ make }) => make(partition));
+    this.table = new BufferTable(plans.flatMap(({ initial }) => initial));
+    let fields = 0;
+    this.states = plans.map(({ make, initial }) => {
+      fields += initial.length;
+      return make(partition, this.table, fields - initial.length);
+    });
     this.widths = plans.map(({ width }) => width);
   }
 
@@ -43,14 +47,18 @@ export class Accumulator {
 
   /** Makes the groups below this number exist. New ones have the initial value. */
   open(groups: number): void {
-    if (groups <= this.groups) return;
-    for (const state of this.states) state.open(this.groups, groups);
-    this.groups = groups;
+    if (groups <= this.table.groups) return;
+    for (const state of this.states) state.open?.(this.table.groups, groups);
+    this.table.open(groups);
   }
 
   /** Adds row `i` to group `groupOf[i]`, as each step's mode says. */
   update(batch: Batch, groupOf: Int32Array, from: number, to: number): void {
-    for (const state of this.states) state.update(batch, groupOf, from, to);
+    for (let start = from, end = from; start < to; start = end) {
+      end = this.table.touchAhead(groupOf, start, to);
+      for (const state of this.states) state.update(batch, groupOf, start, end);
+    }
+    this.table.collectGarbage();
   }
 
   /** `update` for running frames: groups ascend, and one with `continues` set starts as a copy of the one before. */
@@ -65,6 +73,7 @@ export class Accumulator {
       });
     }
     this.scanned = groupOf[to - 1] + 1;
+    this.table.collectGarbage();
   }
 
   /** Adds rows that `buffers` gave, whatever the modes. */
@@ -76,6 +85,7 @@ export class Accumulator {
       state.merge(own, groupOf, from, to);
       next += this.widths[step];
     }
+    this.table.collectGarbage();
   }
 
   buffers(picks: Int32Array, count: number): Batch {
@@ -94,11 +104,11 @@ export class Accumulator {
 
   /** The picks, which ascend, become groups 0 to `count` - 1. The rest go, with their bytes. */
   keep(picks: Int32Array, count: number): void {
-    for (const state of this.states) state.keep(picks, count);
+    for (const state of this.states) state.keep?.(picks, count);
+    this.table.keep(picks, count);
     let scanned = 0;
     while (scanned < count && picks[scanned] < this.scanned) scanned++;
     this.scanned = scanned;
-    this.groups = count;
   }
 }
 

@@ -7,14 +7,14 @@ import { call } from "../functions/index.js";
 import { normalized } from "../functions/normalized.js";
 import { type Attribute, literal } from "../plan/expressions.js";
 import type { AggregateStep } from "../plan/physical.js";
-import type { GroupStart, GroupState } from "./group-state.js";
+import type { GroupStart, GroupState, StatePlan } from "./group-state.js";
 import { Lists, Sets } from "./lists.js";
 import { compileProjection, type Projection } from "./projection.js";
 
 /** Spark's buffer is a row with the array as its one field, so this much comes before the array. */
 const ROW_HEADER_BYTES = 16;
 
-export function planCollector(step: AggregateStep, input: readonly Attribute[]): (partition: number) => GroupState {
+export function planCollector(step: AggregateStep, input: readonly Attribute[]): StatePlan {
   const { args, filter, name } = step.call;
   const type = step.call.type as ArrayType;
   const merges = step.mode === "PartialMerge" || step.mode === "Final";
@@ -24,8 +24,10 @@ export function planCollector(step: AggregateStep, input: readonly Attribute[]):
   const newLists = (): Lists =>
     name === "collect_set"
       ? new Sets(type.element, compileProjection(normalForm, element, 0))
-      : new Lists(type.element);
-  return (partition) => new Collector(type, newLists, merges, compileProjection(source, input, partition));
+      : new Lists(new Vector(type.element));
+  const make = (partition: number): GroupState =>
+    new Collector(type, newLists, merges, compileProjection(source, input, partition));
+  return { initial: [], width: 1, make };
 }
 
 class Collector implements GroupState {

@@ -1,29 +1,23 @@
 /** Runs the aggregate functions that are declared as expressions over a buffer. */
-import { KiB } from "../common/units.js";
-import { type Batch, batchOf, vectorsFor } from "../data/batch.js";
+import { type Batch, batchOf } from "../data/batch.js";
 import { vectorOf } from "../data/datum.js";
-import { Vector } from "../data/vector.js";
+import type { Vector } from "../data/vector.js";
 import { type Fold, NEVER, type Operand, type Transition } from "../functions/definition.js";
 import { isDeterministic } from "../functions/index.js";
 import { isTrue } from "../functions/scalar/conditional.js";
 import { formOf } from "../functions/values.js";
-import { type Attribute, argumentsOf, type Expression, typesOf } from "../plan/expressions.js";
+import { type Attribute, argumentsOf, type Expression } from "../plan/expressions.js";
 import type { AggregateStep } from "../plan/physical.js";
-import type { GroupStart, GroupState } from "./group-state.js";
+import type { BufferTable } from "./buffer-table.js";
+import type { GroupStart, GroupState, StatePlan } from "./group-state.js";
 import { compileProjection, type Projection } from "./projection.js";
 import { type Program, placesIn, RowLoop } from "./row-loop.js";
 import { incrementSlot, overwriteSlot, readSlot } from "./slots.js";
 
-/** Replaced strings stay in their vector's bytes until there is this much more than was live. */
-const GARBAGE_BYTES = 256 * KiB;
-
-/** The buffers of this many groups no longer fit the processor's cache. */
-const MANY_GROUPS = 2 ** 15;
-const TOUCHED_AHEAD = 512;
-
 type Advance = (
   batch: Batch,
   state: Batch,
+  stride: number,
   groupOf: Int32Array,
   from: number,
   to: number,
@@ -81,18 +75,14 @@ function compileTransition(
   }
   const findGroup = oneGroup
     ? "const group = 0;"
-    : "const group = groupOf[row]; if (onGroup !== undefined) onGroup(group);";
-  return code.compile("batch, state, groupOf, from, to, onGroup", (body) =>
+    : "const group = Math.imul(groupOf[row], stride); if (onGroup !== undefined) onGroup(groupOf[row]);";
+  return code.compile("batch, state, stride, groupOf, from, to, onGroup", (body) =>
     [...before, "for (let row = from; row < to; row++) {", findGroup, body, ...changes, "}", ...after].join("\n"),
   );
 }
 
-/** Compiles one step, and gives what makes its state for each task. */
-export function planFolder(
-  step: AggregateStep,
-  fold: Fold,
-  input: readonly Attribute[],
-): (partition: number) => GroupState {
+/** Compiles one step. */
+export function planFolder(step: AggregateStep, fold: Fold, input: readonly Attribute[]): StatePlan {
   // Plans never have negative ids. Only a try_ function makes a field null that did not start so.
   const fieldsFrom = (firstId: number): Attribute[] =>
     fold.buffer.map(({ name, type, initial }, field) => {
@@ -110,10 +100,13 @@ export function planFolder(
     update: onFirstUse(() => update(false)),
     updateOneGroup: argumentsOf(step.call).every(isDeterministic) ? onFirstUse(() => update(true)) : undefined,
     merge: onFirstUse(() => compileTransition(fold.merge(buffer, other), buffer, other)),
-    initial: fold.buffer.map(({ type, initial }) => vectorOf(type, [initial])),
     result: [fold.result(buffer)],
   };
-  return (partition) => new Folder(plan, partition);
+  return {
+    initial: fold.buffer.map(({ type, initial }) => vectorOf(type, [initial])),
+    width: buffer.length,
+    make: (partition, table, firstField) => new Folder(plan, partition, table, firstField),
+  };
 }
 
 function onFirstUse(compile: () => Program<Advance>): Program<Advance> {
@@ -126,7 +119,6 @@ function onFirstUse(compile: () => Program<Advance>): Program<Advance> {
 
 interface FolderPlan {
   readonly buffer: readonly Attribute[];
-  readonly initial: readonly Vector[];
   readonly update: Program<Advance>;
   /** Only for a call without random arguments, whose two loops would each draw from a generator of their own. */
   readonly updateOneGroup: Program<Advance> | undefined;
@@ -134,101 +126,54 @@ interface FolderPlan {
   readonly result: readonly Expression[];
 }
 
+/** One function's share of the buffer table. */
 class Folder implements GroupState {
   readonly heapBytes = 0;
   readonly heapValues = 0;
-  private readonly plan: FolderPlan;
-  private readonly partition: number;
-  private readonly fields: Vector[];
-  /** Where `keep` and compaction copy to, after which the two swap. */
-  private readonly spares: Vector[];
-  private readonly picked: Vector[];
-  private readonly liveBytes: number[];
+  private readonly fields: readonly Vector[];
   private readonly state: Batch;
   private advance: Advance | undefined;
   private advanceOneGroup: Advance | undefined;
   private combine: Advance | undefined;
   private finish: Projection | undefined;
-  private groups = 0;
 
-  constructor(plan: FolderPlan, partition: number) {
-    const types = typesOf(plan.buffer);
-    this.plan = plan;
-    this.partition = partition;
-    this.fields = vectorsFor(types);
-    this.spares = vectorsFor(types);
-    this.picked = vectorsFor(types);
-    this.liveBytes = types.map(() => 0);
+  constructor(
+    private readonly plan: FolderPlan,
+    private readonly partition: number,
+    private readonly table: BufferTable,
+    private readonly firstField: number,
+  ) {
+    this.fields = table.fields.slice(firstField, firstField + plan.buffer.length);
     this.state = batchOf(this.fields, 0);
   }
 
-  open(from: number, to: number): void {
-    for (let field = 0; field < this.fields.length; field++) {
-      this.fields[field].grow(to).fill(from, to, this.plan.initial[field]);
-    }
-    this.groups = to;
-  }
-
   update(batch: Batch, groupOf: Int32Array, from: number, to: number, onGroup?: GroupStart): void {
-    const { plan, partition } = this;
-    if (this.groups === 1 && !onGroup && plan.updateOneGroup) {
+    const { plan, partition, table } = this;
+    if (table.groups === 1 && !onGroup && plan.updateOneGroup) {
       this.advanceOneGroup ??= plan.updateOneGroup(partition);
-      this.advanceOneGroup(batch, this.state, groupOf, from, to);
+      this.advanceOneGroup(batch, this.state, table.stride, groupOf, from, to);
     } else {
       this.advance ??= plan.update(partition);
-      for (let start = from, end = from; start < to; start = end) {
-        end = onGroup ? to : this.touchAhead(groupOf, start, to);
-        this.advance(batch, this.state, groupOf, start, end, onGroup);
-      }
+      this.advance(batch, this.state, table.stride, groupOf, from, to, onGroup);
     }
-    this.collectGarbage();
   }
 
   merge(buffers: Batch, groupOf: Int32Array, from: number, to: number): void {
     this.combine ??= this.plan.merge(this.partition);
-    this.combine(buffers, this.state, groupOf, from, to);
-    this.collectGarbage();
+    this.combine(buffers, this.state, this.table.stride, groupOf, from, to);
   }
 
   continueGroup(group: number): void {
-    for (const vector of this.fields) vector.copyValue(group, vector, group - 1);
+    const { stride } = this.table;
+    for (const vector of this.fields) vector.copyValue(group * stride, vector, (group - 1) * stride);
   }
 
   buffers(picks: Int32Array, count: number): Vector[] {
-    return this.picked.map((vector, field) => vector.gather(this.fields[field], picks, count));
+    return this.fields.map((_, field) => this.table.read(this.firstField + field, picks, count));
   }
 
   result(picks: Int32Array, count: number): Vector {
     this.finish ??= compileProjection(this.plan.result, this.plan.buffer, this.partition);
     return this.finish.evaluate(batchOf(this.buffers(picks, count), count)).column(0);
-  }
-
-  keep(picks: Int32Array, count: number): void {
-    for (let field = 0; field < this.fields.length; field++) this.rebuild(field, count, picks);
-    this.groups = count;
-  }
-
-  /** Fetches the next rows' buffers, so that the cache misses overlap, and returns where those rows end. */
-  private touchAhead(groupOf: Int32Array, from: number, to: number): number {
-    if (this.groups < MANY_GROUPS) return to;
-    const end = Math.min(to, from + TOUCHED_AHEAD);
-    for (const field of this.fields) field.touch(groupOf, from, end);
-    return end;
-  }
-
-  private collectGarbage(): void {
-    for (let field = 0; field < this.fields.length; field++) {
-      const allowed = 2 * this.liveBytes[field] + 8 * this.groups + GARBAGE_BYTES;
-      if (this.fields[field].ownBytes > allowed) this.rebuild(field, this.groups);
-    }
-  }
-
-  private rebuild(field: number, count: number, picks?: Int32Array): void {
-    const old = this.fields[field];
-    const kept = this.spares[field].reset(count);
-    for (let group = 0; group < count; group++) kept.copyValue(group, old, picks ? picks[group] : group);
-    this.fields[field] = kept;
-    this.spares[field] = old.ownBytes + 8 * old.nulls.length > 4 * GARBAGE_BYTES ? new Vector(old.type) : old;
-    this.liveBytes[field] = kept.ownBytes;
   }
 }

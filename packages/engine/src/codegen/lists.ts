@@ -2,6 +2,7 @@ import { batchOf } from "../data/batch.js";
 import { KeyTable } from "../data/key-table.js";
 import { type DataType, INT } from "../data/types.js";
 import { NO_INDEXES, Vector, withRoom } from "../data/vector.js";
+import { hasFloat } from "../functions/normalized.js";
 import type { Projection } from "./projection.js";
 
 /** A list of values for each group. All the values lie in one vector, each linked to its group's previous one. */
@@ -13,8 +14,8 @@ export class Lists {
   private last = NO_INDEXES;
   private picks = NO_INDEXES;
 
-  constructor(type: DataType) {
-    this.values = new Vector(type);
+  constructor(values: Vector) {
+    this.values = values;
   }
 
   clear(): this {
@@ -48,7 +49,7 @@ export class Lists {
     return into.gather(this.values, picks, count);
   }
 
-  private link(groups: Int32Array, count: number): void {
+  protected link(groups: Int32Array, count: number): void {
     this.previous = withRoom(this.previous, this.size + count);
     const { previous, last, lengths, size } = this;
     for (let index = 0; index < count; index++) {
@@ -73,8 +74,10 @@ export class Sets extends Lists {
     type: DataType,
     private readonly normalizer: Projection,
   ) {
-    super(type);
-    this.seen = new KeyTable([INT, type]);
+    const seen = new KeyTable([INT, type]);
+    // A value that is its own normal form need not be kept twice.
+    super(hasFloat(type) ? new Vector(type) : seen.keys[1]);
+    this.seen = seen;
     this.fresh = new Vector(type);
   }
 
@@ -96,7 +99,8 @@ export class Sets extends Lists {
       groups[added] = groups[row];
       ids[added++] = row;
     }
-    super.add(this.fresh.gather(source, ids, added), groups, added);
+    if (this.values === this.seen.keys[1]) this.link(groups, added);
+    else super.add(this.fresh.gather(source, ids, added), groups, added);
   }
 
   override share(group: number, other: number): void {

@@ -1,12 +1,12 @@
 /**
- * A key's print is three words that stand for it in a hash table. For one number, two small ones or one short string
+ * A key's print is three words that stand for it in a hash table. For one number, one short string or a few small values
  * the print is the key itself, so a lookup touches nothing but its bucket. For any other key it is a hash, and a match
  * must be checked.
  */
-import type { Vector } from "./vector.js";
+import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
 
 export const PRINT_WORDS = 3;
-/** As a print's last word. No exact print has these: a string's ends with its length, which is at most 11. */
+/** As a print's last word. An exact print's is never negative, unless its key is one null. */
 export const HASHED = -1;
 const NULL_KEY = -2;
 const MAX_EXACT_LENGTH = 11;
@@ -22,16 +22,8 @@ export function hashOfPrint(first: number, second: number, third: number): numbe
 }
 
 export function printKeys(keys: readonly Vector[], from: number, to: number, prints: Int32Array): void {
-  if (keys.length === 2 && !keys[0].holdsSlices && !keys[1].holdsSlices) {
-    printPairs(keys[0], keys[1], from, to, prints);
-    return;
-  }
   if (keys.length !== 1) {
-    for (let at = PRINT_WORDS * from; at < PRINT_WORDS * to; at += PRINT_WORDS) {
-      prints[at] = prints[at + 1] = 0;
-      prints[at + 2] = HASHED;
-    }
-    for (const key of keys) (key.holdsSlices ? hashSlices : hashSlots)(key, from, to, prints);
+    printSeveral(keys, from, to, prints);
     return;
   }
   const [key] = keys;
@@ -48,17 +40,73 @@ function printSlots({ words }: Vector, from: number, to: number, prints: Int32Ar
   }
 }
 
-function printPairs(a: Vector, b: Vector, from: number, to: number, prints: Int32Array): void {
-  const { words: aWords, nulls: aNulls } = a;
-  const { words: bWords, nulls: bNulls } = b;
-  for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
-    const aHigh = aWords[(row << 1) | 1];
-    const bHigh = bWords[(row << 1) | 1];
-    const isSmall = (aHigh | bHigh) === 0;
-    prints[at] = isSmall ? aWords[row << 1] : mix(mix(1, aHigh), aWords[row << 1]);
-    prints[at + 1] = isSmall ? bWords[row << 1] : mix(mix(1, bHigh), bWords[row << 1]);
-    prints[at + 2] = isSmall ? aNulls[row] | (bNulls[row] << 1) : HASHED;
+/** The bits of a print that several columns can share. Its very last one says that they did not fit. */
+const PACKED_BITS = 32 * PRINT_WORDS - 1;
+const MISFIT = 1 << 31;
+/** A code for each row, and then a hash. */
+let scratch = NO_INDEXES;
+
+/** Each column gets an equal share of the print, for a code that stands for its value. */
+function printSeveral(keys: readonly Vector[], from: number, to: number, prints: Int32Array): void {
+  const bits = Math.min(31, Math.floor(PACKED_BITS / keys.length));
+  scratch = withRoom(scratch, to);
+  prints.fill(0, PRINT_WORDS * from, PRINT_WORDS * to);
+  let misfits = 0;
+  for (const [column, key] of keys.entries()) {
+    (key.holdsSlices ? codeSlices : codeSlots)(key, from, to, scratch);
+    misfits |= packCodes(scratch, from, to, column * bits, bits, prints);
   }
+  if (misfits === 0) return;
+  scratch.fill(0, from, to);
+  for (const key of keys) (key.holdsSlices ? hashSlices : hashSlots)(key, from, to, scratch);
+  for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
+    if (prints[at + 2] >= 0) continue;
+    prints[at] = scratch[row];
+    prints[at + 1] = 0;
+    prints[at + 2] = HASHED;
+  }
+}
+
+// A null's code is 0. A value that has none gets a negative one.
+
+function codeSlots({ words, nulls }: Vector, from: number, to: number, codes: Int32Array): void {
+  for (let row = from; row < to; row++) {
+    const low = words[row << 1];
+    const high = words[(row << 1) | 1];
+    codes[row] = (low + 1 - nulls[row]) | ((low | high | (0 - high)) & MISFIT);
+  }
+}
+
+function codeSlices({ words, nulls, bytes: { u8 } }: Vector, from: number, to: number, codes: Int32Array): void {
+  for (let row = from; row < to; row++) {
+    const length = words[row << 1];
+    const start = words[(row << 1) | 1];
+    let code = length > 3 ? MISFIT : 1 - nulls[row];
+    for (let at = 0; length <= 3 && at < length; at++) code = (code << 8) | u8[start + at];
+    codes[row] = code;
+  }
+}
+
+/** Returns 0 if every code has at most `bits` bits. */
+function packCodes(
+  codes: Int32Array,
+  from: number,
+  to: number,
+  offset: number,
+  bits: number,
+  prints: Int32Array,
+): number {
+  const word = offset >> 5;
+  const nextWord = Math.min(word + 1, PRINT_WORDS - 1);
+  let misfits = 0;
+  for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
+    const excess = codes[row] >>> bits;
+    prints[at + word] |= codes[row] << offset;
+    prints[at + nextWord] |= (codes[row] >>> 1) >>> ~offset;
+    prints[at + 2] |= (excess | (0 - excess)) & MISFIT;
+    misfits |= excess;
+  }
+  return misfits;
 }
 
 /** For each length, the bits of a print's three words that such a string fills. */
@@ -93,16 +141,12 @@ function printSlices({ words, bytes }: Vector, from: number, to: number, prints:
   }
 }
 
-function hashSlots({ words }: Vector, from: number, to: number, prints: Int32Array): void {
-  for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
-    prints[at] = mix(mix(prints[at] + 1, words[2 * row + 1]), words[2 * row]);
-  }
+function hashSlots({ words }: Vector, from: number, to: number, hashes: Int32Array): void {
+  for (let row = from; row < to; row++) hashes[row] = mix(mix(hashes[row] + 1, words[2 * row + 1]), words[2 * row]);
 }
 
-function hashSlices({ words, bytes: { view } }: Vector, from: number, to: number, prints: Int32Array): void {
-  for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
-    prints[at] = hashSlice(view, words[2 * row + 1], words[2 * row], prints[at]);
-  }
+function hashSlices({ words, bytes: { view } }: Vector, from: number, to: number, hashes: Int32Array): void {
+  for (let row = from; row < to; row++) hashes[row] = hashSlice(view, words[2 * row + 1], words[2 * row], hashes[row]);
 }
 
 function hashSlice(view: DataView, start: number, length: number, seed: number): number {

@@ -32,7 +32,7 @@ export class Vector {
   /** False promises that `nulls` is all zeros. Whoever sets a flag sets this too. */
   hasNulls = false;
   bytes = NO_BYTES;
-  private readonly own = new ByteSink();
+  private own = new ByteSink();
 
   constructor(type: DataType) {
     this.type = type;
@@ -126,15 +126,36 @@ export class Vector {
     }
   }
 
-  /** Sets values `from` up to `to` to copies of the first of `source`. */
-  fill(from: number, to: number, source: Vector): void {
-    if (source.words[0] !== 0 || source.words[1] !== 0 || to - from < 16) {
-      for (let index = from; index < to; index++) this.copyValue(index, source, 0);
+  /** Sets every `stride`th value from `from` up to `to` to a copy of the first of `source`. */
+  fill(from: number, to: number, stride: number, source: Vector): void {
+    const { doubles, nulls } = this;
+    const [slot, flag] = [source.doubles[0], source.nulls[0]];
+    this.hasNulls ||= flag === 1;
+    if (this.holdsSlices && flag === 0) {
+      for (let index = from; index < to; index += stride) this.copyValue(index, source, 0);
       return;
     }
-    this.words.fill(0, 2 * from, 2 * to);
-    this.nulls.fill(source.nulls[0], from, to);
-    this.hasNulls ||= source.nulls[0] === 1;
+    for (let index = from; index < to; index += stride) {
+      doubles[index] = slot;
+      nulls[index] = flag;
+    }
+  }
+
+  /** Takes the slots of `other` from `offset` on for its own, until either grows. */
+  share(other: Vector, offset: number): void {
+    this.words = other.words.subarray(2 * offset);
+    this.doubles = other.doubles.subarray(offset);
+    this.nulls = other.nulls.subarray(offset);
+  }
+
+  /** Frees the vector's own bytes, except for those of every `stride`th value below `end`. */
+  dropUnusedBytes(end: number, stride: number): void {
+    const { words, nulls, bytes } = this;
+    this.own = new ByteSink();
+    this.bytes = NO_BYTES;
+    for (let index = 0; index < end; index += stride) {
+      if (nulls[index] === 0) this.setSlice(index, bytes, words[2 * index + 1], words[2 * index]);
+    }
   }
 
   /** Copies values `from` up to `to` of `source` to position `at` onwards, growing as needed. */
@@ -162,7 +183,8 @@ export class Vector {
   touch(picks: Int32Array, from: number, to: number): void {
     const { words, nulls } = this;
     let loaded = 0;
-    for (let row = from; row < to; row++) loaded ^= words[picks[row] << 1] ^ nulls[picks[row]];
+    for (let row = from; row < to; row++) loaded ^= words[picks[row] << 1];
+    if (this.hasNulls) for (let row = from; row < to; row++) loaded ^= nulls[picks[row]];
     if (this.holdsSlices && this.bytes.length > 0) {
       const { u8, length } = this.bytes;
       for (let row = from; row < to; row++) loaded ^= u8[Math.min(length - 1, words[(picks[row] << 1) | 1])];

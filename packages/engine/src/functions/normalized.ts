@@ -4,7 +4,7 @@ import { call } from "./index.js";
 
 export const NORMALIZE = "normalize_nan_and_zero";
 
-function hasFloat(type: DataType): boolean {
+export function hasFloat(type: DataType): boolean {
   if (type.kind === "array") return hasFloat(type.element);
   if (type.kind === "map") return hasFloat(type.key) || hasFloat(type.value);
   if (type.kind === "struct") return type.fields.some((field) => hasFloat(field.type));

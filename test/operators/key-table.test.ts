@@ -1,0 +1,43 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { vectorOf } from "#engine/data/datum.js";
+import { KeyTable } from "#engine/data/key-table.js";
+import { DOUBLE, INT, LONG, STRING } from "#engine/data/types.js";
+
+/** Values on both sides of each size at which a key stops fitting its print. */
+const nearPowers = fc.tuple(fc.nat(31), fc.integer({ min: -2, max: 1 })).map(([bits, off]) => 2 ** bits + off);
+const COLUMNS = [
+  {
+    type: INT,
+    values: fc.oneof(
+      fc.integer({ min: -1, max: 1 }),
+      nearPowers.map((value) => value | 0),
+    ),
+  },
+  { type: LONG, values: fc.oneof(fc.integer({ min: -1, max: 1 }), nearPowers, fc.constant(2 ** 32)) },
+  { type: DOUBLE, values: fc.constantFrom(0, 5e-324, 1, -1.5) },
+  { type: STRING, values: fc.string({ unit: fc.constantFrom("\0", "\x01", "é"), maxLength: 4 }) },
+  { type: STRING, values: fc.nat(14).map((length) => "\0".repeat(length)) },
+];
+
+test("keys get the same id exactly if they are equal", () => {
+  const tables = fc.array(fc.constantFrom(...COLUMNS), { minLength: 1, maxLength: 7 }).chain((columns) => {
+    const row = fc.tuple(...columns.map(({ values }) => fc.option(values, { freq: 3 })));
+    return fc.tuple(fc.constant(columns), fc.array(row, { minLength: 150, maxLength: 300 }));
+  });
+  const numbersAsAMap = fc.property(tables, ([columns, distinct]) => {
+    const rows = [...distinct, ...distinct.toReversed()];
+    const vectors = columns.map(({ type }, column) =>
+      vectorOf(
+        type,
+        rows.map((row) => row[column]),
+      ),
+    );
+    const table = new KeyTable(columns.map(({ type }) => type));
+    const ids = new Int32Array(rows.length);
+    for (let from = 0; from < rows.length; from += 7) table.assign(vectors, from, Math.min(rows.length, from + 7), ids);
+    const known = [...new Set(rows.map((row) => JSON.stringify(row)))];
+    expect([...ids]).toEqual(rows.map((row) => known.indexOf(JSON.stringify(row))));
+  });
+  fc.assert(numbersAsAMap, { seed: 11, numRuns: 200 });
+});
