@@ -73,20 +73,20 @@ export class DataFrameActions {
 
   /** Brings every row to the driver, as objects. */
   async collect<Shape = Row>(options?: ActionOptions): Promise<Shape[]> {
-    const read = objectReader(this.schema.fields);
-    return (await this.query.collect(this.session.action("collect", options))).map(read) as Shape[];
+    return (await this.collectAs(objectReader(this.schema.fields), options)) as Shape[];
   }
 
   /** Brings every row to the driver, as arrays in column order. */
   async collectArrays(options?: ActionOptions): Promise<Value[][]> {
-    return (await this.query.collect(this.session.action("collect", options))).map(arrayReader(this.schema.fields));
+    return this.collectAs(arrayReader(this.schema.fields), options);
   }
 
   /** Brings every row to the driver, as an Arrow table. */
   async toArrow(options?: ActionOptions): Promise<Table> {
-    const { toArrowTable } = await import("../formats/arrow/tables.js");
-    const rows = await this.query.collect(this.session.action("toArrow", options));
-    return toArrowTable([...this.schema.fields], rows, this.session.timeZone);
+    const { TableBuilder } = await import("../formats/arrow/tables.js");
+    const builder = new TableBuilder(this.schema.fields, this.session.timeZone);
+    await this.query.collect(this.session.action("toArrow", options), (batch) => builder.append(batch));
+    return builder.finish();
   }
 
   /** The rows one partition at a time, so the driver needs room only for the largest. Each partition is a job. */
@@ -218,8 +218,21 @@ export class DataFrameActions {
     return this.prepared;
   }
 
-  private run({ plan }: Relation, name: string, options?: ActionOptions): Promise<Datum[][]> {
+  private async run({ plan }: Relation, name: string, options?: ActionOptions): Promise<Datum[][]> {
     const action = this.session.action(name, options);
-    return this.session.backend.engine.prepare(plan).collect(action);
+    const rows: Datum[][] = [];
+    const width = outputOf(plan).length;
+    await this.session.backend.engine.prepare(plan).collect(action, (batch) => dataOfBatch(batch, width, rows));
+    return rows;
+  }
+
+  /** Converts each batch as it comes, so that only the results outlive it. */
+  private async collectAs<Shape>(read: (row: Datum[]) => Shape, options?: ActionOptions): Promise<Shape[]> {
+    const rows: Shape[] = [];
+    const width = this.columns.length;
+    await this.query.collect(this.session.action("collect", options), (batch) => {
+      for (const row of dataOfBatch(batch, width)) rows.push(read(row));
+    });
+    return rows;
   }
 }

@@ -1,6 +1,5 @@
 /** A DataFrame's plan, and the actions that run it on the server. */
 import type { Batch } from "../data/batch.js";
-import { type Datum, dataOfBatch } from "../data/datum.js";
 import { sourcesOf } from "../execution/query.js";
 import type { Action } from "../execution/query-engine.js";
 import type { ExplainMode } from "../explain/explain.js";
@@ -28,10 +27,8 @@ export class RemoteQuery {
     private readonly plan: LogicalPlan,
   ) {}
 
-  async collect(action: Action): Promise<Datum[][]> {
-    const rows: Datum[][] = [];
-    for await (const batch of this.batches(action)) dataOfBatch(batch, outputOf(this.plan).length, rows);
-    return rows;
+  async collect(action: Action, accept: (batch: Batch) => void): Promise<void> {
+    for await (const batch of this.batches(action)) accept(batch);
   }
 
   async *batches({ signal }: Action): AsyncIterable<Batch> {

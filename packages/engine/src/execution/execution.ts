@@ -4,11 +4,11 @@ import type { StageResult, StageWork } from "../adaptive/stages.js";
 import { sparkError } from "../common/errors.js";
 import type { Settings } from "../config/settings.js";
 import type { Batch } from "../data/batch.js";
-import { type Datum, dataOfBatch } from "../data/datum.js";
+import { batchesOfData, type Datum, dataOfBatch } from "../data/datum.js";
 import type { Explainable } from "../explain/plan-view.js";
 import { optimize } from "../optimizer/optimizer.js";
 import { replaceParts } from "../plan/equivalence.js";
-import { type Expression, literal, type ScalarSubquery } from "../plan/expressions.js";
+import { type Expression, literal, type ScalarSubquery, typesOf } from "../plan/expressions.js";
 import type { LogicalPlan } from "../plan/logical.js";
 import { mapExpressions, subqueriesOf } from "../plan/node-expressions.js";
 import type { InMemoryTableScanExec, PhysicalPlan } from "../plan/physical.js";
@@ -97,15 +97,12 @@ export class Execution implements Explainable {
     return this.runnable(this.physical);
   }
 
-  async collect(run: ActionRun): Promise<Datum[][]> {
+  async collect(run: ActionRun): Promise<Iterable<Batch>> {
     const plan = await this.prepare(run);
     const last = plan.kind === "ResultQueryStage" ? plan.input : plan;
     // Rows that the driver holds need no job.
-    if (last.kind === "LocalTableScan") return last.rows.map((row) => [...row]);
-    const rows: Datum[][] = [];
-    const batches: Iterable<Batch> = await run.runner(this.scope.settings).collect(last);
-    for (const batch of batches) dataOfBatch(batch, plan.output.length, rows);
-    return rows;
+    if (last.kind === "LocalTableScan") return batchesOfData(typesOf(last.output), last.rows);
+    return run.runner(this.scope.settings).collect(last);
   }
 
   /** Deletes this plan's shuffle files and broadcasts, and lets go of the caches that it reads. Call it once. */
@@ -117,7 +114,8 @@ export class Execution implements Explainable {
   }
 
   private async evaluate(id: number, subquery: Execution, run: ActionRun): Promise<void> {
-    const rows = await subquery.collect(run);
+    const rows: Datum[][] = [];
+    for (const batch of await subquery.collect(run)) dataOfBatch(batch, 1, rows);
     if (rows.length > 1) {
       const reason = "More than one row returned by a subquery used as an expression.";
       throw sparkError("SparkException", "SCALAR_SUBQUERY_TOO_MANY_ROWS", reason, "Aggregate it, or add LIMIT 1.");

@@ -1,7 +1,6 @@
 /** A DataFrame's plan, and the actions that run it. Each action plans afresh, so that any number can run at once. */
 import type { Configuration } from "../config/configuration.js";
 import type { Batch } from "../data/batch.js";
-import type { Datum } from "../data/datum.js";
 import { type ExplainMode, explainQuery } from "../explain/explain.js";
 import { labelView, type PlanView, viewOf } from "../explain/plan-view.js";
 import type { FileSource, FileTarget } from "../plan/files.js";
@@ -44,8 +43,11 @@ export class Query {
     private readonly analyzed: LogicalPlan,
   ) {}
 
-  collect(action: Action): Promise<Datum[][]> {
-    return this.perform(action, undefined, (execution, run) => execution.collect(run));
+  /** Brings all rows to the driver in one job, and hands them to `accept` in order. */
+  collect(action: Action, accept: (batch: Batch) => void): Promise<void> {
+    return this.perform(action, undefined, async (execution, run) => {
+      for (const batch of await execution.collect(run)) accept(batch);
+    });
   }
 
   /** Runs one job for each partition, when its rows are asked for. */
