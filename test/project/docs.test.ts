@@ -49,7 +49,7 @@ test("the README links to every page", () => {
 });
 
 test("the settings that the pages name exist", () => {
-  const sparkOnly = /^spark\.(ui|history|eventLog)\.|^spark\.executor\.instances$/;
+  const sparkOnly = /^spark\.(ui|history|eventLog|connect)\.|^spark\.executor\.instances$/;
   const unknown = found(MANUAL, /(?<![\w.])(spark\.\w+(?:\.\w+)+)(?![\w.(])/g).filter(
     (key) => !Object.keys(SETTINGS).some((one) => one.startsWith(key)) && !sparkOnly.test(key),
   );
