@@ -15,7 +15,8 @@ export default defineConfig(({ mode }) => ({
           maxConcurrency: 3,
           fileParallelism: false,
         }
-      : { include: ["test/**/*.test.ts"], exclude: ["test/spark/**"] }),
+      : // By default one core is spared, so two cores would run one file at a time.
+        { include: ["test/**/*.test.ts"], exclude: ["test/spark/**"], maxWorkers: "100%" }),
     testTimeout: 120_000,
     hookTimeout: 120_000,
     server: { deps: { external: [/\/dist\//] } },
