@@ -81,3 +81,21 @@ test("a program that forgets stop() still exits", () => {
     console.log(await (await SparkSession.builder().master("local[1]").getOrCreate()).range(7).count()))`;
   expect(execFileSync(process.execPath, ["-e", program], { encoding: "utf8", timeout: 60_000 })).toBe("7\n");
 });
+
+test.each([
+  ["spark.eventLog.dir", "hdfs://cluster/logs", /not on the local file system.*spark.eventLog.dir/s],
+  ["spark.eventLog.dir", "package.json", /Could not start the event log/],
+  ["spark.local.dir", "dbfs:/scratch", /not on the local file system/],
+  ["spark.checkpoint.dir", "s3a://lake/checkpoints", /not on the local file system/],
+])("%s=%s is refused, and makes no folder of that name", async (key, value, message) => {
+  const settings = { "spark.master": "local[1]", "spark.eventLog.enabled": key === "spark.eventLog.dir", [key]: value };
+  const attempt = async () => {
+    const session = await SparkSession.builder().config(settings).create();
+    await session
+      .range(1)
+      .checkpoint()
+      .finally(() => session.stop());
+  };
+  await expect(attempt()).rejects.toThrow(message);
+  expect(readdirSync(".").filter((name) => name.endsWith(":"))).toEqual([]);
+});

@@ -5,6 +5,7 @@ import type { Relation } from "../analyzer/relation.js";
 import { fileRows, renamed } from "../analyzer/sources.js";
 import { analysisError } from "../common/errors.js";
 import { warnOnce } from "../common/log.js";
+import { absolutePath } from "../common/paths.js";
 import type { Action } from "../execution/query-engine.js";
 import type { FileSource } from "../plan/files.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
@@ -19,7 +20,8 @@ export async function checkpoint(session: SessionState, rows: Relation, options?
     if (folder !== undefined) warnOnce("A remote checkpoint goes to the server's own spark.checkpoint.dir.");
     return restored(rows, await backend.checkpoint(byPosition(rows), false, action));
   }
-  if (folder !== undefined) return restored(rows, await written(session, byPosition(rows), folder, action));
+  if (folder !== undefined)
+    return restored(rows, await written(session, byPosition(rows), absolutePath(folder), action));
   const reason = "Checkpoint directory has not been set in the SparkContext.";
   const hint = "Call spark.sparkContext.setCheckpointDir(folder), or use localCheckpoint().";
   throw analysisError("CHECKPOINT_DIR_NOT_SET", reason, hint);

@@ -1,8 +1,9 @@
 import { mkdirSync, mkdtempSync, readdirSync, statSync } from "node:fs";
 import { hostname, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { sparkError } from "./errors.js";
+import { absolutePath } from "./paths.js";
 import { removeFolder } from "./remove.js";
 
 /** A process id only means something on its own host, and the folder may be shared with others. */
@@ -11,7 +12,7 @@ const PREFIX = `spillway-${crc32(hostname()).toString(36)}-`;
 /** Makes a folder that only this user can enter, for one application's spill, shuffle and cache files. */
 export function createScratchFolder(localDir: string | undefined): string {
   // Spark takes a list of folders, one for each disk.
-  const parent = resolve(localDir?.split(",")[0] ?? tmpdir());
+  const parent = absolutePath(localDir?.split(",")[0] ?? tmpdir());
   try {
     mkdirSync(parent, { recursive: true });
     sweep(parent);

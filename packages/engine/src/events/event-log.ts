@@ -1,8 +1,9 @@
 import { channel } from "node:diagnostics_channel";
 import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+import { sparkError } from "../common/errors.js";
 import { warnOnce } from "../common/log.js";
+import { absolutePath } from "../common/paths.js";
 import type { Settings } from "../config/settings.js";
 
 export interface LogEvent {
@@ -19,11 +20,20 @@ export class EventLog {
 
   constructor(settings: Settings, applicationId: string) {
     if (!settings["spark.eventLog.enabled"]) return;
-    const given = settings["spark.eventLog.dir"];
-    const folder = given.startsWith("file:") ? fileURLToPath(given) : resolve(given);
-    mkdirSync(folder, { recursive: true });
-    this.path = join(folder, applicationId);
-    this.file = openSync(this.path, "wx");
+    try {
+      const folder = absolutePath(settings["spark.eventLog.dir"]);
+      mkdirSync(folder, { recursive: true });
+      this.path = join(folder, applicationId);
+      this.file = openSync(this.path, "wx");
+    } catch (error) {
+      const reason = `Could not start the event log: ${(error as Error).message}`;
+      throw sparkError(
+        "SparkException",
+        "IO_ERROR",
+        reason,
+        "Set spark.eventLog.dir to a folder that you can write to.",
+      );
+    }
     channel("spillway.eventLog").publish(this.path); // How the command line finds the log of a program that it runs.
   }
 

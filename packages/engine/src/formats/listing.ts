@@ -1,9 +1,9 @@
 /** Turns the paths that a user gives into files: plain files, folders and globs. */
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join, parse, resolve, sep } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join, parse, sep } from "node:path";
 import { analysisError } from "../common/errors.js";
+import { absolutePath } from "../common/paths.js";
 import type { DataFile, FileOptions } from "../plan/files.js";
 import { flagOption } from "./options.js";
 import { discardAbandoned } from "./staging.js";
@@ -11,15 +11,6 @@ import { discardAbandoned } from "./staging.js";
 export const LISTING_OPTIONS = ["path", "basePath", "pathGlobFilter", "recursiveFileLookup"];
 
 const GLOB = /[*?[{]/;
-
-export function absolutePath(path: string): string {
-  if (path === "") throw analysisError("INVALID_EMPTY_LOCATION", "The path is empty.");
-  if (path.startsWith("file:")) return resolve(fileURLToPath(path));
-  if (/^\w{2,}:\/\//.test(path)) {
-    throw analysisError("UNSUPPORTED_FILE_SYSTEM", `${path} is not on the local file system, the only one supported.`);
-  }
-  return resolve(path);
-}
 
 /** The files and folders that the paths name, with globs expanded. */
 export function expandPaths(paths: readonly string[]): string[] {

@@ -7,10 +7,10 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, statSync,
 import { homedir } from "node:os";
 import { dirname, join, sep } from "node:path";
 import { analysisError } from "../common/errors.js";
+import { absolutePath } from "../common/paths.js";
 import { integer, oneOf } from "../config/parsers.js";
 import type { Field } from "../data/types.js";
 import type { FileSource, FileTarget } from "../plan/files.js";
-import { absolutePath } from "./listing.js";
 import { checkDistinctNames } from "./names.js";
 import { checkOptionNames, option } from "./options.js";
 import { splitSchema } from "./part-files.js";

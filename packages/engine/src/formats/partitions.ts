@@ -2,6 +2,7 @@
 import { dirname, relative, sep } from "node:path";
 import { excerpt } from "../common/ascii.js";
 import { analysisError } from "../common/errors.js";
+import { absolutePath } from "../common/paths.js";
 import type { Settings } from "../config/settings.js";
 import { type Batches, lazyBatch } from "../data/batch.js";
 import { type Datum, getDatum, vectorOf } from "../data/datum.js";
@@ -10,7 +11,6 @@ import { Vector } from "../data/vector.js";
 import { formatDatum } from "../functions/text.js";
 import type { DataFile, FileOptions, FileSource } from "../plan/files.js";
 import { dataColumns } from "./format.js";
-import { absolutePath } from "./listing.js";
 import { flagOption } from "./options.js";
 import { Classifier, typeOfText } from "./text/classify.js";
 import { type TextDialect, textDialect } from "./text/dialect.js";

@@ -1,10 +1,11 @@
 /** What happens on the driver when a reader is called. */
 import { analysisError } from "../common/errors.js";
+import { absolutePath } from "../common/paths.js";
 import type { Settings } from "../config/settings.js";
 import { arrayOf, type DataType, type Field, mapOf, sameName, structOf } from "../data/types.js";
 import type { FileOptions, FileSource } from "../plan/files.js";
 import type { RunInference } from "./format.js";
-import { absolutePath, expandPaths, LISTING_OPTIONS, listFiles } from "./listing.js";
+import { expandPaths, LISTING_OPTIONS, listFiles } from "./listing.js";
 import { checkDistinctNames } from "./names.js";
 import { checkOptionNames, parseMode } from "./options.js";
 import { discoverPartitions } from "./partitions.js";

@@ -55,6 +55,8 @@ function statement(tokens: Tokens): Statement {
   }
   if (tokens.acceptOne("DESCRIBE", "DESC")) {
     tokens.acceptOne("QUERY", "TABLE");
+    // A view has nothing more to tell.
+    if (tokens.peek(1).kind !== "end") tokens.acceptOne("EXTENDED", "FORMATTED");
     return { kind: "Describe", query: seesQuery(tokens) ? query(tokens) : { kind: "Table", name: tokens.name() } };
   }
   if (tokens.accept("CREATE")) return createView(tokens);
