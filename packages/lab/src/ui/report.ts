@@ -4,7 +4,7 @@ import type { Run } from "../model/run.js";
 import { pageShell } from "./shell.js";
 import { type RunEntry, viewsOf } from "./views.js";
 
-export function defaultReportPath(run: Run): string {
+function defaultReportPath(run: Run): string {
   return join(".spillway", "reports", `${run.id.replace(/[^\w-]/g, "_").slice(0, 100) || "report"}.html`);
 }
 
