@@ -24,6 +24,17 @@ describe("inference", () => {
     expect(await rowsOf("json", '{"a":9007199254740993}\n{"a":0.5}')).toEqual([["9007199254740993"], ["0.5"]]);
   });
 
+  test.each([
+    ["1", "-2.5", "double"],
+    ["1", "123456789012345", "bigint"],
+    ["1", '""', "bigint"],
+    ["1", '"x"', "string"],
+    ["0.5", "9007199254740993", "string"],
+  ])("after many of %s, sees %s", async (usual, last, type) => {
+    const contents = `${`{"a":${usual}}\n`.repeat(200)}{"a":${last}}`;
+    expect((await read("json", fileOf(contents))).types).toBe(`a ${type}`);
+  });
+
   test("widens for a value in the last piece", async () => {
     const { types, rows } = await read("json", fileOf(`${'{"a":1}\n'.repeat(500)}{"a":0.5,"b":true}`), { split: 999 });
     expect(types).toBe("a double, b boolean");
@@ -65,14 +76,14 @@ describe("reading", () => {
   });
 
   test("more keys than one generated function takes", async () => {
-    const values = Array.from({ length: 130 }, (_, key) => key);
+    const values = Array.from({ length: 30 }, (_, key) => key);
     const line = JSON.stringify(Object.fromEntries(values.map((key) => [`k${1000 + key}`, key])));
-    expect(await rowsOf("json", `${line}\n${line}\n{}`)).toEqual([values, values, values.map(() => null)]);
+    expect((await rowsOf("json", `${`${line}\n`.repeat(200)}{}`)).slice(-2)).toEqual([values, values.map(() => null)]);
   });
 
   test("keys that look like code are only keys", async () => {
     const line = JSON.stringify({ '");throw 1;//': 1, "*/`": 2, constructor: 3 });
-    expect((await rowsOf("json", `${line}\n`.repeat(3)))[2]).toEqual([1, 2, 3]);
+    expect((await rowsOf("json", `${line}\n`.repeat(200)))[199]).toEqual([1, 2, 3]);
   });
 });
 

@@ -12,6 +12,9 @@ import { fields, fileOf, fixture, read, rowsOf, write } from "./support.js";
 const runs = (count) => ({ seed: Number(process.env.SEED ?? 7), numRuns: count * Number(process.env.RUNS ?? 1) });
 const check = (count, arbitrary, body) => fc.assert(fc.asyncProperty(arbitrary, body), runs(count));
 
+/** After this many objects with the same keys, the JSON reader has generated a function for them. */
+const STEADY = 120;
+
 const awkward = fc.string({ unit: fc.constantFrom(...'"\\,;\n\r\t {}[]:a1é😀\u0001\ufeff'), maxLength: 12 });
 const text = fc.oneof(
   awkward,
@@ -143,6 +146,13 @@ describe("JSON agrees with JSON.parse", () => {
       expect(await rowsOf("json", document, { schema, split, multiLine: true })).toEqual(expected);
     }));
 
+  test("on an object that follows enough others for their order to be generated", () =>
+    check(40, fc.array(line, { minLength: 8, maxLength: 8 }), async (distinct) => {
+      const lines = distinct.flatMap((line) => Array(STEADY).fill(line));
+      const expected = lines.map((line) => schema.map(({ name }) => JSON.parse(line)[name] ?? null));
+      expect(JSON.stringify(await rowsOf("json", lines.join(""), { schema }))).toBe(JSON.stringify(expected));
+    }));
+
   test("on which spellings are numbers, and on their values in each type", () => {
     const spelling = fc.stringMatching(/^-?0?\d{0,17}(\.\d{0,3})?([eE]\d?)?$/);
     const parsed = (text) => (/^-?(0|[1-9]\d*)(\.\d+)?(e\d)?$/i.test(text) ? [JSON.parse(text)] : []);
@@ -265,7 +275,7 @@ describe("damaged files give rows or a clean error", () => {
       const expected = await Promise.resolve()
         .then(() => JSON.parse(bytes.toString()) && "rows")
         .catch(() => "error");
-      const contents = Buffer.concat([line, Buffer.from("\n"), bytes]);
+      const contents = Buffer.concat([Buffer.from(`${line}\n`.repeat(bytes.length % 2 ? STEADY : 1)), bytes]);
       expect(await outcome(read("json", fileOf(contents), { schema: fields({ a: t.STRING, c: t.STRING }) }))).toBe(
         expected,
       );

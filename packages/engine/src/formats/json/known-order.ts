@@ -6,6 +6,7 @@
 
 import { LRUCache } from "lru-cache";
 import { CLOSE_BRACE, DOT, LOWER_E, MINUS, QUOTE, SPACE, ZERO } from "../../common/ascii.js";
+import type { Bytes } from "../../data/bytes.js";
 import { EXACT_DIGITS } from "../../functions/exact.js";
 import { firstMarkedByte } from "../../functions/string/utf8.js";
 import type { TextWindow } from "../text/window.js";
@@ -26,8 +27,14 @@ export interface Member<Target> {
   readonly absent?: (target: Target, row: number) => void;
 }
 
+export interface Step {
+  /** The key as JSON spells it, with its colon. */
+  readonly pattern: Bytes;
+  readonly member: Member<unknown>;
+}
+
 /** `at` is on a key or on the closing brace, and so is the result. */
-export type Scan = (text: TextWindow, at: number, row: number, members: readonly object[]) => number;
+export type Scan = (text: TextWindow, at: number, row: number, members: readonly Member<unknown>[]) => number;
 
 const HELPERS = { firstMarkedByte, longPlainEnd, skipComma, skipSpaces, specialBytes };
 const COMMA_AND_QUOTE = Buffer.from(',"').readUInt16LE();
@@ -60,15 +67,15 @@ const SHORT_NUMBER = `if (length <= ${EXACT_DIGITS}) {
 }`;
 
 /** Tasks share the functions, and so their machine code. */
-const scans = new LRUCache<string, Scan>({ max: 2048 });
+const scans = new LRUCache<string, Scan>({ max: 512 });
 
-export function scanOfOrder<Target>(keys: readonly string[], members: readonly Member<Target>[]): Scan {
+export function scanOfOrder(steps: readonly Step[]): Scan {
   // A key's values tend to be alike, so the length of the last one chooses how to scan the next.
-  const source = `var ${keys.map((_, index) => `length${index} = 0`).join(", ")};
+  const source = `var ${steps.map((_, index) => `length${index} = 0`).join(", ")};
   return function scanKnownOrder(text, start, row, members) {
     const { view } = text.bytes;
     let at = start | 0, member, length, byte, end, hits, first, point, digits;
-    ${keys.map((key, index) => memberSource(key, members[index], index)).join("\n")}
+    ${steps.map(stepSource).join("\n")}
     return at;
   }`;
   const scan = scans.get(source) ?? new Function(...Object.keys(HELPERS), source)(...Object.values(HELPERS));
@@ -76,12 +83,7 @@ export function scanOfOrder<Target>(keys: readonly string[], members: readonly M
   return scan;
 }
 
-function memberSource<Target>(
-  key: string,
-  { read, takeString, takeNumber, absent }: Member<Target>,
-  index: number,
-): string {
-  const pattern = Buffer.from(`${JSON.stringify(key)}:`);
+function stepSource({ pattern, member: { read, takeString, takeNumber, absent } }: Step, index: number): string {
   // Functions that call different readers must differ in their source, or they would share type feedback.
   return `member = members[${index}]; // ${read.name}
     if (${matchSource(pattern)}) {
@@ -105,10 +107,8 @@ const LOADS = [
   [2, "getInt16"],
 ] as const;
 
-function matchSource(pattern: Buffer): string {
-  const { length } = pattern;
+function matchSource({ view, length }: Bytes): string {
   const [width, load] = LOADS.find(([bytes]) => bytes <= length) as (typeof LOADS)[number];
-  const view = new DataView(pattern.buffer, pattern.byteOffset, length);
   // The last load may overlap the one before.
   const offsets = Array.from({ length: Math.ceil(length / width) }, (_, n) => Math.min(n * width, length - width));
   return offsets.map((offset) => `view.${load}(at + ${offset}, true) === ${view[load](offset, true)}`).join(" && ");

@@ -1,11 +1,14 @@
 /**
- * Reads JSON objects. Nearly every file repeats one order of keys, so the scanner learns that order and has functions
- * generated that expect it. Wherever an object departs from it, the general loop takes over from that point, so any
- * valid JSON reads right and nothing is parsed twice.
+ * Reads JSON objects. Nearly every file repeats one order of keys, so the scanner learns that order and then only
+ * compares bytes, at first in a loop, and once the order has lasted, in generated functions. Wherever an object departs
+ * from it, the general loop takes over from that point, so any valid JSON reads right and nothing is parsed twice.
  */
+
 import { CLOSE_BRACE } from "../../common/ascii.js";
+import { KiB } from "../../common/units.js";
+import { equalBytes, Slice } from "../../data/bytes.js";
 import type { TextWindow } from "../text/window.js";
-import { type Member, type Scan, scanOfOrder } from "./known-order.js";
+import { type Member, type Scan, type Step, scanOfOrder } from "./known-order.js";
 import { skipColon, skipComma, skipKey, skipSpaces, skipValue, stringAt } from "./tokens.js";
 
 export interface Members<Target> {
@@ -19,6 +22,10 @@ export interface Members<Target> {
 
 /** V8 inlines less into a long function, and compiles all of it again whenever one value surprises it. */
 const KEYS_PER_FUNCTION = 8;
+/** Compiling takes about 2 ms a key. Only an order that is steady, short and often met repays that. */
+const OBJECTS_BEFORE_GENERATING = 100;
+const MAX_GENERATED_KEYS = 128;
+const MAX_BYTES_PER_OBJECT = 2 * KiB;
 /** Beyond this many keys that nothing requires, they are probably data and will not come again. */
 const MAX_OPTIONAL_KEYS = 1000;
 /** After this many misses, the order is revised only each time their number has doubled. */
@@ -35,7 +42,12 @@ export class ObjectScanner<Target> {
   private readonly members: Members<Target>;
   private readonly depth: number;
   private order: readonly string[] = [];
-  private stretches: readonly { readonly scan: Scan; readonly members: readonly object[] }[] = [];
+  private steps: readonly Step[] = [];
+  /** Undefined until the order has been generated. */
+  private stretches: readonly { readonly scan: Scan; readonly members: readonly Member<unknown>[] }[] | undefined;
+  /** How many objects have been read since the order changed, and where in the file the first of them was. */
+  private objectsInOrder = 0;
+  private orderStart = 0;
   private misses = 0;
 
   constructor(members: Members<Target>, depth: number) {
@@ -49,11 +61,29 @@ export class ObjectScanner<Target> {
     const { u8 } = text.bytes;
     const { stretches } = this;
     let at = skipSpaces(u8, start + 1);
-    for (let index = 0; index < stretches.length; index++) {
-      const { scan, members } = stretches[index];
-      at = scan(text, at, row, members);
+    if (stretches === undefined) at = this.followOrder(text, at, row);
+    else {
+      for (let index = 0; index < stretches.length; index++) {
+        const { scan, members } = stretches[index];
+        at = scan(text, at, row, members);
+      }
     }
     return u8[at] === CLOSE_BRACE ? at + 1 : this.readAnyOrder(text, start, at, row);
+  }
+
+  /** Does what the generated functions do. */
+  private followOrder(text: TextWindow, start: number, row: number): number {
+    const { bytes } = text;
+    let at = start;
+    for (const { pattern, member } of this.steps) {
+      if (equalBytes(bytes, at, pattern, 0, pattern.length)) {
+        const value = skipSpaces(bytes.u8, at + pattern.length);
+        at = skipComma(text, member.read(text, value, member.target, row), CLOSE_BRACE);
+      } else member.absent?.(member.target, row);
+    }
+    if (++this.objectsInOrder === 1) this.orderStart = text.offset + at;
+    else if (this.objectsInOrder === OBJECTS_BEFORE_GENERATING) this.generateIfWorthwhile(text.offset + at);
+    return at;
   }
 
   private readAnyOrder(text: TextWindow, start: number, at: number, row: number): number {
@@ -89,10 +119,20 @@ export class ObjectScanner<Target> {
 
   private expect(order: readonly string[]): void {
     this.order = order;
-    this.stretches = Array.from({ length: Math.ceil(order.length / KEYS_PER_FUNCTION) }, (_, index) => {
-      const keys = order.slice(index * KEYS_PER_FUNCTION, (index + 1) * KEYS_PER_FUNCTION);
-      const members = keys.map((key) => this.members.find(key, 0) ?? skipper(this.depth + 1));
-      return { scan: scanOfOrder(keys, members as Member<unknown>[]), members };
+    this.steps = order.map((key) => ({
+      pattern: Slice.of(`${JSON.stringify(key)}:`).bytes,
+      member: (this.members.find(key, 0) ?? skipper(this.depth + 1)) as Member<unknown>,
+    }));
+    this.stretches = undefined;
+    this.objectsInOrder = 0;
+  }
+
+  private generateIfWorthwhile(position: number): void {
+    const bytesPerObject = (position - this.orderStart) / this.objectsInOrder;
+    if (this.steps.length > MAX_GENERATED_KEYS || bytesPerObject > MAX_BYTES_PER_OBJECT) return;
+    this.stretches = Array.from({ length: Math.ceil(this.steps.length / KEYS_PER_FUNCTION) }, (_, index) => {
+      const steps = this.steps.slice(index * KEYS_PER_FUNCTION, (index + 1) * KEYS_PER_FUNCTION);
+      return { scan: scanOfOrder(steps), members: steps.map(({ member }) => member) };
     });
   }
 }

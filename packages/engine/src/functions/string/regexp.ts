@@ -8,7 +8,7 @@ import { int, text, typed } from "../signature.js";
 import { Output, whileUnchanged } from "../values.js";
 import { javaRegex } from "./java-regex.js";
 import { showing } from "./search.js";
-import { find, skipCharacters } from "./utf8.js";
+import { find, skipCharacters, textOf } from "./utf8.js";
 
 function regexFor({ name }: Call): (pattern: Slice) => RegExp {
   const compiled = whileUnchanged((pattern) => javaRegex(pattern, name));
@@ -56,7 +56,7 @@ function replaceKernel(call: Call): Kernel {
   });
   return (str: Slice, pattern: Slice, template: Slice) => {
     const { regex, replacement } = replacerOf(pattern)(template);
-    return output.text(str.toString().replace(regex, replacement));
+    return output.text(textOf(str).replace(regex, replacement));
   };
 }
 
@@ -83,7 +83,7 @@ function splitKernel(call: Call): Kernel {
       parts.pushPart(str, from, str.length);
       return parts.toArray();
     }
-    const whole = str.toString();
+    const whole = textOf(str);
     for (const match of whole.matchAll(delimiter)) {
       if (parts.count >= cuts) break;
       if (match.index === 0 && match[0] === "") continue;
@@ -101,7 +101,7 @@ const rlike: ScalarDefinition = {
   print: (args, _, name) => `${name.toUpperCase()}(${args.join(", ")})`,
   kernel(call) {
     const regex = regexFor(call);
-    return (str: Slice, pattern: Slice) => regex(pattern).test(str.toString());
+    return (str: Slice, pattern: Slice) => regex(pattern).test(textOf(str));
   },
 };
 
@@ -116,7 +116,7 @@ export const regexps: Family = {
     kernel(call) {
       const [regex, output] = [regexFor(call), new Output()];
       return (str: Slice, pattern: Slice, group: number) => {
-        const match = regex(pattern).exec(str.toString());
+        const match = regex(pattern).exec(textOf(str));
         return output.text(match ? groupOf(match, group, call) : "");
       };
     },
@@ -129,8 +129,7 @@ export const regexps: Family = {
       const [regex, output, found] = [regexFor(call), new Output(), new Elements(STRING)];
       return (str: Slice, pattern: Slice, group: number) => {
         found.clear();
-        for (const match of str.toString().matchAll(regex(pattern)))
-          found.push(output.text(groupOf(match, group, call)));
+        for (const match of textOf(str).matchAll(regex(pattern))) found.push(output.text(groupOf(match, group, call)));
         return found.toArray();
       };
     },

@@ -53,6 +53,30 @@ export function matchesAt(text: Slice, part: Slice, at: number): boolean {
 
 /** The offset of the first `part` at or after `from`, or -1. */
 export function find(text: Slice, part: Slice, from = 0): number {
+  return part.length === 1 ? findByte(text, part.bytes.u8[part.start], from) : findBytes(text, part, from);
+}
+
+/** Marks the first zero byte of a word, and perhaps later bytes. */
+function zeroBytes(word: number): number {
+  return (word - 0x01010101) & ~word & 0x80808080;
+}
+
+/** A word may run past the text, but not past its buffer. */
+function findByte({ bytes, start, length }: Slice, byte: number, from: number): number {
+  const { view } = bytes;
+  const four = Math.imul(byte, 0x01010101);
+  for (let at = from; at < length; at += 4) {
+    const rest = bytes.length - start - at;
+    const word = rest >= 4 ? view.getInt32(start + at, true) : bytes.u8.readIntLE(start + at, rest);
+    const zeros = zeroBytes(word ^ four);
+    if (zeros === 0) continue;
+    const found = at + firstMarkedByte(zeros);
+    return found < length ? found : -1;
+  }
+  return -1;
+}
+
+function findBytes(text: Slice, part: Slice, from: number): number {
   const { length } = part;
   if (length === 0) return from;
   const { view } = text.bytes;
@@ -66,7 +90,7 @@ export function find(text: Slice, part: Slice, from = 0): number {
     // Tries four places at a time. The XORs leave a zero byte where both ends of `part` are right.
     for (; at + 4 <= limit; at += 4) {
       const word = (view.getInt32(at, true) ^ fourFirsts) | (view.getInt32(at + length - 1, true) ^ fourLasts);
-      const zeros = (word - 0x01010101) & ~word & 0x80808080;
+      const zeros = zeroBytes(word);
       if (zeros !== 0) {
         at += firstMarkedByte(zeros);
         break;
@@ -88,4 +112,20 @@ export function findLast(text: Slice, part: Slice, from: number): number {
 /** Points `into` at a part of `text`. */
 export function cut(into: Slice, text: Slice, from: number, to: number): Slice {
   return into.point(text.bytes, text.start + from, to - from);
+}
+
+/** An array for each length up to which making a string from character codes beats the call into Node. */
+const CODES = Array.from({ length: 21 }, (_, length) => Array.from({ length }, () => 0));
+
+export function textOf(text: Slice): string {
+  const {
+    bytes: { u8 },
+    start,
+    length,
+  } = text;
+  if (length >= CODES.length) return text.toString();
+  const codes = CODES[length];
+  let all = 0;
+  for (let at = 0; at < length; at++) all |= codes[at] = u8[start + at];
+  return all < 128 ? String.fromCharCode.apply(null, codes) : text.toString();
 }
