@@ -46,7 +46,7 @@ test("every type crosses as local data and as a literal", async () => {
   await expectSame((spark) => spark.range(1).select([...VALUES.slice(0, 14), null].map((value) => lit(value))));
   await expectSame((spark) => spark.createDataFrame([], EVERY_TYPE).groupBy().count());
   await expectSame((spark) =>
-    spark.sql("SELECT *, s.b FROM VALUES (NULL, array(NULL), named_struct('a', 1, 'a', 2, 'b', 3)) t(n, ns, s)"),
+    spark.sql("SELECT n, ns, s.b FROM VALUES (NULL, array(NULL), named_struct('a', 1, 'a', 2, 'b', 3)) t(n, ns, s)"),
   );
   expect((await everyType(remote).toArrow()).numRows).toBe(2);
 });

@@ -4,7 +4,7 @@
  */
 import { fingerprintOf } from "../plan/fingerprint.js";
 import type { LogicalPlan } from "../plan/logical.js";
-import { StorageLevel } from "../plan/storage-level.js";
+import type { StorageLevel } from "../plan/storage-level.js";
 import type { Message } from "./protocol.js";
 import { RemoteQuery, type Server } from "./query.js";
 
@@ -37,10 +37,9 @@ export class RemoteEngine {
 
   storageLevelOf(plan: LogicalPlan): StorageLevel {
     const relation = this.cached.get(fingerprintOf(plan)) ?? this.server.encoder.encode(plan).relation;
-    return {
-      ...StorageLevel.NONE,
-      ...this.server.client.wait("AnalyzePlan", { storageLevel: { relation } }).storageLevel.level,
-    };
+    const { level } = this.server.client.wait("AnalyzePlan", { storageLevel: { relation } }).storageLevel;
+    const { useDisk = false, useMemory = false, useOffHeap = false, deserialized = false } = level;
+    return { useDisk, useMemory, useOffHeap, deserialized };
   }
 
   async clearCache(): Promise<void> {
