@@ -26,3 +26,4 @@ SELECT sequence(DATE'2024-02-27', DATE'2024-03-01') a, sequence(DATE'2024-01-31'
 SELECT current_timezone(), year(current_date()) > 2000 a, current_timestamp() > TIMESTAMP'2020-01-01' b, now() > DATE'2020-01-01' c
 SELECT min(d), max(d), min(ts), max(ts), count(DISTINCT year(d)) FROM times
 SELECT d, ts FROM times ORDER BY ts DESC NULLS FIRST
+SELECT timestampadd(HOUR, 24, t) a, timestampadd(DAY, 1, t) b, timestampadd(MINUTE, 1440, t) c FROM VALUES (TIMESTAMP'2024-03-09 12:00:00') v(t)

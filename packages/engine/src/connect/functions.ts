@@ -57,11 +57,7 @@ const SPELLINGS: Readonly<Record<string, Spelling>> = {
   // Spark would name the fields after the columns as they are called on the wire.
   arrays_zip: ({ type }, args) => castAs(invoke("arrays_zip", args), type),
   sequence,
-  // An interval of hours arrives here in microseconds, and its whole days move the wall clock.
-  timestampadd: (call, args) =>
-    literalValue(call.args[0]) === "microsecond"
-      ? invoke("+", [args[2], invoke("*", [ONE_OF.microsecond, args[1]])])
-      : withUnit(call, args),
+  timestampadd: withUnit,
   timestampdiff: withUnit,
   // Spark's planner adds its own.
   normalize_nan_and_zero: (_, [value]) => value,

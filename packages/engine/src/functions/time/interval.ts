@@ -141,7 +141,12 @@ function resolveInterval(given: readonly Expression[], site: Site): Expression {
 function shifted(given: Expression, { amount, unit }: Interval, site: Site): Expression {
   if (given.type.kind === "date" && unit !== "microsecond")
     return site.call(unit === "day" ? "date_add" : "add_months", given, castTo(amount, INT));
-  const moved = site.call("timestampadd", text(unit), amount, given);
+  const plus = (name: BaseUnit, count: Expression, to: Expression): Expression =>
+    site.call("timestampadd", text(name), count, to);
+  const part = (operator: string): Expression => callOf(operator, [amount, literal(DAY_MICROS, LONG)], LONG);
+  // An interval of 24 hours moves the wall clock by a day, unlike `timestampadd` of as many.
+  const moved =
+    unit === "microsecond" ? plus(unit, part("%"), plus("day", part("div"), given)) : plus(unit, amount, given);
   return given.type.kind === "string" ? castTo(moved, STRING, site.timeZone) : moved;
 }
 
@@ -193,8 +198,11 @@ export const intervals: Family = {
     kernel(call) {
       const [zone, unitOf] = [zoneOf(call), whileUnchanged(unitNamed)];
       return (name: Slice, amount: Whole, micros: Whole) => {
-        const unit = unitOf(name);
-        return addToTimestamp(micros, multiply(amount, unit[1]), unit[0], zone);
+        const [unit, size] = unitOf(name);
+        if (unit !== "microsecond") return addToTimestamp(micros, multiply(amount, size), unit, zone);
+        const moved = add(micros, multiply(amount, size));
+        if (isLong(moved)) return moved;
+        throw datetimeOverflow(`adding ${amount} ${name}`);
       };
     },
   },
