@@ -4,13 +4,22 @@ import { isAbsolute, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RemoteSession } from "../../../engine/src/config/remote.js";
 import { readRun, sessionsIn } from "../log/reader.js";
+import { note } from "../terminal/text.js";
 import type { Finished } from "./application.js";
 
 /** The server writes its log from a queue, a little behind its work. */
 const ATTEMPTS = 20;
 const PAUSE_MS = 250;
 
-export async function clusterLog({ id, applicationId, logFolder = "" }: RemoteSession): Promise<Finished["logs"]> {
+/** A log that cannot be read, say because it belongs to the server's user, is no reason to lose a run's answer. */
+export function clusterLog(session: RemoteSession): Promise<Finished["logs"]> {
+  return readWhenComplete(session).catch((error: Error) => {
+    note(`Warning: cannot read the cluster's event log. ${error.message}`);
+    return [];
+  });
+}
+
+async function readWhenComplete({ id, applicationId, logFolder = "" }: RemoteSession): Promise<Finished["logs"]> {
   const folder = logFolder.replace(/^file:(\/\/)?/, "");
   const name =
     isAbsolute(folder) &&

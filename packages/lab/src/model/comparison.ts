@@ -36,7 +36,7 @@ export interface Comparison {
 
 /** Settings that differ between any two runs, and say nothing about either. */
 const INCIDENTAL =
-  /^spark\.(app\.|eventLog\.|ui\.|submit\.|local\.dir$|(driver|executor)\.(host|port|id)$|sql\.warehouse\.dir$|repl\.)/;
+  /^spark\.(app\.|connect\.|sql\.(artifact\.|analyzer\.maxIterations$)|eventLog\.|ui\.|submit\.|local\.dir$|(driver|executor)\.(host|port|id)$|sql\.warehouse\.dir$|repl\.)/;
 
 function outline(node: PlanNode, depth: number, lines: PlanLine[]): PlanLine[] {
   lines.push({ depth, text: withoutIds(node.text).replace(/ Batched: .*/, "") });
@@ -59,7 +59,8 @@ export function profileOf(run: Run): Profile {
 
 function change(from: number, to: number): { text: string; better: boolean } {
   const better = to < from;
-  if (Math.abs(to - from) <= 0.1 * from) return { text: "", better };
+  // A figure that a log lacks is NaN.
+  if (!(Math.abs(to - from) > 0.1 * from)) return { text: "", better };
   if (from === 0 || to === 0) return { text: better ? "gone" : "new", better };
   const ratio = Math.max(from, to) / Math.min(from, to);
   return {

@@ -55,9 +55,11 @@ export const MEASURES: readonly Measure[] = [
   {
     label: "Cache",
     meaning: "The most that cached data held in memory, and what is on disk.",
-    value: (run) => run.cachedMemoryBytes + run.cachedDiskBytes,
-    show: ({ cachedMemoryBytes: memory, cachedDiskBytes: disk }) =>
-      disk > 0 ? `${formatBytes(memory)} + ${formatBytes(disk)} disk` : sizeOrNone(memory),
+    value: (run) => (run.isCacheUnlogged ? Number.NaN : run.cachedMemoryBytes + run.cachedDiskBytes),
+    show: ({ cachedMemoryBytes: memory, cachedDiskBytes: disk, isCacheUnlogged }) => {
+      if (isCacheUnlogged) return "not logged";
+      return disk > 0 ? `${formatBytes(memory)} + ${formatBytes(disk)} disk` : sizeOrNone(memory);
+    },
   },
   {
     label: "GC",

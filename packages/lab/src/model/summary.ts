@@ -29,6 +29,8 @@ export interface RunSummary {
   readonly peakExecutionBytes: number;
   readonly cachedMemoryBytes: number;
   readonly cachedDiskBytes: number;
+  /** Spark logs the sizes of cached blocks only if it is told to. */
+  readonly isCacheUnlogged?: boolean;
   readonly evictedBlocks: number;
   readonly taskMs: number;
   readonly gcMs: number;
@@ -105,6 +107,7 @@ export function summarize(run: Run): RunSummary {
     peakExecutionBytes: totals.peakMemory,
     cachedMemoryBytes: run.peakCacheBytes,
     cachedDiskBytes: run.peakCacheDiskBytes,
+    ...(run.engine === "Spark" && run.datasets.length > 0 && !run.hasBlockUpdates && { isCacheUnlogged: true }),
     evictedBlocks: blocks.filter((block) => block.evicted).length,
     taskMs: totals.duration,
     gcMs: totals.gcTime,
