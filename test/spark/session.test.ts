@@ -125,6 +125,12 @@ test("a cache serves larger plans, goes with its session, and is not another ses
   expect(define(remote).storageLevel).toEqual(StorageLevel.NONE);
 });
 
+test("a long chain of steps resolves", async () => {
+  await expectSame((spark) =>
+    Array.from({ length: 120 }).reduce((frame) => frame.withColumn("id", col("id").plus(1)), spark.range(1)),
+  );
+});
+
 test("checkpoints stay on the server", async () => {
   const frame = remote.range(3).selectExpr("id", "id + 1 AS id");
   for (const saved of [await frame.checkpoint(), await frame.localCheckpoint()]) {

@@ -104,8 +104,9 @@ export class RemoteBackend implements Server {
 
   /** A server that has gone has nothing left to release, so stopping never fails. */
   async stop(): Promise<void> {
+    const timeoutMs = this.client.wasLost ? FAREWELL_MS : undefined;
     for (const [method, request] of this.farewells()) {
-      const failure = await this.client.call(method, request).then(
+      const failure = await this.client.call(method, request, { timeoutMs }).then(
         () => undefined,
         (error: SparkError) => error,
       );

@@ -41,6 +41,8 @@ function responseOf<Name extends Method>(method: Name, bytes: Uint8Array): Respo
 
 export class Client {
   readonly sessionId: string;
+  /** Whether a call has gone unanswered. */
+  wasLost = false;
   /** Private in earnest, so that printing a session or a DataFrame cannot show the token. */
   readonly #connection: Connection;
   private readonly channel: Channel;
@@ -146,6 +148,7 @@ export class Client {
     if (!(error instanceof CallFailure)) return error;
     const facts = factsOf(error.ending);
     if (facts) return serverError(facts, chain.length > 0 ? chain : [error.message], this.#connection);
+    this.wasLost = true;
     return transportError(error.ending, this.#connection, this.wasReached);
   }
 }

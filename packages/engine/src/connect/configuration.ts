@@ -3,13 +3,18 @@ import { Configuration, checkSetting, type SettingValue } from "../config/config
 import { isClientSetting, refuseFixedSettings } from "../config/remote.js";
 import { zoneName } from "../functions/time/zone.js";
 import type { Client } from "./client.js";
-import type { Message } from "./protocol.js";
+import { MAX_MESSAGE_DEPTH, type Message } from "./protocol.js";
 
 const TIME_ZONE = "spark.sql.session.timeZone";
 
-/** What our analyzer assumes, whatever the server's own defaults. */
+/** What our plans assume, whatever the server's own defaults. */
 function assumptions(): Record<string, string> {
-  return { [TIME_ZONE]: zoneName(undefined), "spark.sql.ansi.enabled": "true" };
+  return {
+    [TIME_ZONE]: zoneName(undefined),
+    "spark.sql.ansi.enabled": "true",
+    // Spark resolves about one operator in each pass, and by default gives up after 100.
+    "spark.sql.analyzer.maxIterations": String(2 * MAX_MESSAGE_DEPTH),
+  };
 }
 
 function setOperation(settings: Readonly<Record<string, string>>): Message {
