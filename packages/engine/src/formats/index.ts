@@ -11,7 +11,6 @@ import { dataColumns, type ReadCounts } from "./format.js";
 import { withPartitionValues } from "./partitions.js";
 import { fileFormat, loadFileFormat } from "./registry.js";
 
-export { listFiles } from "./listing.js";
 export { resolveSource } from "./source.js";
 export { splitFiles } from "./splits.js";
 

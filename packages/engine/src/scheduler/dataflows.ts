@@ -115,7 +115,7 @@ export async function dataflowOf(given: PhysicalPlan, context: FlowContext): Pro
 }
 
 /** The flow with one more operator on top, which runs within each partition. */
-export function above(node: Extract<PhysicalPlan, { input: PhysicalPlan }>, input: Dataflow): Dataflow {
+function above(node: Extract<PhysicalPlan, { input: PhysicalPlan }>, input: Dataflow): Dataflow {
   return { ...input, plan: { ...node, input: input.plan } };
 }
 

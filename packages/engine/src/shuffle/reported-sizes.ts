@@ -2,7 +2,7 @@ import type { Settings } from "../config/settings.js";
 import type { MapOutput } from "./map-output.js";
 
 /** Spark keeps a size in one byte, as a power of 1.1, and so overstates it by up to a tenth. */
-export function roundedSize(bytes: number): number {
+function roundedSize(bytes: number): number {
   if (bytes <= 1) return bytes;
   return Math.floor(1.1 ** Math.min(255, Math.ceil(Math.log(bytes) / Math.log(1.1))));
 }

@@ -11,7 +11,7 @@ import { SparkError } from "../common/errors.js";
 import { ByteSink, Bytes, MAX_BYTES, NO_BYTES } from "../data/bytes.js";
 import * as lz4 from "./lz4.js";
 
-export const HEADER_BYTES = 21;
+const HEADER_BYTES = 21;
 const MAGIC = Buffer.from("SPILLWAY");
 const [COMPRESSED_AT, STORED_LENGTH_AT, CHECKSUM_AT, RAW_LENGTH_AT] = [8, 9, 13, 17];
 

@@ -3,7 +3,7 @@ import { register } from "node:module";
 import { sparkError } from "../common/errors.js";
 
 /** The environment variable in which a launcher names the module hooks that the user's program was loaded with. */
-export const MODULE_HOOKS = "SPILLWAY_MODULE_HOOKS";
+const MODULE_HOOKS = "SPILLWAY_MODULE_HOOKS";
 
 type Namespace = Readonly<Record<string, unknown>>;
 
