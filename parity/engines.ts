@@ -20,12 +20,12 @@ const built = (path: string): string => fileURLToPath(new URL(path, import.meta.
 export const SPILLWAY_COMMAND = [process.execPath, built("../packages/lab/src/cli/main.js")];
 export const SPILLWAY: Engine = { submit: [...SPILLWAY_COMMAND, "submit"], program: built("./run-case.js") };
 
-export function realSpark(): Engine {
+export function realSpark(flags: readonly string[] = []): Engine {
   const home = process.env.SPARK_HOME;
   if (!home) throw new Error("Recording needs Apache Spark: set SPARK_HOME, as docs/parity.md describes.");
   // A full heap must fail its task and no more: the exit that Spark would attempt can hang.
   const survives = ["--conf", "spark.executor.killOnFatalError.depth=0"];
-  return { submit: [join(home, "bin", "spark-submit"), ...survives], program: inParity("run-case.py") };
+  return { submit: [join(home, "bin", "spark-submit"), ...survives, ...flags], program: inParity("run-case.py") };
 }
 
 /** Each kind of memory failure, by the phrase that both engines use for it. */

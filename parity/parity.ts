@@ -7,6 +7,8 @@ import { realSpark, runCase, runInOneJvm, runLogged, SPILLWAY, SPILLWAY_COMMAND 
 import { type HeapBracket, smallestHeap } from "./heaps.js";
 
 const HEAP_TOLERANCE = 0.25;
+/** A JVM whose heap is still full after the error can hang before it has said so. */
+const EXIT_WHEN_FULL = ["--driver-java-options", "-XX:+ExitOnOutOfMemoryError"];
 const FLIGHTS_FLAGS = ["--master", "local[1]", "--driver-memory", "1g"];
 
 interface Comparison {
@@ -68,7 +70,7 @@ function checkFlights(size: string, data: string, { table }: { table?: boolean }
 function checkHeaps(choices: string[], options: { record?: boolean }): void {
   for (const job of chooseCases("heaps", choices)) {
     const ours = smallestHeap(SPILLWAY, job, options.record ? 768 : readRecording<HeapBracket>(job.file)[0].succeeds);
-    if (options.record) writeRecording(job.file, [smallestHeap(realSpark(), job, ours.succeeds)]);
+    if (options.record) writeRecording(job.file, [smallestHeap(realSpark(EXIT_WHEN_FULL), job, ours.succeeds)]);
     const [spark] = readRecording<HeapBracket>(job.file);
     const ratio = ours.succeeds / spark.succeeds;
     const extremes = [ours.fails / spark.succeeds, ours.succeeds / spark.fails];
