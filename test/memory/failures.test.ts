@@ -21,6 +21,7 @@ test.each([
   ["a hash join on strings", smallLedger(4), joined("SHUFFLE_HASH", wide(20_000, "string(id)"), "string(id)"), "_LEGACY_ERROR_TEMP_2107", /not enough memory to build hash map.*had loaded [\d,]+ rows/s],
   ["a huge group", SMALL_HEAP, HUGE_GROUP, "HEAP_EXHAUSTED", /Task 0 in stage 0.0 failed 1 times.*Java heap space.*collect_list.*the latest for .*7/s],
   ["a hot key on the buffered side", SMALL_HEAP, joined("MERGE", wide(14_000, "id % 1 + 7")), "HEAP_EXHAUSTED", /Java heap space.*buffered rows of one key \(.*7.*salt the key/s],
+  ["one row's matches, though their buffer spills", { ...SMALL_HEAP, "spark.sql.sortMergeJoinExec.buffer.in.memory.threshold": 100 }, joined("MERGE", wide(20_000, "id % 1 + 7")).replace("max(pad)", "pad"), "HEAP_EXHAUSTED", /Java heap space.*joined rows of one streamed row \(20,000 rows.*7/s],
   ["too many spill runs", { ...SMALL_HEAP, "spark.shuffle.spill.numElementsForceSpillThreshold": 10 }, "SELECT * FROM range(1000) SORT BY hash(id)", "HEAP_EXHAUSTED", /Java heap space.*99 runs merged at once/s],
   ["a broadcast past the driver's heap", SMALL_HEAP, joined("BROADCAST", wide(100_000)), "_LEGACY_ERROR_TEMP_2250", /Not enough memory to build and broadcast the table.*--driver-memory/s],
   ["a broadcast past its limit", { "spark.sql.maxBroadcastTableSize": "1m" }, joined("BROADCAST", wide(2000)), "_LEGACY_ERROR_TEMP_2249", /Cannot broadcast the table that is larger than 1.0 MiB/],

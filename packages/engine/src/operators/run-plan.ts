@@ -12,6 +12,7 @@ import { generate } from "./generate.js";
 import { broadcastJoin, shuffledHashJoin } from "./join/hash-join.js";
 import { sortMergeJoin } from "./join/merge-join.js";
 import { cartesianProduct } from "./join/nested-loop.js";
+import { queuesInput } from "./join/output-queue.js";
 import type { BroadcastImage } from "./join/relation-image.js";
 import { expand, filter, project, sample } from "./row-by-row.js";
 import { scanCache, scanFiles, scanRange } from "./scans.js";
@@ -31,9 +32,15 @@ export interface StageInputs {
  * Turns a stage's plan into a pipeline of generators. Nothing is computed until the task pulls a batch from the top.
  * Counting rows and noticing a cancellation happen here, so that no operator has to.
  */
-export function runPlan(node: PhysicalPlan, split: Split, inputs: StageInputs, task: TaskContext): Batches {
+export function runPlan(
+  node: PhysicalPlan,
+  split: Split,
+  inputs: StageInputs,
+  task: TaskContext,
+  isQueued = true,
+): Batches {
   return watched(
-    operator(node, split, inputs, task),
+    operator(node, split, inputs, task, isQueued),
     metricsOf(node.kind).includes("outputRows") ? node.id : undefined,
     task,
   );
@@ -52,8 +59,15 @@ function* watched(batches: Batches, nodeId: number | undefined, task: TaskContex
   }
 }
 
-function operator(node: PhysicalPlan, split: Split, inputs: StageInputs, task: TaskContext): Batches {
-  const run = (child: PhysicalPlan, part = split): Batches => runPlan(child, part, inputs, task);
+function operator(
+  node: PhysicalPlan,
+  split: Split,
+  inputs: StageInputs,
+  task: TaskContext,
+  isQueued: boolean,
+): Batches {
+  const run = (child: PhysicalPlan, part = split): Batches =>
+    runPlan(child, part, inputs, task, queuesInput(node, isQueued));
   const parts = split.inputs ?? [];
   const { index } = split;
   switch (node.kind) {
@@ -108,7 +122,7 @@ function operator(node: PhysicalPlan, split: Split, inputs: StageInputs, task: T
         ShuffledHashJoin: shuffledHashJoin,
         CartesianProduct: cartesianProduct,
       };
-      return join[node.kind](node, sides[streamSideOf(node)], sides[node.buildSide], index, task);
+      return join[node.kind](node, sides[streamSideOf(node)], sides[node.buildSide], index, task, isQueued);
     }
     case "BroadcastHashJoin":
     case "BroadcastNestedLoopJoin": {

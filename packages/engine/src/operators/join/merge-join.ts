@@ -13,6 +13,7 @@ import type { TaskContext } from "../../task/task-context.js";
 import { describeKey } from "../describe-key.js";
 import { type BuildRows, JoinMatcher, NO_ROW } from "./matcher.js";
 import { bufferedRows } from "./nested-loop.js";
+import { OutputQueue } from "./output-queue.js";
 
 const orderOf = memoize((node: JoinExec) => new ColumnOrder(ascendingFields(typesOf(node.leftKeys))));
 
@@ -26,11 +27,12 @@ export function* sortMergeJoin(
   buffered: Batches,
   partition: number,
   task: TaskContext,
+  isQueued: boolean,
 ): Batches {
   const side = streamSideOf(node);
   const keyExpressions = node[`${side}Keys`];
   const projection = compileProjection(keyExpressions, node[side].output, partition);
-  const merge = new Merge(node, buffered, partition, task);
+  const merge = new Merge(node, buffered, partition, task, isQueued ? OutputQueue.of(node, task) : undefined);
   try {
     for (const batch of stream) {
       yield* merge.join(batch, columnsOf(projection.evaluate(batch), keyExpressions.length));
@@ -39,7 +41,7 @@ export function* sortMergeJoin(
     yield* merge.finish();
   } finally {
     buffered.return();
-    merge.held.clear();
+    merge.release();
   }
 }
 
@@ -48,7 +50,8 @@ export function* sortMergeJoin(
  * next batch, so only its rows are copied to `held`, and only if a streamed row has that key.
  */
 class Merge {
-  readonly held: RowBuffer;
+  private readonly held: RowBuffer;
+  private readonly queue: OutputQueue | undefined;
   private readonly heldKey: ColumnStore;
   /** `held` with flags, in a full outer join. Its lists never move to a sorter. */
   private heldRows: BuildRows | undefined;
@@ -67,12 +70,13 @@ class Merge {
   private at = 0;
   private lastKeyStart = 0;
 
-  constructor(node: JoinExec, input: Batches, partition: number, task: TaskContext) {
+  constructor(node: JoinExec, input: Batches, partition: number, task: TaskContext, queue?: OutputQueue) {
     const { output } = node[node.buildSide];
     const { settings } = task;
     this.matcher = new JoinMatcher(node, partition);
     this.order = orderOf(node);
     this.input = input;
+    this.queue = queue;
     this.projection = compileProjection(node[`${node.buildSide}Keys`], output, partition);
     this.heldKey = new ColumnStore(typesOf(node.leftKeys));
     this.held = new RowBuffer(task, { name: node.kind, nodeId: node.id }, typesOf(output), {
@@ -113,6 +117,11 @@ class Merge {
     if (!this.matcher.tracksBuildRows) return;
     yield* this.dropHeld();
     while (!this.hasEnded) yield* this.nextBatch();
+  }
+
+  release(): void {
+    this.held.clear();
+    this.queue?.clear();
   }
 
   /** Sets each streamed row's first candidate, stopping at a row that needs a later batch or the last key. */
@@ -174,18 +183,20 @@ class Merge {
       const end = this.order.firstAbove(this.keys, at, rows.count, heldKey.vectors, 0);
       const wanted = matcher.needsOneMatch ? Math.min(end, at + 1 - held.count) : end;
       if (wanted > at) held.append(rows, at, wanted, describe);
+      this.queue?.add(rows, at, wanted);
       if (end < rows.count) {
         this.start = this.at = end;
         break;
       }
       yield* this.nextBatch(at);
     }
+    this.queue?.fill(describe);
     if (matcher.tracksBuildRows) for (const rows of held.read()) this.heldRows = matcher.track(rows);
   }
 
   private *dropHeld(): Batches {
     if (this.heldRows) yield* this.matcher.finish(this.heldRows);
     this.heldRows = undefined;
-    this.held.clear();
+    this.release();
   }
 }
