@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { scratch, spillway } from "../lab/helpers.js";
-import { PATIENT } from "./support.js";
+import { PATIENT, TOKEN } from "./support.js";
 
 const conf = (settings) => Object.entries(settings).flatMap((pair) => ["--conf", pair.join("=")]);
 const REMOTE = ["--remote", inject("remote"), ...conf(PATIENT)];
@@ -28,12 +28,13 @@ test("the lab gives the same answers there, and compare finds its job in the clu
     "5000",
     ...conf({ "spark.sql.shuffle.partitions": 4 }),
   ];
+  const folder = scratch();
   // Each generates its own data.
-  const [here, there] = await Promise.all([json([...lab, "--master", "local[2]"]), json([...lab, ...REMOTE])]);
+  const [here, there] = await Promise.all([json([...lab, "--master", "local[2]"]), json([...lab, ...REMOTE], folder)]);
   const outcome = ({ jobs }) => jobs.map(({ name, rows, joins }) => ({ name, rows: rows.toSorted(), joins }));
   expect(outcome(there)).toEqual(outcome(here));
   expect(there.jobs[0].cachedMemoryBytes).toBeGreaterThan(0);
-  expect(readFileSync(there.report, "utf8")).not.toContain("token=");
+  expect(readFileSync(join(folder, there.report), "utf8")).not.toContain(TOKEN);
 
   const [serverLog] = there.jobs[0].eventLog.split("#");
   const { runs } = await json(["compare", here.jobs[0].eventLog, serverLog]);

@@ -4,11 +4,10 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-
-const TOKEN = "a-token-for-the-tests";
+import { TOKEN } from "./support.js";
 
 /** Port 0 lets the server choose a free one, which it then logs. */
-export async function startServer(folder: string) {
+async function startServer(folder: string) {
   if (!process.env.SPARK_HOME) throw new Error("Set SPARK_HOME to an install of Spark 4.1. docs/remote.md says how.");
   const events = join(folder, "events");
   mkdirSync(events);
