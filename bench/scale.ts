@@ -128,9 +128,16 @@ function events(): void {
     );
   try {
     const pairs = Array.from({ length: 7 }, () => [timed(false), timed(true)]);
-    const [off, on] = [0, 1].map((side) => Math.min(...pairs.map((pair) => pair[side].seconds)));
+    const least = (clock: "seconds" | "cpuSeconds"): number[] =>
+      [0, 1].map((side) => Math.min(...pairs.map((pair) => pair[side][clock])));
+    const percent = ([without, withLog]: number[]): string => `${(100 * (withLog / without - 1)).toFixed(1)}%`;
+    const [off, on] = least("seconds");
     const text = `${on.toFixed(2)} s with a log of ${formatBytes(pairs[0][1].logBytes)}, ${off.toFixed(2)} s without`;
-    report("events", `${text}: ${(100 * (on / off - 1)).toFixed(1)}%`, on / off - 1 <= MOST_EVENT_COST);
+    report(
+      "events",
+      `${text}: ${percent([off, on])} (${percent(least("cpuSeconds"))} of CPU)`,
+      on / off - 1 <= MOST_EVENT_COST,
+    );
   } finally {
     rmSync(folder, { recursive: true });
   }
