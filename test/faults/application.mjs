@@ -45,6 +45,11 @@ if (isNeighbour) {
   writeFileSync(join(control, "over"), "");
   rmSync(join(control, "full"), { force: true });
   report.again = await attempt("again");
+  // A cache file that is spoiled after its last read does no harm until the next job, which then is the one struck.
+  if (report.first === "right" && report.again === "DAMAGED_TEMPORARY_FILE") {
+    report.first = report.again;
+    report.again = await attempt("again");
+  }
   report.beside = await Promise.all(beside);
   if (report.again === "right") {
     await spark.catalog.clearCache();

@@ -86,6 +86,18 @@ async function opens(workload) {
   return opensOf.get(workload);
 }
 
+/**
+ * Other settings open fewer files than were counted, and a fault in a scratch file cannot strike once only output is
+ * left. A run that ends unharmed is repeated with an earlier point.
+ */
+async function strike(plan, point) {
+  const run = await launch({ ...plan, point });
+  if (existsSync(join(run.control, "fired"))) return run;
+  expect(JSON.parse(run.stdout), run.stderr).toMatchObject({ first: "right", again: "right" });
+  expect(point, "the fault never struck").toBeGreaterThan(1);
+  return strike(plan, Math.floor(point / 2));
+}
+
 function planOf(seed) {
   const random = new XorShiftRandom(seed);
   const pick = (items) => items[random.nextInt(items.length)];
@@ -112,9 +124,8 @@ test.skipIf(process.platform === "win32").each(seeds.map(planOf))(
   "seed $seed: $fault in $workload on $master",
   async (plan) => {
     const { fault, master, workload, moment } = plan;
-    const point = Math.ceil(0.75 * moment * (await opens(workload)));
-    const { stdout, stderr, exit, work, control } = await launch({ ...plan, point });
-    expect(existsSync(join(control, "fired")), `the fault struck ${stdout} ${stderr}`).toBe(true);
+    const point = Math.ceil(moment * (await opens(workload)));
+    const { stdout, stderr, exit, work } = await strike(plan, point);
     // An executor that loses a thread says why as it exits.
     if (fault !== "dead thread") expect(stderr.replace(/^WARN The event log .* ends early.*\n/, "")).toBe("");
 
