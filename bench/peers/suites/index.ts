@@ -26,10 +26,11 @@ const TRANSFERS: Suite = {
   name: "transfers",
   tables: TABLES,
   workloads: inEachShape(({ t }) => [
-    { name: "fill the cache", sql: `SELECT * FROM ${t} WHERE id >= 0`, sink: "cache", without: LIBRARIES },
     { name: "read the cache", sql: `SELECT * FROM ${t}` },
     { name: "collect", sql: `SELECT * FROM ${t} WHERE g < 10`, sink: "collect" },
     { name: "toArrow", sql: `SELECT * FROM ${t} WHERE g < 10`, sink: "toArrow", without: LIBRARIES },
+    // Last, because the second copy may evict the table.
+    { name: "fill the cache", sql: `SELECT * FROM ${t} WHERE id >= 0`, sink: "cache", without: LIBRARIES },
   ]),
 };
 
