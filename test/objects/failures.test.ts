@@ -62,8 +62,8 @@ test("one task may use the whole heap, garbage does not count, and two tasks sha
   expect(events("TaskEnd").reduce((ms, end) => ms + end["Task Metrics"]["JVM GC Time"], 0)).toBeGreaterThan(0);
 });
 
-test("one key's values must fit", async () => {
-  const sc = (await start(SMALL)).sparkContext;
+test("one key's values must fit, and the buffers in which they spill are not overhead", async () => {
+  const sc = (await start({ ...SMALL, "spark.executor.memoryOverhead": "100m" })).sparkContext;
   const pairs = sc.range(0, 60, 1, 4).map(() => ["hot", "x".repeat(8_000_000)]);
   expect(
     await pairs

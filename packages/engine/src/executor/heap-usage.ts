@@ -2,6 +2,7 @@
 import { GCProfiler, getHeapStatistics } from "node:v8";
 import { collectGarbage } from "../common/collect-garbage.js";
 import { MiB, sum } from "../common/units.js";
+import { largestFrame } from "../storage/block-format.js";
 import type { HeapReporter } from "../storage/object-heap.js";
 
 /** Each has a cell for each thread. Sizes count from the moment when the thread first ran user code. */
@@ -26,6 +27,8 @@ export const [NO_USER_CODE, IN_USER_CODE, AFTER_USER_CODE] = [0, 1, 2];
 export const PROBE = "spillwayMeasureHeap";
 
 const FEW_BUFFERS = 4 * MiB;
+/** Spark streams a record to and from a file. Here it passes through buffers, which together are at most this many times its size. */
+const COPIES_OF_A_FRAME = 5;
 
 export function allocateHeapUsage(threads: number): HeapUsage {
   const cells = (): Float64Array => new Float64Array(new SharedArrayBuffer(8 * threads));
@@ -60,6 +63,7 @@ export class ThreadHeap implements HeapReporter {
 
   beginTask(): void {
     this.usage.gcTime[this.thread] = 0;
+    largestFrame.bytes = 0;
     this.collections.start();
   }
 
@@ -98,7 +102,7 @@ export class ThreadHeap implements HeapReporter {
     }
     const { heap, native } = this.read();
     usage.heap[thread] = Math.max(0, heap - baseline.heap);
-    usage.native[thread] = Math.max(0, native - baseline.native);
+    usage.native[thread] = Math.max(0, native - baseline.native - COPIES_OF_A_FRAME * largestFrame.bytes);
     usage.leftBehind[thread] = Math.min(usage.leftBehind[thread], usage.native[thread]);
   }
 }

@@ -85,11 +85,12 @@ export function valuesOf(chunk: Bytes, settings: Settings): unknown[] {
 
 /** The objects in these sources, a frame to a list. */
 export function* readLists(sources: Iterable<FrameSource>, settings: Settings): Generator<unknown[], void, void> {
+  const decode = (chunk: Bytes): unknown[] => valuesOf(chunk, settings);
   let reader: FrameReader | undefined;
   for (const source of sources) {
     reader ??= new FrameReader(source);
     reader.open(source);
-    for (let chunk = reader.next(); chunk; chunk = reader.next()) yield valuesOf(chunk, settings);
+    for (let values = reader.decodeNext(decode); values; values = reader.decodeNext(decode)) yield values;
   }
 }
 

@@ -8,6 +8,7 @@
  */
 import { crc32 } from "node:zlib";
 import { SparkError } from "../common/errors.js";
+import { KiB } from "../common/units.js";
 import { ByteSink, Bytes, MAX_BYTES, NO_BYTES } from "../data/bytes.js";
 import * as lz4 from "./lz4.js";
 
@@ -15,13 +16,21 @@ const HEADER_BYTES = 21;
 const MAGIC = Buffer.from("SPILLWAY");
 const [COMPRESSED_AT, STORED_LENGTH_AT, CHECKSUM_AT, RAW_LENGTH_AT] = [8, 9, 13, 17];
 
+const READ_AHEAD_BYTES = 64 * KiB;
+/** Room for a frame that is larger than this is not kept for the next. */
+const MOST_KEPT_BYTES = 256 * KiB;
+
 const packed = new ByteSink();
+
+/** The raw size of the largest frame that this thread has made or read since the figure was reset. */
+export const largestFrame = { bytes: 0 };
 
 export function encodeFrame(
   raw: Uint8Array,
   compress: boolean,
   allocate: (length: number) => Buffer = Buffer.allocUnsafe,
 ): Buffer {
+  largestFrame.bytes = Math.max(largestFrame.bytes, raw.length);
   packed.size = 0;
   if (compress) lz4.compress(raw, packed);
   const compressed = compress && packed.size < raw.length;
@@ -33,6 +42,7 @@ export function encodeFrame(
   frame.writeUInt32LE(raw.length, RAW_LENGTH_AT);
   frame.set(stored, HEADER_BYTES);
   frame.writeUInt32LE(checksum(stored, raw.length, frame[COMPRESSED_AT]), CHECKSUM_AT);
+  if (packed.bytes.length > 8 * MOST_KEPT_BYTES) packed.bytes = NO_BYTES;
   return frame;
 }
 
@@ -71,8 +81,6 @@ export function memorySource(name: string, bytes: Uint8Array): FrameSource {
   return { name, length: bytes.length, inMemory: true, read };
 }
 
-const READ_AHEAD_BYTES = 64 * 1024;
-
 /** Bytes put before a series of frames in memory, so that the first frame's contents start on an 8-byte boundary. */
 export const LEAD_BYTES = 24 - HEADER_BYTES;
 
@@ -108,6 +116,7 @@ export class FrameReader {
       const storedLength = view.getUint32(at + STORED_LENGTH_AT, true);
       const expected = view.getUint32(at + CHECKSUM_AT, true);
       const rawLength = view.getUint32(at + RAW_LENGTH_AT, true);
+      largestFrame.bytes = Math.max(largestFrame.bytes, rawLength);
       if (loadParts && source.inMemory && !compressed && storedLength > 0)
         return this.readParts(storedLength, loadParts);
       at = this.fill(HEADER_BYTES + storedLength);
@@ -123,6 +132,15 @@ export class FrameReader {
       return new Bytes(unpacked.bytes.buffer, 0, rawLength);
     }
     return undefined;
+  }
+
+  /** What `decode` makes of the next frame. A merge has a reader on every run, so none keeps room for a large one. */
+  decodeNext<Decoded>(decode: (contents: Bytes) => Decoded): Decoded | undefined {
+    const contents = this.next();
+    const decoded = contents && decode(contents);
+    if (this.unpacked.bytes.length > MOST_KEPT_BYTES) this.unpacked.bytes = NO_BYTES;
+    if (this.buffer.length > MOST_KEPT_BYTES) [this.buffer, this.bufferEnd] = [NO_BYTES, 0];
+    return decoded;
   }
 
   private readParts(length: number, loadParts: PartsLoader): Bytes {
