@@ -7,6 +7,7 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { isAbsolute, relative, sep } from "node:path";
 import { type Plugin, rolldown } from "rolldown";
+import { unrollLoops } from "./unroll-loops.js";
 
 /** Entry points that can meet in one thread are built together, so that they share one copy of what they import. */
 const PROGRAMS = [
@@ -49,7 +50,7 @@ const bundles = await Promise.all(
       input: Object.fromEntries(entries.map((entry) => [entry, `${root}/${entry}.js`])),
       platform: "node",
       external: (specifier) => !specifier.startsWith(".") && !specifier.startsWith("dist/") && !isAbsolute(specifier),
-      plugins: name === "thread" ? [keepModuleUrls, constantBindings] : [keepModuleUrls],
+      plugins: name === "thread" ? [keepModuleUrls, constantBindings, unrollLoops] : [keepModuleUrls],
       optimization: { inlineConst: { mode: "all", pass: 3 } },
       logLevel: "warn",
     });

@@ -11,7 +11,7 @@ import type { AggregateStep } from "../plan/physical.js";
 import type { BufferTable } from "./buffer-table.js";
 import type { GroupStart, GroupState, StatePlan } from "./group-state.js";
 import { compileProjection, type Projection } from "./projection.js";
-import { type Program, placesIn, RowLoop } from "./row-loop.js";
+import { NEXT_ROW, type Program, placesIn, RowLoop } from "./row-loop.js";
 import { incrementSlot, overwriteSlot, readSlot } from "./slots.js";
 
 type Advance = (
@@ -51,8 +51,13 @@ function compileTransition(
   }
   const [inState, inBatch] = [placesIn(buffer, "state", "group"), placesIn(input)];
   const code = new RowLoop((id) => held.get(id) ?? inState(id) ?? inBatch(id));
+  code.line(
+    oneGroup
+      ? "const group = 0;"
+      : "const group = Math.imul(groupOf[row], stride); if (onGroup !== undefined) onGroup(groupOf[row]);",
+  );
   for (const condition of [filter, when])
-    if (condition) code.line(`if (!(${isTrue(code.evaluate(condition))})) continue;`);
+    if (condition) code.line(`if (!(${isTrue(code.evaluate(condition))})) ${NEXT_ROW}`);
   const counts = set.map((expression, field) => isIncrementOf(buffer[field], expression));
   const operands = set.map((expression, field) => (counts[field] ? NO_OPERAND : code.evaluate(expression)));
   // A field's new value may be another's old one, so the variables change only after every field is settled.
@@ -73,12 +78,9 @@ function compileTransition(
     changes.push(`${name} = ${name}v; ${name}n = ${name}vn;`);
     after.push(overwriteSlot(type, vector, "0", { value: name, isNull: `${name}n` }));
   }
-  const findGroup = oneGroup
-    ? "const group = 0;"
-    : "const group = Math.imul(groupOf[row], stride); if (onGroup !== undefined) onGroup(groupOf[row]);";
-  return code.compile("batch, state, stride, groupOf, from, to, onGroup", (body) =>
-    [...before, "for (let row = from; row < to; row++) {", findGroup, body, ...changes, "}", ...after].join("\n"),
-  );
+  code.line(changes.join("\n"));
+  const parameters = "batch, state, stride, groupOf, from, to, onGroup";
+  return code.compile({ parameters, before: before.join("\n"), from: "from", to: "to", after: after.join("\n") });
 }
 
 /** Compiles one step. */

@@ -65,19 +65,14 @@ const planProjection = oncePerPlan((expressions: readonly Expression[], input) =
   const computed = [...sources.keys()].filter((column) => sources[column] === undefined);
   const loops = shareLoops(expressions, computed, identities).map((columns): Loop => {
     const code = new RowLoop(places, identities);
-    const full = ["false"];
-    for (const column of columns) {
-      const { type } = expressions[column];
-      const vector = code.vector("output", column);
-      code.line(writeSlot(type, vector, "row", code.evaluate(expressions[column])));
-      if (formOf(type) === "slice") full.push(`${vector}.ownBytes > limit`);
-    }
-    const program = code.compile<Fill>(
-      "batch, output, from, limit",
-      (body) => `const count = batch.count;
-        for (let row = from; row < count; row++) {\n${body}\nif (${full.join(" || ")}) return row + 1;\n}
-        return count;`,
-    );
+    for (const column of columns)
+      code.line(
+        writeSlot(expressions[column].type, code.vector("output", column), "row", code.evaluate(expressions[column])),
+      );
+    for (const column of columns.filter((one) => formOf(expressions[one].type) === "slice"))
+      code.line(`if (${code.vector("output", column)}.ownBytes > limit) return row + 1;`);
+    const parameters = "batch, output, from, limit";
+    const program = code.compile<Fill>({ parameters, from: "from", to: "batch.count", after: "return batch.count;" });
     return { columns, program };
   });
   const sliceColumns = computed.filter((column) => formOf(expressions[column].type) === "slice").length;
@@ -135,13 +130,8 @@ export type Predicate = (batch: Batch, picks: Int32Array) => number;
 const planPredicate = oncePerPlan((condition: Expression, input) => {
   const code = new RowLoop(placesIn(input));
   code.line(`picks[passed] = row; passed += +(${isTrue(code.evaluate(condition))}) | 0;`);
-  return code.compile<Predicate>(
-    "batch, picks",
-    (body) => `const count = batch.count;
-      let passed = 0;
-      for (let row = 0; row < count; row++) {\n${body}\n}
-      return passed;`,
-  );
+  const loop = { parameters: "batch, picks", from: "0", to: "batch.count" };
+  return code.compile<Predicate>({ ...loop, before: "let passed = 0;", after: "return passed;" });
 });
 
 export function compilePredicate(condition: Expression, input: readonly Attribute[], partition: number): Predicate {

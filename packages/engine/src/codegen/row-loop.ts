@@ -59,6 +59,21 @@ function typedLike(example: unknown, source: string): string {
 
 const EXAMPLES: Partial<Record<ReturnType<typeof formOf>, unknown>> = { boolean: true, int: 0, double: 0.5 };
 
+/** The source around a loop's lines. */
+interface LoopFrame {
+  readonly parameters: string;
+  readonly before?: string;
+  readonly from: string;
+  readonly to: string;
+  readonly after: string;
+}
+
+export const NEXT_ROW = "break turn;";
+
+/** V8 loads each array's address again at the top of a loop, so a short one has several turns written out in it. */
+const UNROLLED_TURNS = 4;
+const MAX_UNROLLED_CHARACTERS = 1600;
+
 export class RowLoop implements Emitter {
   private readonly places: Places;
   private readonly identities: Identities;
@@ -71,6 +86,8 @@ export class RowLoop implements Emitter {
   private readonly known = new Map<number, Operand>();
   private readonly learned: number[] = [];
   private names = 0;
+  /** Whether an ordinary row calls a function, of which V8 would not inline several copies. */
+  private callsKernels = false;
 
   constructor(places: Places, identities = new Identities()) {
     this.places = places;
@@ -115,6 +132,12 @@ export class RowLoop implements Emitter {
   }
 
   kernel(call: Call): string {
+    this.callsKernels = true;
+    return this.rareKernel(call);
+  }
+
+  /** The kernel for the values that a call's inline source cannot take. */
+  private rareKernel(call: Call): string {
     let name = this.kernels.get(call);
     if (name === undefined) {
       const { kernel, nondeterministic } = scalarNamed(call.name);
@@ -141,9 +164,13 @@ export class RowLoop implements Emitter {
     return name;
   }
 
-  /** Compiles a function of `parameters`, whose statements `around` makes from the loop's body. */
-  compile<Run>(parameters: string, around: (body: string) => string): Program<Run> {
-    const statements = `${this.prologue.join("\n")}\n${around(this.body.join("\n"))}`;
+  /** Compiles a function that runs the lines so far for each `row`. A line may end a row's turn with NEXT_ROW. */
+  compile<Run>({ parameters, before, from, to, after }: LoopFrame): Program<Run> {
+    const turn = `turn: {\n${this.body.join("\n")}\n}`;
+    const turns = Array(this.callsKernels || turn.length > MAX_UNROLLED_CHARACTERS ? 1 : UNROLLED_TURNS).fill(turn);
+    const statements = `${this.prologue.join("\n")}\n${before ?? ""}
+      for (let row = ${from}, end = ${to}; row < end; row++) {\n${turns.join("\nif (++row === end) break;\n")}\n}
+      ${after}`;
     const source = `"use strict"; return function rowLoop(data, ${parameters}) {\n${statements}\n};`;
     const run =
       compiled.get(source) ?? (new Function("fromWords", "writeWide", source)(fromWords, writeWide) as Compiled);
@@ -202,7 +229,7 @@ export class RowLoop implements Emitter {
       const args = operands.map(({ value, isNull }) =>
         takesNulls && isNull !== NEVER ? `${isNull} ? null : ${value}` : value,
       );
-      const source = inline?.(call, args, () => this.kernel(call)) ?? `${this.kernel(call)}(${args.join(", ")})`;
+      const source = inline?.(call, args, () => this.rareKernel(call)) ?? `${this.kernel(call)}(${args.join(", ")})`;
       this.line(`const ${result.value}r = ${source};`);
       if (call.nullable) this.line(`if (${result.value}r === null) ${leave}`);
       this.assign(result, { value: typedLike(EXAMPLES[formOf(call.type)], `${result.value}r`), isNull: NEVER });
