@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { vectorOf } from "#engine/data/datum.js";
-import { KeyTable } from "#engine/data/key-table.js";
+import { findKeys, KeyTable } from "#engine/data/key-table.js";
 import { DOUBLE, INT, LONG, STRING } from "#engine/data/types.js";
 
 /** Values on both sides of each size at which a key stops fitting its print. */
@@ -40,4 +40,24 @@ test("keys get the same id exactly if they are equal", () => {
     expect([...ids]).toEqual(rows.map((row) => known.indexOf(JSON.stringify(row))));
   });
   fc.assert(numbersAsAMap, { seed: 11, numRuns: 200 });
+});
+
+test("a refused key leaves no trace, and nor do those after it", () => {
+  const names = fc.array(
+    fc.nat(400).map((n) => (n % 2 ? `${n}` : `a long name, number ${n}`)),
+    { minLength: 300, maxLength: 900 },
+  );
+  const refusals = fc.property(names, fc.nat(250), (rows, most) => {
+    const [table, ids, keys] = [new KeyTable([STRING]), new Int32Array(rows.length), [vectorOf(STRING, rows)]];
+    const known = [...new Set(rows)];
+    const stop = table.assign(keys, 0, rows.length, ids, (_, count) => Math.min(count, most - table.size));
+    expect([stop, table.size]).toEqual(
+      known.length > most ? [rows.indexOf(known[most]), most] : [rows.length, known.length],
+    );
+    findKeys(table, keys, rows.length, ids);
+    expect([...ids]).toEqual(rows.map((row) => known.slice(0, most).indexOf(row)));
+    table.assign(keys, stop, rows.length, ids);
+    expect([...ids]).toEqual(rows.map((row) => known.indexOf(row)));
+  });
+  fc.assert(refusals, { seed: 12, numRuns: 100 });
 });

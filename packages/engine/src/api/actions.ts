@@ -10,8 +10,9 @@ import { EXPLAIN_MODES, type ExplainMode } from "../explain/explain.js";
 import { formatDatum } from "../functions/text.js";
 import { type LogicalPlan, outputOf } from "../plan/logical.js";
 import type { StorageLevel, StorageLevelName } from "../plan/storage-level.js";
+import { arraysReader, objectsReader, type RowsReader } from "../values/collected-rows.js";
 import { toText } from "../values/local-values.js";
-import { arrayReader, objectReader, type Row, type Value } from "../values/results.js";
+import { objectReader, type Row, type Value } from "../values/results.js";
 import type { PreparedQuery } from "./backend.js";
 import type { ActionOptions, SessionState } from "./session-state.js";
 import { schemaText, tableText } from "./show.js";
@@ -73,12 +74,12 @@ export class DataFrameActions {
 
   /** Brings every row to the driver, as objects. */
   async collect<Shape = Row>(options?: ActionOptions): Promise<Shape[]> {
-    return (await this.collectAs(objectReader(this.schema.fields), options)) as Shape[];
+    return (await this.collectAs(objectsReader(this.schema.fields), options)) as Shape[];
   }
 
   /** Brings every row to the driver, as arrays in column order. */
   async collectArrays(options?: ActionOptions): Promise<Value[][]> {
-    return this.collectAs(arrayReader(this.schema.fields), options);
+    return this.collectAs(arraysReader(this.schema.fields), options);
   }
 
   /** Brings every row to the driver, as an Arrow table. */
@@ -91,10 +92,11 @@ export class DataFrameActions {
 
   /** The rows one partition at a time, so the driver needs room only for the largest. Each partition is a job. */
   async *toLocalIterator<Shape = Row>(options?: ActionOptions): AsyncGenerator<Shape, void, void> {
-    const { fields } = this.schema;
-    const read = objectReader(fields);
+    const read = objectsReader(this.schema.fields);
     for await (const batch of this.query.batches(this.session.action("toLocalIterator", options))) {
-      for (const row of dataOfBatch(batch, fields.length)) yield read(row) as Shape;
+      const rows: Row[] = [];
+      read(batch, rows);
+      yield* rows as Shape[];
     }
   }
 
@@ -227,12 +229,9 @@ export class DataFrameActions {
   }
 
   /** Converts each batch as it comes, so that only the results outlive it. */
-  private async collectAs<Shape>(read: (row: Datum[]) => Shape, options?: ActionOptions): Promise<Shape[]> {
+  private async collectAs<Shape>(read: RowsReader<Shape>, options?: ActionOptions): Promise<Shape[]> {
     const rows: Shape[] = [];
-    const width = this.columns.length;
-    await this.query.collect(this.session.action("collect", options), (batch) => {
-      for (const row of dataOfBatch(batch, width)) rows.push(read(row));
-    });
+    await this.query.collect(this.session.action("collect", options), (batch) => read(batch, rows));
     return rows;
   }
 }

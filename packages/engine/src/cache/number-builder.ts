@@ -1,5 +1,5 @@
 import type { ByteSink } from "../data/bytes.js";
-import { KeyTable } from "../data/key-table.js";
+import { type Admit, KeyTable } from "../data/key-table.js";
 import { type DataType, widthOf } from "../data/types.js";
 import { NO_INDEXES, Vector, withRoom } from "../data/vector.js";
 import { ColumnBuilder, writeInt } from "./column-builder.js";
@@ -58,7 +58,8 @@ export class NumberBuilder extends ColumnBuilder {
     if (most < 1) return Number.POSITIVE_INFINITY;
     dictionary.clear();
     this.codes = withRoom(this.codes, count);
-    const fits = dictionary.assign([this.values], 0, count, this.codes, () => dictionary.size + 1 <= most) === count;
+    const admit: Admit = (_, keys) => Math.min(keys, Math.floor(most) - dictionary.size);
+    const fits = dictionary.assign([this.values], 0, count, this.codes, admit) === count;
     return fits ? 4 + dictionary.size * width + 2 * count : Number.POSITIVE_INFINITY;
   }
 

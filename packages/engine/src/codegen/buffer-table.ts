@@ -1,5 +1,5 @@
 import { KiB } from "../common/units.js";
-import { vectorsFor } from "../data/batch.js";
+import { BATCH_ROWS, vectorsFor } from "../data/batch.js";
 import { LONG } from "../data/types.js";
 import { NO_INDEXES, Vector, withRoom } from "../data/vector.js";
 
@@ -60,7 +60,8 @@ export class BufferTable {
   /** The picks, which ascend, become groups 0 to `count` - 1. The rest go, with their bytes. */
   keep(picks: Int32Array, count: number): void {
     const { stride, slots: old } = this;
-    const kept = old.nulls.length > MANY_SLOTS ? new Vector(LONG).grow(count * stride) : old;
+    const kept =
+      old.nulls.length > Math.max(MANY_SLOTS, 4 * BATCH_ROWS * stride) ? new Vector(LONG).grow(count * stride) : old;
     for (let group = 0; group < count; group++) {
       for (let field = 0; field < stride; field++)
         kept.copyValue(group * stride + field, old, picks[group] * stride + field);

@@ -21,23 +21,23 @@ export function hashOfPrint(first: number, second: number, third: number): numbe
   return mix(mix(second + Math.imul(third, 0x85ebca6b), 0), first);
 }
 
-export function printKeys(keys: readonly Vector[], from: number, to: number, prints: Int32Array): void {
-  if (keys.length !== 1) {
-    printSeveral(keys, from, to, prints);
-    return;
-  }
+/** Returns whether any print is a hash, as do the functions below. */
+export function printKeys(keys: readonly Vector[], from: number, to: number, prints: Int32Array): boolean {
+  if (keys.length !== 1) return printSeveral(keys, from, to, prints);
   const [key] = keys;
-  (key.holdsSlices ? printSlices : printSlots)(key, from, to, prints);
-  if (!key.hasNulls) return;
-  for (let row = from; row < to; row++) if (key.nulls[row] === 1) prints[PRINT_WORDS * row + 2] = NULL_KEY;
+  const hasHashes = (key.holdsSlices ? printSlices : printSlots)(key, from, to, prints);
+  if (key.hasNulls)
+    for (let row = from; row < to; row++) if (key.nulls[row] === 1) prints[PRINT_WORDS * row + 2] = NULL_KEY;
+  return hasHashes;
 }
 
-function printSlots({ words }: Vector, from: number, to: number, prints: Int32Array): void {
+function printSlots({ words }: Vector, from: number, to: number, prints: Int32Array): boolean {
   for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
     prints[at] = words[2 * row];
     prints[at + 1] = words[2 * row + 1];
     prints[at + 2] = 0;
   }
+  return false;
 }
 
 /** The bits of a print that several columns can share. Its very last one says that they did not fit. */
@@ -47,7 +47,7 @@ const MISFIT = 1 << 31;
 let scratch = NO_INDEXES;
 
 /** Each column gets an equal share of the print, for a code that stands for its value. */
-function printSeveral(keys: readonly Vector[], from: number, to: number, prints: Int32Array): void {
+function printSeveral(keys: readonly Vector[], from: number, to: number, prints: Int32Array): boolean {
   const bits = Math.min(31, Math.floor(PACKED_BITS / keys.length));
   scratch = withRoom(scratch, to);
   prints.fill(0, PRINT_WORDS * from, PRINT_WORDS * to);
@@ -56,7 +56,7 @@ function printSeveral(keys: readonly Vector[], from: number, to: number, prints:
     (key.holdsSlices ? codeSlices : codeSlots)(key, from, to, scratch);
     misfits |= packCodes(scratch, from, to, column * bits, bits, prints);
   }
-  if (misfits === 0) return;
+  if (misfits === 0) return false;
   scratch.fill(0, from, to);
   for (const key of keys) (key.holdsSlices ? hashSlices : hashSlots)(key, from, to, scratch);
   for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
@@ -65,6 +65,7 @@ function printSeveral(keys: readonly Vector[], from: number, to: number, prints:
     prints[at + 1] = 0;
     prints[at + 2] = HASHED;
   }
+  return true;
 }
 
 // A null's code is 0. A value that has none gets a negative one.
@@ -118,8 +119,9 @@ const MASKS = Int32Array.from({ length: PRINT_WORDS * (MAX_EXACT_LENGTH + 1) }, 
 /** Holds a string that lies too near its buffer's end to be read in whole words. */
 const padded = new DataView(new ArrayBuffer(4 * PRINT_WORDS));
 
-function printSlices({ words, bytes }: Vector, from: number, to: number, prints: Int32Array): void {
+function printSlices({ words, bytes }: Vector, from: number, to: number, prints: Int32Array): boolean {
   const lastSafeStart = bytes.length - 4 * PRINT_WORDS;
+  let hasHashes = false;
   for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
     const length = words[2 * row];
     let start = words[2 * row + 1];
@@ -128,6 +130,7 @@ function printSlices({ words, bytes }: Vector, from: number, to: number, prints:
       prints[at] = hashSlice(view, start, length, 0);
       prints[at + 1] = length;
       prints[at + 2] = HASHED;
+      hasHashes = true;
       continue;
     }
     if (start > lastSafeStart) {
@@ -139,6 +142,7 @@ function printSlices({ words, bytes }: Vector, from: number, to: number, prints:
     prints[at + 1] = view.getInt32(start + 4, true) & MASKS[PRINT_WORDS * length + 1];
     prints[at + 2] = (view.getInt32(start + 8, true) & MASKS[PRINT_WORDS * length + 2]) | (length << 24);
   }
+  return hasHashes;
 }
 
 function hashSlots({ words }: Vector, from: number, to: number, hashes: Int32Array): void {

@@ -1,5 +1,5 @@
 import { powerOfTwo } from "../common/units.js";
-import { ColumnStore } from "./batch.js";
+import { BATCH_ROWS, ColumnStore } from "./batch.js";
 import { type Allocator, type Bytes, equalBytes } from "./bytes.js";
 import { HASHED, hashOfPrint, PRINT_WORDS, printKeys } from "./key-prints.js";
 import type { DataType } from "./types.js";
@@ -34,18 +34,26 @@ export interface KeyIndex {
 }
 
 const BUCKET_WORDS = 4;
+const MAX_KEYS = 2 ** 29;
 /** A table of this many words no longer fits the processor's cache. */
 const LARGE_TABLE_WORDS = 2 ** 17;
 
 /** A table below this size stays sparse, since every collision is a branch that the processor cannot predict. */
 const SPARSE_TABLE_WORDS = 2 ** 14;
 
-/** Few enough that their pages stay in the processor's table of addresses. */
-const TOUCHED_AHEAD = 128;
+/** The rows that are looked up together in a large table. Their pages stay in the processor's table of addresses. */
+const ROWS_IN_LARGE_TABLE = 128;
 
 /** Scratch space for one batch at a time. */
 let prints = NO_INDEXES;
-const likelyIds = new Int32Array(TOUCHED_AHEAD);
+const listedRows = new Int32Array(BATCH_ROWS);
+const listedIds = new Int32Array(BATCH_ROWS);
+/** The keys that have a bucket and are not yet in the store: the row that brought each, and its bucket. */
+const newRows = new Int32Array(BATCH_ROWS);
+const newBuckets = new Int32Array(BATCH_ROWS);
+
+/** Is shown the rows that bring new keys, and says how many of those, from the first, the table may take. */
+export type Admit = (rows: Int32Array, count: number) => number;
 
 /**
  * Numbers distinct keys 0, 1, 2, … in order of arrival. Aggregates, hash joins and the cache's dictionaries all keep
@@ -70,18 +78,20 @@ export class KeyTable implements KeyIndex {
     return this.store.count;
   }
 
-  /**
-   * Sets `ids` for rows `from` up to `to`, adding the keys that are new. `admit` sees each new key first; the row at
-   * which it says no is returned, else `to`.
-   */
-  assign(keys: readonly Vector[], from: number, to: number, ids: Int32Array, admit?: (row: number) => boolean): number {
-    const printed = printsOf(keys, from, to);
-    for (let row = from; row < to; ) {
-      const end = touchAhead(this, printed, row, to);
-      for (row = findUntilAbsent(this, keys, printed, row, end, ids, true); row < end; ) {
-        if (admit !== undefined && !admit(row)) return row;
-        ids[row] = this.add(keys, row, printed, ids[row]);
-        row = findUntilAbsent(this, keys, printed, row + 1, end, ids, true);
+  /** Sets `ids` for rows `from` up to `to`, adding the keys that are new. Returns the row whose key was refused, or `to`. */
+  assign(keys: readonly Vector[], from: number, to: number, ids: Int32Array, admit?: Admit): number {
+    const hasHashes = takePrints(keys, from, to);
+    for (let start = from, end = from; start < to; start = end) {
+      end = stretchEnd(this, start, to);
+      const misses = findAtHome(this, keys, hasHashes, start, end, ids);
+      for (let done = 0; done < misses; ) {
+        // Each row may bring a key, and the table grows only between rounds.
+        const reached = Math.min(misses, done + this.room);
+        const claimed = findOrClaim(this, keys, done, reached, ids);
+        const admitted = claimed > 0 && admit ? admit(newRows, claimed) : claimed;
+        this.add(keys, admitted, claimed);
+        if (admitted < claimed) return newRows[admitted];
+        done = reached;
       }
     }
     return to;
@@ -99,18 +109,20 @@ export class KeyTable implements KeyIndex {
     this.buckets = NO_INDEXES;
   }
 
-  private add(keys: readonly Vector[], row: number, printed: Int32Array, bucket: number): number {
-    const id = this.store.count++;
-    for (let column = 0; column < keys.length; column++) {
-      this.keys[column].grow(id + 1).copyValue(id, keys[column], row);
-    }
-    const { buckets } = this;
-    buckets[bucket] = printed[PRINT_WORDS * row];
-    buckets[bucket + 1] = printed[PRINT_WORDS * row + 1];
-    buckets[bucket + 2] = printed[PRINT_WORDS * row + 2];
-    buckets[bucket + 3] = id + 1;
-    if ((buckets.length < SPARSE_TABLE_WORDS ? 8 : 2) * BUCKET_WORDS * id >= buckets.length) this.grow();
-    return id;
+  /** The keys that it can take before it must grow. */
+  private get room(): number {
+    const { length } = this.buckets;
+    return ((length / (BUCKET_WORDS * (length < SPARSE_TABLE_WORDS ? 8 : 2))) | 0) + 1 - this.size;
+  }
+
+  private add(keys: readonly Vector[], admitted: number, claimed: number): void {
+    for (let refused = admitted; refused < claimed; refused++)
+      this.buckets.fill(0, newBuckets[refused], newBuckets[refused] + BUCKET_WORDS);
+    if (admitted === 0) return;
+    for (let column = 0; column < keys.length; column++)
+      this.keys[column].copyPicked(this.size, keys[column], newRows, admitted);
+    this.store.count += admitted;
+    while (this.room <= 0) this.grow();
   }
 
   private grow(): void {
@@ -126,9 +138,12 @@ export class KeyTable implements KeyIndex {
 
 /** Sets `ids` to each row's key id, or ABSENT. */
 export function findKeys(index: KeyIndex, keys: readonly Vector[], count: number, ids: Int32Array): void {
-  const printed = printsOf(keys, 0, count);
-  for (let row = 0; row < count; ) {
-    row = findUntilAbsent(index, keys, printed, row, touchAhead(index, printed, row, count), ids, false);
+  const hasHashes = takePrints(keys, 0, count);
+  for (let start = 0, end = 0; start < count; start = end) {
+    end = stretchEnd(index, start, count);
+    const misses = findAtHome(index, keys, hasHashes, start, end, ids);
+    for (let miss = 0; miss < misses; miss++)
+      ids[listedRows[miss]] = index.buckets[bucketOf(index, keys, listedRows[miss], MAX_KEYS) + 3] - 1;
   }
 }
 
@@ -136,68 +151,138 @@ function homeOf(first: number, second: number, third: number, mask: number): num
   return (hashOfPrint(first, second, third) << 2) & mask;
 }
 
-function printsOf(keys: readonly Vector[], from: number, to: number): Int32Array {
+/** Returns whether any print may be a hash. */
+function takePrints(keys: readonly Vector[], from: number, to: number): boolean {
   prints = withRoom(prints, PRINT_WORDS * to);
-  printKeys(keys, from, to, prints);
-  return prints;
+  return printKeys(keys, from, to, prints);
+}
+
+function stretchEnd({ buckets }: KeyIndex, from: number, to: number): number {
+  return Math.min(to, from + (buckets.length < LARGE_TABLE_WORDS ? BATCH_ROWS : ROWS_IN_LARGE_TABLE));
 }
 
 /**
- * Loads the buckets of the next rows, and returns where those end. No branch depends on these loads, so their cache
- * misses overlap, and the lookups that follow find their buckets cached.
+ * Most keys are in the first bucket that they try. This finds those, lists the other rows in `listedRows`, and returns
+ * their count. No branch depends on what a bucket holds, so none is mispredicted, and the cache misses overlap.
  */
-function touchAhead({ buckets, keys }: KeyIndex, printed: Int32Array, from: number, to: number): number {
-  if (buckets.length < LARGE_TABLE_WORDS) return to;
-  const count = Math.min(to - from, TOUCHED_AHEAD);
-  const mask = buckets.length - BUCKET_WORDS;
-  for (let row = 0, at = PRINT_WORDS * from; row < count; row++, at += PRINT_WORDS) {
-    likelyIds[row] = buckets[homeOf(printed[at], printed[at + 1], printed[at + 2], mask) | 3];
-  }
-  // A match of hashes is checked against the stored key, which is most likely the one in the first bucket.
-  let hashed = 0;
-  for (let row = 0, at = PRINT_WORDS * from + 2; row < count; row++, at += PRINT_WORDS) {
-    const isChecked = Number(printed[at] === HASHED) & Number(likelyIds[row] !== 0);
-    likelyIds[hashed] = likelyIds[row] - 1;
-    hashed += isChecked;
-  }
-  for (const key of keys) key.touch(likelyIds, 0, hashed);
-  return from + count;
-}
-
-/** If it `stops` at an absent key, it returns that row and leaves in `ids` the bucket where the key belongs. */
-function findUntilAbsent(
-  { buckets, keys: stored }: KeyIndex,
+function findAtHome(
+  index: KeyIndex,
   keys: readonly Vector[],
-  printed: Int32Array,
+  hasHashes: boolean,
   from: number,
   to: number,
   ids: Int32Array,
-  stops: boolean,
 ): number {
-  const mask = buckets.length - BUCKET_WORDS;
-  for (let row = from; row < to; row++) {
-    const first = printed[PRINT_WORDS * row];
-    const second = printed[PRINT_WORDS * row + 1];
-    const third = printed[PRINT_WORDS * row + 2];
-    let bucket = homeOf(first, second, third, mask);
-    let id = buckets[bucket + 3] - 1;
-    for (; id !== ABSENT; id = buckets[bucket + 3] - 1) {
-      const isSamePrint = buckets[bucket] === first && buckets[bucket + 1] === second && buckets[bucket + 2] === third;
-      if (isSamePrint && (third !== HASHED || sameKey(keys, row, stored, id))) break;
-      bucket = (bucket + BUCKET_WORDS) & mask;
-    }
-    ids[row] = stops && id === ABSENT ? bucket : id;
-    if (stops && id === ABSENT) return row;
-  }
-  return to;
+  matchPrints(index.buckets, prints, from, to, ids);
+  if (hasHashes) checkHashes(index, keys, listHashed(prints, from, to, ids), ids);
+  return listAbsent(from, to, ids);
 }
 
-function rehash(old: Int32Array, buckets: Int32Array): void {
+function matchPrints(buckets: Int32Array, printed: Int32Array, from: number, to: number, ids: Int32Array): void {
   const mask = buckets.length - BUCKET_WORDS;
-  for (let from = 0; from < old.length; from += BUCKET_WORDS) {
-    if (old[from + 3] === 0) continue;
-    let bucket = homeOf(old[from], old[from + 1], old[from + 2], mask);
-    while (buckets[bucket + 3] !== 0) bucket = (bucket + BUCKET_WORDS) & mask;
-    for (let word = 0; word < BUCKET_WORDS; word++) buckets[bucket + word] = old[from + word];
+  for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
+    const home = homeOf(printed[at], printed[at + 1], printed[at + 2], mask);
+    const differing =
+      (buckets[home] ^ printed[at]) | (buckets[home | 1] ^ printed[at + 1]) | (buckets[home | 2] ^ printed[at + 2]);
+    ids[row] = (buckets[home | 3] - 1) | ((differing | (0 - differing)) >> 31);
+  }
+}
+
+function listHashed(printed: Int32Array, from: number, to: number, ids: Int32Array): number {
+  let count = 0;
+  for (let row = from, at = PRINT_WORDS * from + 2; row < to; row++, at += PRINT_WORDS) {
+    listedRows[count] = row;
+    listedIds[count] = ids[row];
+    count += Number(printed[at] === HASHED) & (~ids[row] >>> 31);
+  }
+  return count;
+}
+
+/** Equal hashes prove nothing, so the listed rows are compared with the stored keys. */
+function checkHashes(
+  { buckets, keys: stored }: KeyIndex,
+  keys: readonly Vector[],
+  count: number,
+  ids: Int32Array,
+): void {
+  if (buckets.length >= LARGE_TABLE_WORDS) for (const key of stored) key.touch(listedIds, 0, count);
+  for (let column = 0; column < keys.length; column++) {
+    const [given, known] = [keys[column], stored[column]];
+    for (let at = 0; at < count; at++)
+      if (!sameValue(given, listedRows[at], known, listedIds[at])) ids[listedRows[at]] = ABSENT;
+  }
+}
+
+function listAbsent(from: number, to: number, ids: Int32Array): number {
+  let count = 0;
+  for (let row = from; row < to; row++) {
+    listedRows[count] = row;
+    count += ids[row] >>> 31;
+  }
+  return count;
+}
+
+/** Takes the listed rows `from` up to `to`. Gives each new key a bucket and an id, and returns how many there are. */
+function findOrClaim(table: KeyTable, keys: readonly Vector[], from: number, to: number, ids: Int32Array): number {
+  const { buckets, size } = table;
+  const printed = prints;
+  let claimed = 0;
+  for (let miss = from; miss < to; miss++) {
+    const row = listedRows[miss];
+    const bucket = bucketOf(table, keys, row, size);
+    if (buckets[bucket | 3] === 0) {
+      buckets[bucket] = printed[PRINT_WORDS * row];
+      buckets[bucket | 1] = printed[PRINT_WORDS * row + 1];
+      buckets[bucket | 2] = printed[PRINT_WORDS * row + 2];
+      newRows[claimed] = row;
+      newBuckets[claimed++] = bucket;
+      buckets[bucket | 3] = size + claimed;
+    }
+    ids[row] = buckets[bucket | 3] - 1;
+  }
+  return claimed;
+}
+
+/** Where the row's key is, or else belongs. The keys from id `firstNew` on are still in their rows. */
+function bucketOf({ buckets, keys: stored }: KeyIndex, keys: readonly Vector[], row: number, firstNew: number): number {
+  const mask = buckets.length - BUCKET_WORDS;
+  const first = prints[PRINT_WORDS * row];
+  const second = prints[PRINT_WORDS * row + 1];
+  const third = prints[PRINT_WORDS * row + 2];
+  for (let bucket = homeOf(first, second, third, mask); ; bucket = (bucket + BUCKET_WORDS) & mask) {
+    const id = buckets[bucket | 3] - 1;
+    if (id === ABSENT) return bucket;
+    if (((buckets[bucket] ^ first) | (buckets[bucket | 1] ^ second) | (buckets[bucket | 2] ^ third)) !== 0) continue;
+    if (third !== HASHED) return bucket;
+    if (id < firstNew ? sameKey(keys, row, stored, id) : sameKey(keys, row, keys, newRows[id - firstNew]))
+      return bucket;
+  }
+}
+
+/** The old buckets are full or empty in no pattern, so the full ones are listed first, without a branch. */
+function rehash(old: Int32Array, buckets: Int32Array): void {
+  for (let from = 0; from < old.length; from += BUCKET_WORDS * BATCH_ROWS)
+    moveBuckets(old, listFull(old, from, Math.min(old.length, from + BUCKET_WORDS * BATCH_ROWS)), buckets);
+}
+
+function listFull(buckets: Int32Array, from: number, to: number): number {
+  let count = 0;
+  for (let bucket = from; bucket < to; bucket += BUCKET_WORDS) {
+    newBuckets[count] = bucket;
+    count += (0 - buckets[bucket | 3]) >>> 31;
+  }
+  return count;
+}
+
+function moveBuckets(old: Int32Array, count: number, buckets: Int32Array): void {
+  const mask = buckets.length - BUCKET_WORDS;
+  for (let index = 0; index < count; index++) {
+    const from = newBuckets[index];
+    let bucket = homeOf(old[from], old[from | 1], old[from | 2], mask);
+    while (buckets[bucket | 3] !== 0) bucket = (bucket + BUCKET_WORDS) & mask;
+    buckets[bucket] = old[from];
+    buckets[bucket | 1] = old[from | 1];
+    buckets[bucket | 2] = old[from | 2];
+    buckets[bucket | 3] = old[from | 3];
   }
 }

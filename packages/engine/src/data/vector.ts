@@ -1,3 +1,4 @@
+import { MiB } from "../common/units.js";
 import { ByteSink, type Bytes, NO_BYTES, type Slice } from "./bytes.js";
 import { type DataType, layoutOf, widthOf } from "./types.js";
 import { fromWords, highWord, lowWord, readWide, type Whole, WIDE_DECIMAL_BYTES, writeWide } from "./whole.js";
@@ -5,6 +6,7 @@ import { fromWords, highWord, lowWord, readWide, type Whole, WIDE_DECIMAL_BYTES,
 const NO_WORDS = new Int32Array(0);
 const NO_DOUBLES = new Float64Array(0);
 const NO_FLAGS = new Uint8Array(0);
+const MOST_SPARE_BYTES = MiB;
 /** Takes what a loop loaded only to have it cached, so that the compiler keeps the loads. */
 export const touched = new Int32Array(1);
 
@@ -33,6 +35,7 @@ export class Vector {
   hasNulls = false;
   bytes = NO_BYTES;
   private own = new ByteSink();
+  private spare: ByteSink | undefined = undefined;
 
   constructor(type: DataType) {
     this.type = type;
@@ -151,7 +154,10 @@ export class Vector {
   /** Frees the vector's own bytes, except for those of every `stride`th value below `end`. */
   dropUnusedBytes(end: number, stride: number): void {
     const { words, nulls, bytes } = this;
-    this.own = new ByteSink();
+    const old = this.own;
+    this.own = this.spare ?? new ByteSink();
+    this.own.size = 0;
+    this.spare = old.bytes.length <= MOST_SPARE_BYTES ? old : undefined;
     this.bytes = NO_BYTES;
     for (let index = 0; index < end; index += stride) {
       if (nulls[index] === 0) this.setSlice(index, bytes, words[2 * index + 1], words[2 * index]);
@@ -167,6 +173,17 @@ export class Vector {
       this.words.set(source.words.subarray(2 * from, 2 * to), 2 * at);
       if (this.hasNulls || source.hasNulls) this.nulls.set(source.nulls.subarray(from, to), at);
       this.hasNulls ||= source.hasNulls;
+    }
+  }
+
+  /** Copies the chosen values of `source` to position `at` onwards, growing as needed. */
+  copyPicked(at: number, source: Vector, picks: Int32Array, count: number): void {
+    this.grow(at + count);
+    if (this.holdsSlices || this.hasNulls || source.hasNulls) {
+      for (let index = 0; index < count; index++) this.copyValue(at + index, source, picks[index]);
+    } else {
+      const [from, to] = [source.doubles, this.doubles];
+      for (let index = 0; index < count; index++) to[at + index] = from[picks[index]];
     }
   }
 
@@ -212,10 +229,10 @@ function gatherSlots(from: Float64Array, picks: Int32Array, count: number, to: F
 function gatherFlags(from: Uint8Array, picks: Int32Array, count: number, to: Uint8Array): boolean {
   let any = 0;
   for (let row = 0; row < count; row++) {
-    if (picks[row] < 0) continue;
-    const flag = from[picks[row]];
-    to[row] = flag;
-    any |= flag;
+    if (picks[row] >= 0) {
+      to[row] = from[picks[row]];
+      any |= to[row];
+    }
   }
   return any !== 0;
 }

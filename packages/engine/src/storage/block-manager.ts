@@ -1,6 +1,7 @@
 import { SparkError } from "../common/errors.js";
+import { MiB } from "../common/units.js";
 import type { Settings } from "../config/settings.js";
-import type { Bytes } from "../data/bytes.js";
+import { ByteSink, type Bytes } from "../data/bytes.js";
 import type { Journal } from "../events/journal.js";
 import { StorageLevel } from "../plan/storage-level.js";
 import { type Chain, emptyChain } from "./arena.js";
@@ -25,6 +26,17 @@ interface Unfinished {
   /** The elements that were taken, then the rest. */
   readonly elements: Elements;
   readonly release: () => void;
+}
+
+const MOST_REUSED_BYTES = 2 * MiB;
+const lastFrame = new ByteSink();
+
+/** For a frame that is copied on before the next is made. */
+function roomForOneFrame(length: number): Buffer {
+  if (length > MOST_REUSED_BYTES) return Buffer.allocUnsafe(length);
+  lastFrame.size = 0;
+  lastFrame.reserve(length);
+  return lastFrame.bytes.u8.subarray(0, length);
 }
 
 /** One task's access to the cache: memory first, then disk, then computing the block and trying to keep it. */
@@ -144,7 +156,7 @@ export class BlockManager {
     try {
       if (!unrolling.begin()) return giveUp();
       for (let next = elements.next(); !next.done; next = elements.next()) {
-        const frame = encodeFrame(next.value.u8, compress);
+        const frame = encodeFrame(next.value.u8, compress, roomForOneFrame);
         if (!store.arena.append(chain, frame)) return giveUp(next.value);
         size += compress ? frame.length : block.sizeOfElement(next.value);
         count++;

@@ -66,12 +66,8 @@ export function valueReader(type: DataType): (datum: Datum) => Value {
   return read ? (datum) => (datum === null ? null : read(datum as never)) : (datum) => datum as Value;
 }
 
-export function arrayReader(fields: readonly Field[]): (row: Parts) => Value[] {
-  const readers = fields.map(({ type }) => valueReader(type));
-  return (row) => readers.map((read, ordinal) => read(row[ordinal]));
-}
-
-export function objectReader(fields: readonly Field[]): (row: Parts) => Row {
+/** A row of nulls. Its copies share a shape, and have even a column named __proto__ as their own property. */
+export function rowTemplate(fields: readonly Field[]): Record<string, Value> {
   const names = fields.map(({ name }) => name);
   const repeated = names.find((name, ordinal) => names.indexOf(name) !== ordinal);
   if (repeated !== undefined) {
@@ -79,9 +75,13 @@ export function objectReader(fields: readonly Field[]): (row: Parts) => Row {
     const hint = "Rename one with as() or toDF(), drop one, or take the rows as arrays with collectArrays().";
     throw analysisError("COLUMN_ALREADY_EXISTS", reason, hint);
   }
+  return Object.fromEntries(names.map((name) => [name, null]));
+}
+
+export function objectReader(fields: readonly Field[]): (row: Parts) => Row {
+  const template = rowTemplate(fields);
+  const names = fields.map(({ name }) => name);
   const readers = fields.map(({ type }) => valueReader(type));
-  // Copies of one template share a shape, and have even a column named __proto__ as their own property.
-  const template: Record<string, Value> = Object.fromEntries(names.map((name) => [name, null]));
   return (row) => {
     const object = { ...template };
     for (let ordinal = 0; ordinal < names.length; ordinal++) object[names[ordinal]] = readers[ordinal](row[ordinal]);

@@ -4,7 +4,7 @@ import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
 import { writePageHeader } from "hyparquet-writer/src/datapage.js";
 import { writeRleBitPackedHybrid } from "hyparquet-writer/src/encoding.js";
 import { MiB } from "../../common/units.js";
-import { KeyTable } from "../../data/key-table.js";
+import { type Admit, KeyTable } from "../../data/key-table.js";
 import { NO_INDEXES, Vector, withRoom } from "../../data/vector.js";
 import type { OutputFile } from "../output-file.js";
 import { compress, type WrittenCodec } from "./codecs.js";
@@ -171,8 +171,9 @@ export class ColumnWriter {
     if (!chunk.usesDictionary) return false;
     const { dictionary } = chunk;
     this.indexes = withRoom(this.indexes, count);
-    let room = count / 2;
-    const admit = (): boolean => --room >= 0 && dictionary.keys[0].ownBytes + 8 * dictionary.size < DICTIONARY_BYTES;
+    const most = dictionary.size + (count >> 1);
+    const admit: Admit = (_, keys) =>
+      dictionary.keys[0].ownBytes + 8 * dictionary.size < DICTIONARY_BYTES ? Math.min(keys, most - dictionary.size) : 0;
     chunk.usesDictionary = dictionary.assign([this.values], 0, count, this.indexes, admit) === count;
     return chunk.usesDictionary;
   }

@@ -1,10 +1,10 @@
 import type { Accumulator } from "../../codegen/index.js";
 import { type Batch, type Batches, columnsOf, RowPicker } from "../../data/batch.js";
 import { MAX_BYTES } from "../../data/bytes.js";
-import { KeyTable } from "../../data/key-table.js";
+import { type Admit, KeyTable } from "../../data/key-table.js";
 import { fixedRowBytes, RowEncoder, rowBytes } from "../../data/rows.js";
 import { type DataType, layoutOf } from "../../data/types.js";
-import { NO_INDEXES, rowNumbers, withRoom } from "../../data/vector.js";
+import { NO_INDEXES, rowNumbers, type Vector, withRoom } from "../../data/vector.js";
 import { WIDE_DECIMAL_BYTES } from "../../data/whole.js";
 import { aggregateOutOfMemory } from "../../memory/failures.js";
 import { BytesMapBudget } from "../../memory/map-budget.js";
@@ -69,10 +69,7 @@ class AggregateMap {
   insert(batch: Batch): void {
     const { task } = this.grouping;
     const keys = this.grouping.keysOf(batch);
-    const admit = (row: number): boolean => {
-      const bytes = rowBytes(keys, row) + this.bufferBytes;
-      return this.fast.admit(keys, row, this.table.size, bytes) || this.budget.admit(bytes, true);
-    };
+    const admit: Admit = (rows, count) => this.admit(keys, rows, count);
     // One column's strings must stay within one buffer, however much memory the task may have.
     if (this.table.keys.some((key) => key.ownBytes > MAX_BYTES / 2)) this.spillAndRestart({ cause: "threshold" });
     this.groupOf = withRoom(this.groupOf, batch.count);
@@ -98,6 +95,19 @@ class AggregateMap {
     yield* grouping.rowsOf(this.table.store, this.accumulator, Int32Array.from(this.fast.groups), "output");
     this.fast.reservation.release();
     yield* hasSpilled ? this.mergeRuns() : this.readMainMap();
+  }
+
+  /** Asks for room for each new group in turn, and returns how many got it. */
+  private admit(keys: readonly Vector[], rows: Int32Array, count: number): number {
+    const { fast, budget, bufferBytes } = this;
+    const { size } = this.table;
+    const hasSlices = keys.some((key) => key.holdsSlices);
+    const fixedBytes = fixedRowBytes(keys.length);
+    for (let index = 0; index < count; index++) {
+      const bytes = (hasSlices ? rowBytes(keys, rows[index]) : fixedBytes) + bufferBytes;
+      if (!fast.admit(keys, rows[index], size + index, bytes) && !budget.admit(bytes, true)) return index;
+    }
+    return count;
   }
 
   /** The thread keeps up to `keep` bytes for the tables to come. */

@@ -30,9 +30,10 @@ export function* objectAggregate(grouping: Grouping, input: Batches): Batches {
     if (!sorters) {
       let end = table.size < threshold ? batch.count : 0;
       groupOf = withRoom(groupOf, batch.count);
-      table.assign(keys, 0, end, groupOf, (row) => {
-        if (table.size + 1 === threshold) end = row + 1;
-        return table.size < threshold;
+      table.assign(keys, 0, end, groupOf, (rows, count) => {
+        const room = threshold - table.size;
+        if (room > 0 && room <= count) end = rows[room - 1] + 1;
+        return Math.min(room, count);
       });
       hashed = end;
       accumulator.open(table.size);
