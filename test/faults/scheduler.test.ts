@@ -6,6 +6,7 @@ import { Cluster } from "#engine/scheduler/cluster.js";
 import { Job } from "#engine/scheduler/job.js";
 import { Shuffle } from "#engine/scheduler/stage.js";
 import { inSession } from "../memory/session.js";
+import { eventsOf, start } from "../objects/support.js";
 
 const ENDLESS = "SELECT max(xxhash64(id)) FROM range(0, 9000000000000, 1, 2)";
 const flow = { plan: {}, partitions: 2, shuffles: [], broadcasts: [], caches: [], formats: [], blocks: () => [] };
@@ -75,4 +76,18 @@ test("lost map outputs are made again, and the scratch folder is private", async
   expect(result).toEqual([...Array(100).keys()]);
   const reasons = events("TaskEnd").map((task) => task["Task End Reason"].Reason);
   expect(reasons).toEqual([...Array(4).fill("Success"), "FetchFailed", ...Array(4).fill("Success")]);
+});
+
+test("empty tasks that travel together are each logged once, and in turn", async () => {
+  const spark = await start({ "spark.sql.adaptive.enabled": false, "spark.sql.shuffle.partitions": 150 });
+  expect((await spark.range(0, 90, 1, 1).selectExpr("id % 3 AS k").groupBy("k").count().collect()).length).toBe(3);
+  const events = await eventsOf(spark);
+  const [starts, ends] = ["TaskStart", "TaskEnd"].map((name) =>
+    events(name).flatMap((event) => (event["Stage ID"] === 1 ? [event["Task Info"]] : [])),
+  );
+  const all = Array.from({ length: 150 }, (_, index) => index);
+  for (const infos of [starts, ends]) expect(infos.map(({ Index }) => Index).sort((a, b) => a - b)).toEqual(all);
+  const runningAt = (time) => ends.filter((info) => info["Launch Time"] <= time && time < info["Finish Time"]).length;
+  expect(Math.max(...ends.map((info) => runningAt(info["Launch Time"])))).toBeLessThanOrEqual(2);
+  expect(ends.filter((info) => info["Finish Time"] < info["Launch Time"])).toEqual([]);
 });

@@ -26,7 +26,7 @@ export class ExecutorProcess implements ExecutorApi {
   readonly defineBroadcast = this.remote("defineBroadcast");
   readonly defineStage = this.remote("defineStage");
   readonly forgetStage = this.remote("forgetStage");
-  readonly runTask = this.remote("runTask");
+  readonly runTasks = this.remote("runTasks");
   readonly cancelTask = this.remote("cancelTask");
   readonly releaseExchanges = this.remote("releaseExchanges");
   readonly dropCache = this.remote("dropCache");

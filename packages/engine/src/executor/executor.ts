@@ -47,7 +47,7 @@ export interface ExecutorListener {
 interface RunningTask {
   readonly request: TaskRequest;
   /** These end it from outside, while its thread goes on. */
-  resolve(outcome: TaskOutcome): void;
+  resolve(outcomes: TaskOutcome[]): void;
   reject(error: Error): void;
 }
 
@@ -97,7 +97,7 @@ export class Executor implements ExecutorApi {
     });
     this.store = openStore(setup);
     this.running = this.threads.map(() => undefined);
-    const taskIds = (): (number | undefined)[] => this.running.map((task) => task?.request.taskId);
+    const taskIds = (): (number | undefined)[] => this.running.map((task) => task?.request.tasks[0].taskId);
     this.sampler = spec.samplesMemory
       ? new MemorySampler(executorId, this.store, this.heapUsage, taskIds, listener.onSample)
       : undefined;
@@ -124,12 +124,13 @@ export class Executor implements ExecutorApi {
     this.sampler?.sample();
   }
 
-  async runTask(request: TaskRequest): Promise<TaskOutcome> {
+  async runTasks(request: TaskRequest): Promise<TaskOutcome[]> {
     const { slot } = request;
     this.store.ledger.setCancelled(slot, false);
-    const outcome = await new Promise<TaskOutcome>((resolve, reject) => {
+    const outcomes = await new Promise<TaskOutcome[]>((resolve, reject) => {
       this.running[slot] = { request, resolve, reject };
-      const finish = (result: TaskOutcome): unknown => this.lastLook()?.then(() => resolve(result)) ?? resolve(result);
+      const finish = (result: TaskOutcome[]): unknown =>
+        this.lastLook()?.then(() => resolve(result)) ?? resolve(result);
       this.threads[slot]
         .run({ ...request, stage: this.stages.get(request.stageKey) as SharedStage })
         .then(finish, (error) => {
@@ -139,15 +140,16 @@ export class Executor implements ExecutorApi {
     });
     this.running[slot] = undefined;
     this.removeUnwanted();
-    if (this.store.objectEvictions === this.evictionsTold || this.isOver) return outcome;
+    if (this.store.objectEvictions === this.evictionsTold || this.isOver) return outcomes;
     // Busy threads notice by themselves.
     this.evictionsTold = this.store.objectEvictions;
     const moves = await this.tidy([], (thread) => !this.running[thread]);
-    return { ...outcome, blockUpdates: [...outcome.blockUpdates, ...moves] };
+    const last = outcomes[outcomes.length - 1];
+    return outcomes.with(-1, { ...last, blockUpdates: [...last.blockUpdates, ...moves] });
   }
 
   async cancelTask(taskId: number): Promise<void> {
-    const slot = this.running.findIndex((task) => task?.request.taskId === taskId);
+    const slot = this.running.findIndex((task) => task?.request.tasks[0].taskId === taskId);
     if (slot >= 0) this.store.ledger.setCancelled(slot, true);
   }
 
@@ -228,11 +230,11 @@ export class Executor implements ExecutorApi {
     if (verdict.kind === "container") return this.announceLoss(verdict.reason, CONTAINER_KILLED_EXIT_CODE);
     const task = this.running[verdict.thread] ?? this.running.find(Boolean);
     if (task) {
-      const { stageId, taskId, slot } = task.request;
-      const identity = { executorId: this.spec.executorId, stageId, taskId, time: Date.now() };
+      const { stageId, tasks, slot } = task.request;
+      const identity = { executorId: this.spec.executorId, stageId, taskId: tasks[0].taskId, time: Date.now() };
       const events = [{ ...memoryFailureEvent(verdict.error), ...identity }];
       const metrics = { ...newTaskMetrics(), gcTime: this.heapUsage.gcTime[slot] };
-      task.resolve({ ...failedOutcome(verdict.error.record), events, metrics });
+      task.resolve([{ ...failedOutcome(verdict.error.record), events, metrics }]);
     }
     await new Promise(setImmediate);
     this.announceLoss(`Command exited with code ${HEAP_EXHAUSTED_EXIT_CODE}`, HEAP_EXHAUSTED_EXIT_CODE);

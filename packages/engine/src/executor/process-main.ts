@@ -23,7 +23,8 @@ const executor = new Executor(spec, {
 process.on("message", async ({ id, method, argument }: ToExecutor) => {
   const value = await executor[method](argument as never).catch((error) => isLost || Promise.reject(error));
   if (isLost) return;
-  const isFatal = (value as TaskOutcome | undefined)?.error?.type === "java.lang.OutOfMemoryError";
+  const isFatal =
+    method === "runTasks" && (value as TaskOutcome[]).at(-1)?.error?.type === "java.lang.OutOfMemoryError";
   send({ kind: "reply", id, value, isFatal }, () => isFatal && process.exit(HEAP_EXHAUSTED_EXIT_CODE));
 });
 

@@ -68,13 +68,18 @@ export interface StageDefinition {
   readonly broadcastIds: readonly number[];
 }
 
+export interface TaskInput {
+  readonly taskId: number;
+  readonly split: Split;
+}
+
 export interface TaskRequest {
   readonly stageKey: number;
   readonly stageId: number;
-  readonly taskId: number;
-  /** The thread that is to run it. The driver picks a free one, since it knows which has which live objects. */
+  /** The thread that is to run them. The driver picks a free one, since it knows which has which live objects. */
   readonly slot: number;
-  readonly split: Split;
+  /** One task, or several empty ones. They run in turn until one fails. */
+  readonly tasks: readonly TaskInput[];
 }
 
 export interface TaskOutcome {
@@ -86,12 +91,14 @@ export interface TaskOutcome {
   readonly blockUpdates: readonly BlockUpdate[];
   readonly cachedPartitions: readonly CachedPartition[];
   readonly accumulators?: AccumulatorUpdates;
+  /** When it ended, by its thread's clock. */
+  readonly ended: number;
 }
 
 /** The outcome of a task that could not report for itself. */
 export function failedOutcome(error: ErrorRecord): TaskOutcome {
   const nothing = { operatorMetrics: new Map(), events: [], blockUpdates: [], cachedPartitions: [] };
-  return { error, metrics: newTaskMetrics(), ...nothing };
+  return { error, metrics: newTaskMetrics(), ended: Date.now(), ...nothing };
 }
 
 export function memoryFailureEvent({
@@ -108,7 +115,8 @@ export interface ExecutorApi {
   defineBroadcast(image: BroadcastImage): Promise<void>;
   defineStage(stage: StageDefinition): Promise<void>;
   forgetStage(key: number): Promise<void>;
-  runTask(request: TaskRequest): Promise<TaskOutcome>;
+  runTasks(request: TaskRequest): Promise<TaskOutcome[]>;
+  /** Takes the id of a request's first task. */
   cancelTask(taskId: number): Promise<void>;
   /** Removes the shuffle files and broadcasts of these exchanges. */
   releaseExchanges(ids: readonly number[]): Promise<void>;

@@ -15,7 +15,7 @@ import { TaskContext, type ThreadResources } from "../task/task-context.js";
 import { loadModules } from "../task/user-modules.js";
 import "../user/udf-kernel.js";
 import { ThreadHeap } from "./heap-usage.js";
-import { memoryFailureEvent, type StageProgram, type TaskOutcome } from "./protocol.js";
+import { memoryFailureEvent, type StageProgram, type TaskInput, type TaskOutcome } from "./protocol.js";
 import { runSink } from "./sinks.js";
 import { openStore, type SharedStage, type ThreadSetup, type ThreadTask, type Tidying } from "./thread-protocol.js";
 
@@ -33,12 +33,17 @@ const heap = new ThreadHeap(setup.heapUsage, slot, () => buffers.idleBytes);
 const resources: ThreadResources = { store, buffers, objects: new ObjectHeap(slot, store, heap), folder };
 const stages = new LRUCache<number, LoadedStage>({ max: 4 });
 
-export default async function work(request: ThreadTask | Tidying): Promise<TaskOutcome | BlockUpdate[]> {
+export default async function work(request: ThreadTask | Tidying): Promise<TaskOutcome[] | BlockUpdate[]> {
   if ("removed" in request) return tidy(request);
   const began = performance.now();
   const stage = stages.get(request.stageKey) ?? (await load(request.stage));
   stages.set(request.stageKey, stage);
-  return runTask(request, stage, performance.now() - began);
+  const outcomes: TaskOutcome[] = [];
+  for (const input of request.tasks) {
+    outcomes.push(runTask(request.stageId, input, stage, outcomes.length === 0 ? performance.now() - began : 0));
+    if (outcomes[outcomes.length - 1].error) break;
+  }
+  return outcomes;
 }
 
 function tidy({ removed }: Tidying): BlockUpdate[] {
@@ -60,7 +65,7 @@ async function load({ program: bytes, broadcasts }: SharedStage): Promise<Loaded
   return { program, inputs };
 }
 
-function runTask({ stageId, taskId, split }: ThreadTask, stage: LoadedStage, setupTime: number): TaskOutcome {
+function runTask(stageId: number, { taskId, split }: TaskInput, stage: LoadedStage, setupTime: number): TaskOutcome {
   const task = new TaskContext({ executorId, stageId, taskId }, slot, stage.program.settings, resources);
   const { metrics, operatorMetrics, journal, cachedPartitions, accumulators } = task;
   const began = performance.now();
@@ -81,5 +86,14 @@ function runTask({ stageId, taskId, split }: ThreadTask, stage: LoadedStage, set
   metrics.runTime = performance.now() - began;
   metrics.setupTime = setupTime;
   const { events, blockUpdates } = journal;
-  return { ...result, metrics, operatorMetrics, events, blockUpdates, cachedPartitions, accumulators };
+  return {
+    ...result,
+    metrics,
+    operatorMetrics,
+    events,
+    blockUpdates,
+    cachedPartitions,
+    accumulators,
+    ended: Date.now(),
+  };
 }

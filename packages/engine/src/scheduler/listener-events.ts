@@ -290,6 +290,7 @@ export function taskEnded(
   task: TaskAttempt,
   outcome: { error?: ErrorRecord; metrics: TaskMetrics; operatorMetrics: ReadonlyMap<number, number> },
   totals: ReadonlyMap<number, number>,
+  finished: number,
 ): SparkEvent {
   const accumulables = [...outcome.operatorMetrics].map(([id, update]) => ({
     ID: id,
@@ -306,7 +307,7 @@ export function taskEnded(
     "Stage Attempt ID": task.stage.attempt,
     "Task Type": task.stage.stage.shuffle ? "ShuffleMapTask" : "ResultTask",
     "Task End Reason": endReason(task, outcome.error),
-    "Task Info": taskInfo(task, Date.now(), outcome.error, accumulables),
+    "Task Info": taskInfo(task, finished, outcome.error, accumulables),
     "Task Metrics": taskMetrics(outcome.metrics),
   };
 }

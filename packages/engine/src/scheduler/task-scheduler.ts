@@ -1,11 +1,11 @@
-import { type ErrorRecord, toErrorRecord } from "../common/errors.js";
+import { type ErrorRecord, SparkError, toErrorRecord } from "../common/errors.js";
 import type { EventLog } from "../events/event-log.js";
-import { failedOutcome, type TaskOutcome } from "../executor/protocol.js";
+import { failedOutcome, type TaskInput, type TaskOutcome } from "../executor/protocol.js";
 import { executorLost } from "../memory/executor-loss.js";
 import type { CacheTracker } from "./cache-tracker.js";
 import type { ExecutorHandle, ExecutorPool } from "./executor-pool.js";
 import { blockUpdated, type TaskAttempt, taskEnded, taskStarted } from "./listener-events.js";
-import type { TaskSet } from "./task-set.js";
+import type { Assignment, TaskSet } from "./task-set.js";
 
 /** Hands tasks to free slots, oldest stage first, and takes in what they report. */
 export class TaskScheduler {
@@ -60,8 +60,18 @@ export class TaskScheduler {
         for (const { executorId, taskId } of set.running.values())
           this.pool.executors.get(executorId)?.api.cancelTask(taskId).catch(ignoreLoss);
       } else {
-        while (this.offerRound(set));
+        this.offer(set);
       }
+    }
+  }
+
+  /** A task that cannot be put together fails its job, and no executor. */
+  private offer(set: TaskSet): void {
+    try {
+      while (this.offerRound(set));
+    } catch (error) {
+      set.failure ??= new SparkError(toErrorRecord(error));
+      this.dispatch();
     }
   }
 
@@ -70,63 +80,73 @@ export class TaskScheduler {
     let launched = false;
     for (const executor of this.pool.executors.values()) {
       for (const slot of executor.freeSlots) {
-        const index = set.take(executor.id, slot);
-        if (index === undefined) continue;
+        const assigned = set.take(executor.id, slot);
+        if (assigned.length === 0) continue;
         launched = true;
-        this.launch(set, index, executor, slot);
+        this.launch(set, assigned, executor, slot);
         break;
       }
     }
     return launched;
   }
 
-  private async launch(set: TaskSet, index: number, executor: ExecutorHandle, slot: number): Promise<void> {
-    const stage = set.attempt;
-    const partition = set.partitions[index];
-    const taskId = this.nextTaskId++;
-    const task: TaskAttempt = {
-      stage,
-      taskId,
-      index,
-      partition,
-      attempt: set.failuresOf(index),
-      executorId: executor.id,
-      launched: Date.now(),
-    };
+  private async launch(
+    set: TaskSet,
+    assigned: readonly Assignment[],
+    executor: ExecutorHandle,
+    slot: number,
+  ): Promise<void> {
+    const inputs = assigned.map(({ split }) => ({ taskId: this.nextTaskId++, split }));
+    const start = (at: number, time: number): TaskAttempt =>
+      this.start(set, assigned[at].index, inputs[at].taskId, executor.id, time);
     executor.freeSlots.delete(slot);
-    set.running.set(taskId, task);
-    if (this.log.enabled) this.log.post(taskStarted(task));
-    const outcome = await this.outcomeOf(set, task, executor, slot).catch((error) =>
-      failedOutcome(toErrorRecord(error)),
-    );
+    let task = start(0, Date.now());
+    const outcomes = await this.outcomesOf(set, inputs, executor, slot);
     executor.freeSlots.add(slot);
-    this.record(set, task, outcome);
-    set.settle(task, outcome, this.maxFailures);
+    for (const [at, outcome] of outcomes.entries()) {
+      if (at > 0) task = start(at, outcomes[at - 1].ended);
+      this.record(set, task, outcome, at + 1 < outcomes.length ? outcome.ended : Date.now());
+      set.settle(task, outcome, this.maxFailures);
+    }
+    for (const { index } of assigned.slice(outcomes.length).reverse()) set.putBack(index);
     // A map output is no use if its executor has died since. The stage's next attempt makes it again.
     if (!this.pool.executors.has(executor.id))
-      stage.stage.shuffle?.forget(({ executorId }) => executorId === executor.id);
+      set.attempt.stage.shuffle?.forget(({ executorId }) => executorId === executor.id);
     this.dispatch();
   }
 
-  /** Rejects only if the task could not be put together. That is the task's failure, and not its executor's. */
-  private async outcomeOf(
+  private start(set: TaskSet, index: number, taskId: number, executorId: string, launched: number): TaskAttempt {
+    const [partition, attempt] = [set.partitions[index], set.failuresOf(index)];
+    const task: TaskAttempt = { stage: set.attempt, taskId, index, partition, attempt, executorId, launched };
+    set.running.set(taskId, task);
+    if (this.log.enabled) this.log.post(taskStarted(task));
+    return task;
+  }
+
+  /** If the executor is lost, that is the first task's failure, and the others count as never started. */
+  private async outcomesOf(
     set: TaskSet,
-    task: TaskAttempt,
+    tasks: readonly TaskInput[],
     executor: ExecutorHandle,
     slot: number,
-  ): Promise<TaskOutcome> {
-    const { stage } = set.attempt;
-    const split = stage.flow.split(task.partition, set.outputs);
+  ): Promise<TaskOutcome[]> {
     this.sendStage(set, executor);
     try {
-      const request = { stageKey: set.definition.key, stageId: stage.id, taskId: task.taskId, slot, split };
-      const outcome = await executor.api.runTask(request);
-      if (outcome.error?.type === "java.lang.OutOfMemoryError") this.fatalErrors.set(executor.id, outcome.error);
-      return outcome;
+      const outcomes = await executor.api.runTasks({
+        stageKey: set.definition.key,
+        stageId: set.attempt.stage.id,
+        slot,
+        tasks,
+      });
+      const error = outcomes.at(-1)?.error;
+      if (error?.type === "java.lang.OutOfMemoryError") this.fatalErrors.set(executor.id, error);
+      return outcomes;
     } catch (error) {
       const lossReason = (error as Error).message;
       this.pool.lose(executor.id, lossReason);
-      return failedOutcome(executorLost(executor.id, lossReason, this.pool.layout, this.fatalErrors.get(executor.id)));
+      return [
+        failedOutcome(executorLost(executor.id, lossReason, this.pool.layout, this.fatalErrors.get(executor.id))),
+      ];
     }
   }
 
@@ -140,7 +160,7 @@ export class TaskScheduler {
     api.defineStage(definition).catch(ignoreLoss);
   }
 
-  private record(set: TaskSet, task: TaskAttempt, outcome: TaskOutcome): void {
+  private record(set: TaskSet, task: TaskAttempt, outcome: TaskOutcome, finished: number): void {
     const { log, caches } = this;
     for (const partition of outcome.cachedPartitions) caches.built(partition);
     for (const update of this.pool.executors.has(task.executorId) ? outcome.blockUpdates : []) {
@@ -151,7 +171,7 @@ export class TaskScheduler {
     if (!log.enabled) return;
     for (const event of outcome.events) log.post(event);
     for (const [id, amount] of outcome.operatorMetrics) set.totals.set(id, (set.totals.get(id) ?? 0) + amount);
-    log.post(taskEnded(task, outcome, set.totals));
+    log.post(taskEnded(task, outcome, set.totals, finished));
   }
 }
 

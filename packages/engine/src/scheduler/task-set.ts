@@ -1,6 +1,9 @@
 import { type ErrorRecord, SparkError } from "../common/errors.js";
 import type { StageDefinition, TaskOutcome } from "../executor/protocol.js";
+import type { PhysicalPlan } from "../plan/physical.js";
+import { nodesOf } from "../plan/tree.js";
 import { countOnce } from "../task/accumulators.js";
+import { isEmpty, type Split } from "../task/split.js";
 import { placeOf } from "./cache-tracker.js";
 import type { StageAttempt, TaskAttempt } from "./listener-events.js";
 import type { MapOutputs } from "./stage.js";
@@ -8,6 +11,21 @@ import type { MapOutputs } from "./stage.js";
 /** Failures of the machinery, which Spark wraps in an account of the attempts. A fault in the data is thrown as it is. */
 const WRAPPED =
   /^(EXECUTOR_LOST|SCRATCH_WRITE_FAILED|DAMAGED_TEMPORARY_FILE|IO_ERROR|INTERNAL_ERROR|USER_CODE_FAILED)$/;
+
+const MOST_EMPTY_TASKS_TOGETHER = 32;
+
+export interface Assignment {
+  /** The task's place in its set. */
+  readonly index: number;
+  readonly split: Split;
+}
+
+/** An RDD's functions may take any time, even over an empty partition. */
+function runsRdd(plan: PhysicalPlan): boolean {
+  return nodesOf(plan).some(
+    (node) => node.kind === "ExistingRDD" || (node.kind === "InMemoryTableScan" && runsRdd(node.cached)),
+  );
+}
 
 /** The tasks of one attempt at a stage: which are waiting, for which executor, and how often each has failed. */
 export class TaskSet {
@@ -23,6 +41,8 @@ export class TaskSet {
   /** By place, the indexes of the tasks whose cached block is there, last first. Under undefined, the others. */
   private readonly waiting = new Map<string | undefined, number[]>();
   private readonly failures = new Map<number, ErrorRecord[]>();
+  private readonly locate: (partition: number) => string | undefined;
+  private readonly mostTogether: number;
   private left: number;
 
   constructor(
@@ -37,20 +57,37 @@ export class TaskSet {
     this.outputs = outputs;
     this.partitions = partitions;
     this.left = partitions.length;
-    for (let index = partitions.length - 1; index >= 0; index--) this.enqueue(index, locate(partitions[index]));
+    this.locate = locate;
+    this.mostTogether = runsRdd(attempt.stage.flow.plan) ? 1 : MOST_EMPTY_TASKS_TOGETHER;
+    for (let index = partitions.length - 1; index >= 0; index--) this.putBack(index);
   }
 
   get isOver(): boolean {
     return this.running.size === 0 && (this.left === 0 || this.failure !== undefined);
   }
 
-  /** The next task for this thread. One whose block is elsewhere waits for that place, which spares a recomputation. */
-  take(executorId: string, slot: number): number | undefined {
-    if (this.failure) return undefined;
-    const { waiting } = this;
-    return (
-      waiting.get(placeOf(executorId, slot))?.pop() ?? waiting.get(executorId)?.pop() ?? waiting.get(undefined)?.pop()
-    );
+  /**
+   * The next task for this thread. One whose block is elsewhere waits for that place, which spares a recomputation.
+   * An empty task costs less than the messages that start it, so the empty ones that come next go along with it.
+   */
+  take(executorId: string, slot: number): Assignment[] {
+    const places = [placeOf(executorId, slot), executorId, undefined];
+    const queue = places.map((place) => this.waiting.get(place)).find((indexes) => indexes?.length);
+    const taken: Assignment[] = [];
+    while (!this.failure && queue?.length && taken.length < this.mostTogether) {
+      const index = queue[queue.length - 1];
+      const split = this.attempt.stage.flow.split(this.partitions[index], this.outputs);
+      if (taken.length > 0 && !isEmpty(split)) break;
+      taken.push({ index, split });
+      queue.pop();
+      if (!isEmpty(split)) break;
+    }
+    return taken;
+  }
+
+  /** Takes back a task that was never started. */
+  putBack(index: number): void {
+    this.enqueue(index, this.locate(this.partitions[index]));
   }
 
   failuresOf(index: number): number {

@@ -16,3 +16,8 @@ export interface Split {
   /** Stretches of map outputs, as triples: the map's number, where the stretch starts, and its length. */
   readonly segments?: readonly number[];
 }
+
+/** Whether it reads only shuffle partitions, and those are empty. */
+export function isEmpty({ inputs, segments }: Split): boolean {
+  return inputs ? inputs.every(isEmpty) : segments?.length === 0;
+}
