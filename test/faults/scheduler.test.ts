@@ -80,7 +80,7 @@ test("lost map outputs are made again, and the scratch folder is private", async
 
 test("empty tasks that travel together are each logged once, and in turn", async () => {
   const spark = await start({ "spark.sql.adaptive.enabled": false, "spark.sql.shuffle.partitions": 150 });
-  expect((await spark.range(0, 90, 1, 1).selectExpr("id % 3 AS k").groupBy("k").count().collect()).length).toBe(3);
+  expect((await spark.range(0, 90, 1, 2).selectExpr("id % 3 AS k").groupBy("k").count().collect()).length).toBe(3);
   const events = await eventsOf(spark);
   const [starts, ends] = ["TaskStart", "TaskEnd"].map((name) =>
     events(name).flatMap((event) => (event["Stage ID"] === 1 ? [event["Task Info"]] : [])),

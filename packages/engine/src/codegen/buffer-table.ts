@@ -54,7 +54,7 @@ export class BufferTable {
 
   /** One field of the chosen groups. It is valid until that field is read again. */
   read(field: number, picks: Int32Array, count: number): Vector {
-    return this.picked[field].gather(this.fields[field], this.placesOf(picks, count), count);
+    return this.picked[field].gather(this.fields[field], this.placesOf(picks, count), count, false);
   }
 
   /** The picks, which ascend, become groups 0 to `count` - 1. The rest go, with their bytes. */

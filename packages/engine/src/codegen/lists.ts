@@ -46,7 +46,7 @@ export class Lists {
     this.picks = withRoom(this.picks, count);
     const { picks, previous } = this;
     for (let at = count - 1, value = this.last[group]; at >= 0; at--, value = previous[value]) picks[at] = value;
-    return into.gather(this.values, picks, count);
+    return into.gather(this.values, picks, count, false);
   }
 
   protected link(groups: Int32Array, count: number): void {

@@ -1,7 +1,7 @@
 import { KiB } from "../common/units.js";
 import type { Rows } from "./rows.js";
 import type { DataType } from "./types.js";
-import { Vector } from "./vector.js";
+import { hasGaps, Vector } from "./vector.js";
 
 /** Producers end a batch at about this many rows or bytes, so that it stays in the processor's cache. */
 export const BATCH_ROWS = 2048;
@@ -55,10 +55,12 @@ export class RowPicker {
 
   /** A pick of -1 gives a row of nulls. */
   pick(batch: Batch, picks: Int32Array, count: number): Batch {
+    let gaps: boolean | undefined;
     return lazyBatch(count, (ordinal) => {
       const source = batch.column(ordinal);
+      gaps ??= hasGaps(picks, count);
       this.vectors[ordinal] ??= new Vector(source.type);
-      return this.vectors[ordinal].gather(source, picks, count);
+      return this.vectors[ordinal].gather(source, picks, count, gaps);
     });
   }
 

@@ -173,7 +173,7 @@ export class Slice {
   }
 
   point(bytes: Bytes, start: number, length: number): this {
-    this.bytes = bytes;
+    if (this.bytes !== bytes) this.bytes = bytes; // Storing an object calls the collector's barrier. A test does not.
     this.start = start;
     this.length = length;
     return this;

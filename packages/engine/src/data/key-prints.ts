@@ -98,16 +98,19 @@ function packCodes(
   prints: Int32Array,
 ): number {
   const word = offset >> 5;
-  const nextWord = Math.min(word + 1, PRINT_WORDS - 1);
-  let misfits = 0;
-  for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
-    const excess = codes[row] >>> bits;
-    prints[at + word] |= codes[row] << offset;
-    prints[at + nextWord] |= (codes[row] >>> 1) >>> ~offset;
-    prints[at + 2] |= (excess | (0 - excess)) & MISFIT;
-    misfits |= excess;
+  let all = 0;
+  for (let row = from, at = PRINT_WORDS * from + word; row < to; row++, at += PRINT_WORDS) {
+    prints[at] |= codes[row] << offset;
+    all |= codes[row];
   }
-  return misfits;
+  if ((offset & 31) > Math.clz32(all) && word + 1 < PRINT_WORDS) {
+    for (let row = from, at = PRINT_WORDS * from + word + 1; row < to; row++, at += PRINT_WORDS)
+      prints[at] |= (codes[row] >>> 1) >>> ~offset;
+  }
+  if (all >>> bits === 0) return 0;
+  for (let row = from, at = PRINT_WORDS * from + 2; row < to; row++, at += PRINT_WORDS)
+    prints[at] |= (codes[row] | (0 - (codes[row] >>> bits))) & MISFIT;
+  return 1;
 }
 
 /** For each length, the bits of a print's three words that such a string fills. */

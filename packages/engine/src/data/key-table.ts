@@ -128,7 +128,8 @@ export class KeyTable implements KeyIndex {
   private grow(): void {
     const words = (this.buckets.length < LARGE_TABLE_WORDS ? 4 : 2) * this.buckets.length;
     const pooled = words > LARGE_TABLE_WORDS ? this.pool?.take(4 * words) : undefined;
-    const buckets = pooled ? pooled.words.subarray(0, words).fill(0) : new Int32Array(words);
+    // Fresh memory is zeroed too. A page that is read before it is written costs two faults.
+    const buckets = (pooled?.words.subarray(0, words) ?? new Int32Array(words)).fill(0);
     rehash(this.buckets, buckets);
     this.release();
     this.buckets = buckets;

@@ -102,7 +102,7 @@ export class Vector {
   setSlice(index: number, from: Bytes, start: number, length: number): void {
     this.words[2 * index] = length;
     this.words[2 * index + 1] = this.own.append(from, start, length);
-    this.bytes = this.own.bytes;
+    if (this.bytes !== this.own.bytes) this.bytes = this.own.bytes;
   }
 
   /** Gives the value `length` of the vector's own bytes to fill in, and returns where in `bytes` they start. */
@@ -110,7 +110,7 @@ export class Vector {
     const start = this.own.reserve(length);
     this.words[2 * index] = length;
     this.words[2 * index + 1] = start;
-    this.bytes = this.own.bytes;
+    if (this.bytes !== this.own.bytes) this.bytes = this.own.bytes;
     return start;
   }
 
@@ -187,12 +187,15 @@ export class Vector {
     }
   }
 
-  /** Becomes the chosen values of `source`, borrowing its bytes. A pick of -1 gives a null. */
-  gather(source: Vector, picks: Int32Array, count: number): this {
+  /** Becomes the chosen values of `source`, borrowing its bytes. A pick of -1 is a gap, and gives a null. */
+  gather(source: Vector, picks: Int32Array, count: number, mayHaveGaps = hasGaps(picks, count)): this {
     this.reset(count);
     this.bytes = source.bytes;
-    if (gatherSlots(source.doubles, picks, count, this.doubles)) this.setNullsAt(picks, count);
-    if (source.hasNulls) this.hasNulls = gatherFlags(source.nulls, picks, count, this.nulls) || this.hasNulls;
+    if (mayHaveGaps) this.hasNulls = gatherWithGaps(source, picks, count, this);
+    else {
+      gatherSlots(source.doubles, picks, count, this.doubles);
+      this.hasNulls = source.hasNulls && gatherFlags(source.nulls, picks, count, this.nulls);
+    }
     return this;
   }
 
@@ -208,31 +211,38 @@ export class Vector {
     }
     touched[0] = loaded;
   }
-
-  private setNullsAt(picks: Int32Array, count: number): void {
-    for (let row = 0; row < count; row++) if (picks[row] < 0) this.setNull(row);
-  }
 }
 
-/** Returns whether it passed over a negative pick. */
-function gatherSlots(from: Float64Array, picks: Int32Array, count: number, to: Float64Array): boolean {
-  let hasPassed = false;
-  for (let row = 0; row < count; row++) {
-    const pick = picks[row];
-    if (pick >= 0) to[row] = from[pick];
-    else hasPassed = true;
-  }
-  return hasPassed;
+export function hasGaps(picks: Int32Array, count: number): boolean {
+  let signs = 0;
+  for (let row = 0; row < count; row++) signs |= picks[row];
+  return signs < 0;
+}
+
+function gatherSlots(from: Float64Array, picks: Int32Array, count: number, to: Float64Array): void {
+  for (let row = 0; row < count; row++) to[row] = from[picks[row]];
 }
 
 /** Returns whether any is set. It does not branch on the flags, which come in no pattern. */
 function gatherFlags(from: Uint8Array, picks: Int32Array, count: number, to: Uint8Array): boolean {
   let any = 0;
   for (let row = 0; row < count; row++) {
-    if (picks[row] >= 0) {
-      to[row] = from[picks[row]];
-      any |= to[row];
-    }
+    const flag = from[picks[row]];
+    to[row] = flag;
+    any |= flag;
+  }
+  return any !== 0;
+}
+
+/** Returns whether any value is null. */
+function gatherWithGaps({ doubles, nulls }: Vector, picks: Int32Array, count: number, into: Vector): boolean {
+  const { doubles: slots, nulls: flags } = into;
+  let any = 0;
+  for (let row = 0; row < count; row++) {
+    const pick = picks[row];
+    slots[row] = pick < 0 ? 0 : doubles[pick];
+    flags[row] = pick < 0 ? 1 : nulls[pick];
+    any |= flags[row];
   }
   return any !== 0;
 }

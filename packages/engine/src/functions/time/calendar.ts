@@ -29,22 +29,27 @@ function daysSinceMarch(month: number): number {
   return (979 * month + 15) >> 5;
 }
 
-/** It does not branch on the month, which comes in no pattern. */
+/** The calendar repeats with each era. For each day of one that has been met: its year in the era, month and day. */
+const datesInEra = new Int32Array(ERA_DAYS);
+
 export function civilOf(days: number): CivilDate {
   const era = Math.floor((days + EPOCH_DAY_OF_ERAS) / ERA_DAYS);
+  const dayOfEra = (days + EPOCH_DAY_OF_ERAS - era * ERA_DAYS) | 0;
+  const date = datesInEra[dayOfEra] || learnDate(dayOfEra);
+  return { year: (era * 400 + (date >> 9)) | 0, month: (date >> 5) & 15, day: date & 31 };
+}
+
+function learnDate(dayOfEra: number): number {
   // In quarter days, every century is as long as an era is in days, and every year is 1,461 long.
-  const inEra = ((days + EPOCH_DAY_OF_ERAS - era * ERA_DAYS) << 2) | 3;
-  const century = (inEra / ERA_DAYS) | 0;
-  const inCentury = (inEra - century * ERA_DAYS) | 3;
-  const yearOfCentury = (inCentury / 1461) | 0;
-  const dayOfYear = (inCentury - yearOfCentury * 1461) >> 2;
+  const inEra = (dayOfEra << 2) | 3;
+  const century = Math.floor(inEra / ERA_DAYS);
+  const inCentury = (inEra % ERA_DAYS) | 3;
+  const dayOfYear = (inCentury % 1461) >> 2;
   const sinceMarch = (535 * dayOfYear + 333) >> 14;
-  const isNextYear = (9 - sinceMarch) >>> 31;
-  return {
-    year: (era * 400 + century * 100 + yearOfCentury + isNextYear) | 0,
-    month: sinceMarch + 3 - 12 * isNextYear,
-    day: dayOfYear - daysSinceMarch(sinceMarch) + 1,
-  };
+  const year = century * 100 + Math.floor(inCentury / 1461) + Number(sinceMarch > 9);
+  datesInEra[dayOfEra] =
+    (year << 9) | ((((sinceMarch + 2) % 12) + 1) << 5) | (dayOfYear - daysSinceMarch(sinceMarch) + 1);
+  return datesInEra[dayOfEra];
 }
 
 export function monthLength(year: number, month: number): number {

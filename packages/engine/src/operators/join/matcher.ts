@@ -11,10 +11,12 @@ export const NO_ROW = -1;
 /** In place of the links, if no two rows have the same key. */
 export const ONLY_ONE = new Int32Array(0);
 
+const FEW_ROWS = 64;
+
 /** Rows of the side that is held in memory. */
 export interface BuildRows {
   readonly rows: Batch;
-  /** Each row's next with the same key, or NO_ROW. Without it, every row leads to the one after. */
+  /** Each row's next with the same key, or NO_ROW. Without it, every row is a candidate for every streamed row. */
   readonly next?: Int32Array;
   /** Flags the rows that found a partner, when the join type needs to know. */
   readonly matched?: Uint8Array;
@@ -129,6 +131,7 @@ export class JoinMatcher {
     if (next === ONLY_ONE) return this.listFirsts(to);
     const { first, streamPicks, buildPicks, streamMatched, needsOneMatch } = this;
     const skipsMatched = this.givesVerdicts && this.tracksStreamRows;
+    if (!next && !skipsMatched && rows.count <= FEW_ROWS && this.candidate === 0) return this.listGrid(to, rows.count);
     const last = rows.count - 1;
     let { row, candidate } = this;
     let count = 0;
@@ -144,6 +147,20 @@ export class JoinMatcher {
     }
     this.row = row;
     this.candidate = candidate;
+    return count;
+  }
+
+  /** Pairs streamed rows with each of a few build rows. */
+  private listGrid(to: number, builds: number): number {
+    const { streamPicks, buildPicks, row } = this;
+    this.row = Math.min(to, row + ((BATCH_ROWS / builds) | 0));
+    const count = (this.row - row) * builds;
+    for (let build = 0; build < builds; build++) {
+      for (let at = build, streamed = row; at < count; at += builds) {
+        streamPicks[at] = streamed++;
+        buildPicks[at] = build;
+      }
+    }
     return count;
   }
 
