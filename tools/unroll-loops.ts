@@ -8,10 +8,12 @@ import { type ESTree, Visitor } from "rolldown/utils";
 
 const TURNS = 4;
 const MAX_BODY_CHARACTERS = 420;
+/** How the source ends a loop over rows. A loop within one value stays small, so that its function can be inlined. */
+const OVER_ROWS = /^row |< (count|to)\b/;
 /** Calls that V8 compiles to instructions. Any other would cost more than the check, or use up the room for inlining. */
 const INTRINSIC = /^(Math\.\w+|Number|\w+\.[gs]et(Int|Uint|Float)\d+)$/;
 
-/** The innermost `for` loops that only index and calculate, in the order of the text. */
+/** The innermost loops over rows that only index and calculate, in the order of the text. */
 function shortLoops(program: ESTree.Program, code: string): ESTree.ForStatement[] {
   const loops: ESTree.ForStatement[] = [];
   let lastObstacle = -1;
@@ -30,7 +32,8 @@ function shortLoops(program: ESTree.Program, code: string): ESTree.ForStatement[
     "ForStatement:exit"(loop) {
       const { test, update, body } = loop;
       const isShort = body.end - body.start <= MAX_BODY_CHARACTERS;
-      if (test && update && lastObstacle < test.start && isShort) loops.push(loop);
+      if (test && update && isShort && lastObstacle < test.start && OVER_ROWS.test(code.slice(test.start, test.end)))
+        loops.push(loop);
       obstacle(loop);
     },
   }).visit(program);

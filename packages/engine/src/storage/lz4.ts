@@ -138,6 +138,10 @@ function copyAhead(from: number, to: number, length: number): void {
   } while (done < length);
 }
 
+function copyFarAhead(from: number, distance: number, to: number): void {
+  for (let at = from; at < to; at = (at + 8) | 0) view.setFloat64((at + distance) | 0, view.getFloat64(at, true), true);
+}
+
 /** Returns where the packed block ends. */
 function unpackBlock(length: number): number {
   for (let input = PACKED, at = 0; ; ) {
@@ -164,8 +168,8 @@ function unpackBlock(length: number): number {
 /** A match may overlap its own output, and so repeat a pattern. */
 function copyMatch(at: number, distance: number, length: number): void {
   const from = (at - distance) | 0;
-  if (length > 64 && distance >= length) {
-    u8.copyWithin(at, from, from + length);
+  if (length > 32 && distance >= 8) {
+    copyFarAhead(from, distance, (from + length) | 0);
   } else if (distance >= 8) {
     // Most matches end within 16 bytes, and a loop's last turn is hard to predict.
     view.setFloat64(at, view.getFloat64(from, true), true);
