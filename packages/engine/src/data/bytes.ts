@@ -59,7 +59,7 @@ export function copyBytes(from: Bytes, start: number, to: Bytes, at: number, len
   const source = from.view;
   const target = to.view;
   if (length < 8) {
-    for (let done = 0; done < length; done++) target.setUint8(at + done, source.getUint8(start + done));
+    copyFew(source, start, target, at, length);
   } else if (length < 32) {
     const last = length - 8;
     for (let done = 0; done < last; done += 8)
@@ -70,6 +70,15 @@ export function copyBytes(from: Bytes, start: number, to: Bytes, at: number, len
   } else {
     to.u8.set(from.subarray(start, length), at);
   }
+}
+
+function copyFew(source: DataView, start: number, target: DataView, at: number, length: number): void {
+  if (length < 4) {
+    for (let done = 0; done < length; done++) target.setUint8(at + done, source.getUint8(start + done));
+    return;
+  }
+  target.setInt32(at, source.getInt32(start, true), true);
+  target.setInt32(at + length - 4, source.getInt32(start + length - 4, true), true);
 }
 
 function copyByThirtyTwo(source: DataView, start: number, target: DataView, at: number, length: number): void {

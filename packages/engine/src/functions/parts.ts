@@ -58,7 +58,7 @@ export class Elements extends Values {
   /** Pushes a part of `text` without copying it. All the elements must come from that one text. */
   pushPart(text: Slice, from: number, to: number): void {
     const { words } = this.vector.grow(this.count + 1);
-    this.vector.bytes = text.bytes;
+    if (this.vector.bytes !== text.bytes) this.vector.bytes = text.bytes;
     words[2 * this.count] = to - from;
     words[2 * this.count++ + 1] = text.start + from;
   }

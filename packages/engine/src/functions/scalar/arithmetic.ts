@@ -135,9 +135,11 @@ function inlineOperator(
   if (divides(operator)) {
     if (left !== right) return undefined;
     const rest = `${a} - Math.trunc(${a} / ${b}) * ${b}`;
-    const positive = `${rest} + (${rest} < 0 ? ${b} : 0)`;
+    // Not a branch: the signs of hashes come in no pattern.
+    const positive = `${rest} + (${b} & ((${rest}) >> 31))`;
     const result = operator === "div" ? `Math.trunc(${a} / ${b}) + 0` : operator === "%" ? rest : positive;
-    return `${numbers} && ${b} > 0 ? ${result} : ${otherwise}`;
+    const fits = operator === "pmod" ? ` && ${b} <= 0x7fffffff` : "";
+    return `${numbers} && ${b} > 0${fits} ? ${result} : ${otherwise}`;
   }
   const limit = type.kind === "int" ? 2 ** 31 - 1 : largestSafe(asDecimal(type).precision);
   if (operator === "*") return `${numbers} && Math.abs(${a} * ${b}) <= ${limit} ? ${a} * ${b} + 0 : ${otherwise}`;

@@ -1,6 +1,8 @@
 /** Searching and counting in UTF-8 bytes. Offsets are in bytes from the start of the slice. */
 import { equalBytes, type Slice } from "../../data/bytes.js";
 
+const HIGH_BITS = 0x80808080 | 0;
+
 export function isContinuation(byte: number): boolean {
   return (byte & 0xc0) === 0x80;
 }
@@ -12,13 +14,15 @@ export function firstMarkedByte(marks: number): number {
 
 /** The offset of the first byte from `from` on that is not ASCII, or `limit`. */
 export function skipAscii({ bytes: { view }, start }: Slice, from: number, limit: number): number {
-  let at = from;
-  const wordAt = (offset: number): number => view.getInt32(start + offset, true);
-  while (at + 16 <= limit && ((wordAt(at) | wordAt(at + 4) | wordAt(at + 8) | wordAt(at + 12)) & 0x80808080) === 0)
-    at += 16;
-  while (at + 4 <= limit && (wordAt(at) & 0x80808080) === 0) at += 4;
-  while (at < limit && view.getInt8(start + at) >= 0) at++;
-  return at;
+  const end = start + limit;
+  let at = start + from;
+  while (at + 8 <= end && ((view.getInt32(at, true) | view.getInt32(at + 4, true)) & HIGH_BITS) === 0) at += 8;
+  // What is left of a text of four bytes or more lies in two words, which may overlap.
+  if (end - at < 8 && limit >= 4) {
+    if (((view.getInt32(Math.min(at, end - 4), true) | view.getInt32(end - 4, true)) & HIGH_BITS) === 0) return limit;
+  }
+  while (at < end && view.getInt8(at) >= 0) at++;
+  return at - start;
 }
 
 /** The characters that start before the offset `to`. */
@@ -58,7 +62,7 @@ export function find(text: Slice, part: Slice, from = 0): number {
 
 /** Marks the first zero byte of a word, and perhaps later bytes. */
 function zeroBytes(word: number): number {
-  return (word - 0x01010101) & ~word & 0x80808080;
+  return (word - 0x01010101) & ~word & HIGH_BITS;
 }
 
 /** A word may run past the text, but not past its buffer. */
