@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { tableFromArrays } from "apache-arrow";
+import fc from "fast-check";
 import { Decimal, SparkSession } from "spillway";
 import * as functions from "spillway/functions";
 import { afterAll, expect, test } from "vitest";
@@ -117,4 +118,26 @@ test("every wrapper names a function of the table", () => {
     }
   });
   expect(unknown.map(([name]) => name)).toEqual([]);
+});
+
+test("collect gives back any mixture of text, longs and nulls, as objects and as arrays", async () => {
+  const orNull = (values) => fc.option(values, { freq: 4 });
+  const longs = fc.oneof(
+    fc.bigInt(-2n, 1030n),
+    fc.bigInt(2n ** 32n, 2n ** 32n + 9n),
+    fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n),
+  );
+  const row = fc.tuple(
+    orNull(fc.string()),
+    orNull(fc.string({ unit: "grapheme" })),
+    orNull(longs),
+    orNull(fc.double()),
+  );
+  const names = ["__proto__", "text", "whole", "0"];
+  const roundTrip = fc.asyncProperty(fc.array(row, { minLength: 1, maxLength: 40 }), async (rows) => {
+    const frame = spark.createDataFrame(rows, "`__proto__` string, text string, whole bigint, `0` double");
+    expect(await frame.collectArrays()).toEqual(rows);
+    expect((await frame.collect()).map((object) => names.map((name) => object[name]))).toEqual(rows);
+  });
+  await fc.assert(roundTrip, { seed: 5, numRuns: 40 });
 });

@@ -52,7 +52,7 @@ function equalityKernel({ args: [{ type }] }: Call): Kernel {
 function equality(call: Call, [a, b]: readonly string[], kernel: () => string): string {
   const form = formOf(call.args[0].type);
   if (form === "slice") return `${kernel()}(${a}, ${b})`;
-  return form === "double" ? `(${a} === ${b} || (${a} !== ${a} && ${b} !== ${b}))` : `${a} === ${b}`;
+  return form === "double" ? `(${a} !== ${a} ? ${b} !== ${b} : ${a} === ${b})` : `${a} === ${b}`;
 }
 
 function ordering(operator: "<" | "<=" | ">" | ">="): ScalarDefinition {
@@ -65,9 +65,11 @@ function ordering(operator: "<" | "<=" | ">" | ">="): ScalarDefinition {
       const form = formOf(call.args[0].type);
       if (form === "slice") return `${kernel()}(${a}, ${b}) ${operator} 0`;
       if (form !== "double") return `${a} ${operator} ${b}`;
-      // NaN is above every number and equal to itself.
+      // NaN is above every number and equal to itself. Its test goes first, as the only branch, and an easy one to predict.
       const [low, high] = operator[0] === "<" ? [a, b] : [b, a];
-      return `${a} ${operator} ${b} || (${high} !== ${high}${operator.length === 1 ? ` && ${low} === ${low}` : ""})`;
+      return operator.length === 1
+        ? `${low} === ${low} && !(${low} >= ${high})`
+        : `${high} !== ${high} || ${low} <= ${high}`;
     },
   };
 }
