@@ -34,7 +34,10 @@ test("results and accumulators are right after a retry, a spill and the loss of 
   const events = await eventsOf(spark);
   const ends = events("TaskEnd").map((end) => `${end["Task Type"]} ${end["Task End Reason"].Reason}`);
   expect(ends).toEqual(expect.arrayContaining(["ShuffleMapTask ExceptionFailure", "ResultTask ExecutorLostFailure"]));
-  expect(ends.filter((end) => end === "ShuffleMapTask Success").length).toBeGreaterThan(6);
+  // Every map of the killed executor is run again. How many it had depends on the scheduling.
+  const maps = events("TaskEnd").filter((_, at) => ends[at] === "ShuffleMapTask Success");
+  const [{ "Executor ID": killed }] = events("ExecutorRemoved");
+  expect(maps.length).toBe(6 + maps.filter((end) => end["Task Info"]["Executor ID"] === killed).length);
   expect(events("Spill").length).toBeGreaterThan(0);
 });
 

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { deserialize, serialize } from "node:v8";
 import { KRYO, type Settings } from "../config/settings.js";
 import type { Bytes } from "../data/bytes.js";
-import { encodeFrame, FrameReader, type FrameSource, memorySource } from "../storage/block-format.js";
+import { encodeFrame, expectFrame, FrameReader, type FrameSource, memorySource } from "../storage/block-format.js";
 import { Survey, spell, unspell } from "./portable.js";
 import { END, flatten, fromIterable, type Source } from "./source.js";
 
@@ -56,7 +56,8 @@ export class ChunkBuilder {
 
   /** Serializes what was added, and starts again. */
   take(): Uint8Array {
-    const { needsSpelling } = this.survey;
+    const { needsSpelling, bytes } = this.survey;
+    expectFrame(bytes);
     const values = needsSpelling ? this.values.map((value) => spell(value)) : this.values;
     values.push(needsSpelling);
     this.values = [];

@@ -95,6 +95,8 @@ export class ExecutorPool {
       this.stopping.delete(stopped);
     });
     this.stopping.add(stopped);
+    // Its files go before it has exited too, or a quick retry would read what on Spark is a failed fetch.
+    if (!this.shape.local) removeFolder(executor.folder);
     this.listener.onLost(id);
     if (this.shape.local || (!executor.hasStarted && ++this.lossesInARow >= MAX_LOSSES_IN_A_ROW)) this.giveUp(reason);
     else this.replace();

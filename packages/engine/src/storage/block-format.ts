@@ -25,12 +25,17 @@ const packed = new ByteSink();
 /** The raw size of the largest frame that this thread has made or read since the figure was reset. */
 export const largestFrame = { bytes: 0 };
 
+/** Call it before taking the room for a frame, since the thread's memory can be measured at any moment. */
+export function expectFrame(rawBytes: number): void {
+  largestFrame.bytes = Math.max(largestFrame.bytes, rawBytes);
+}
+
 export function encodeFrame(
   raw: Uint8Array,
   compress: boolean,
   allocate: (length: number) => Buffer = Buffer.allocUnsafe,
 ): Buffer {
-  largestFrame.bytes = Math.max(largestFrame.bytes, raw.length);
+  expectFrame(raw.length);
   packed.size = 0;
   if (compress) lz4.compress(raw, packed);
   const compressed = compress && packed.size < raw.length;
@@ -116,7 +121,7 @@ export class FrameReader {
       const storedLength = view.getUint32(at + STORED_LENGTH_AT, true);
       const expected = view.getUint32(at + CHECKSUM_AT, true);
       const rawLength = view.getUint32(at + RAW_LENGTH_AT, true);
-      largestFrame.bytes = Math.max(largestFrame.bytes, rawLength);
+      expectFrame(rawLength);
       if (loadParts && source.inMemory && !compressed && storedLength > 0)
         return this.readParts(storedLength, loadParts);
       at = this.fill(HEADER_BYTES + storedLength);
