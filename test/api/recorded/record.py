@@ -1,4 +1,4 @@
-"""Records what Spark shows for each call of ../recorded.test.ts: spark-submit --master 'local[2]' record.py"""
+"""Records what Spark shows for each call of ../recorded-calls.ts: spark-submit --master 'local[2]' record.py"""
 import json
 from pathlib import Path
 
