@@ -100,9 +100,12 @@ test("the estimate of cached objects is within 30% of what the heap grows by", a
     join(folder, "heap.mjs"),
     `import v8 from "node:v8"; import vm from "node:vm";
     v8.setFlagsFromString("--expose-gc");
+    v8.setFlagsFromString("--allow-natives-syntax");
     globalThis.shared = Array.from({ length: 100 }, (_, n) => ({ n }));
     const collect = vm.runInNewContext("gc");
-    export function heapUsed() { collect(); collect(); return v8.getHeapStatistics().used_heap_size; }`,
+    // A closure that waits for the background compiler keeps the dataset before this one alive.
+    const finishCompiling = new Function("%FinalizeOptimization()");
+    export function heapUsed() { finishCompiling(); collect(); collect(); return v8.getHeapStatistics().used_heap_size; }`,
   );
   const { heapUsed } = await sc.addModule(join(folder, "heap.mjs"));
   const measure = () => sc.range(0, 1, 1, 1).map(heapUsed).first();

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { udf } from "spillway/functions";
 import { diagnose, readRun, runApplication } from "spillway/lab";
 import { expect, test } from "vitest";
@@ -63,6 +64,16 @@ test("one task may use the whole heap, garbage does not count, and two tasks sha
   await expect(sc.range(1).count()).rejects.toThrow("exited with code 52");
   const events = await eventsOf(spark);
   expect(events("TaskEnd").reduce((ms, end) => ms + end["Task Metrics"]["JVM GC Time"], 0)).toBeGreaterThan(0);
+});
+
+test("an unpersisted cache does not count, however far behind V8's compiler is", async () => {
+  const sc = (await start({ "spark.master": "local[1]", ...SMALL, ...region(450 * 2 ** 20) })).sparkContext;
+  setFlagsFromString("--allow-natives-syntax");
+  await sc.range(0, 1, 1, 1).foreach(() => new Function("%DisableOptimizationFinalization()")());
+  const cached = sc.range(0, 1_000_000, 1, 1).map(() => new Array(16).fill(0.5));
+  expect(await cached.cache().count()).toBe(1_000_000);
+  await cached.unpersist();
+  expect(await hold(sc, 1, 36)).toBe(36);
 });
 
 test("one key's values must fit, and the buffers in which they spill are not overhead", async () => {

@@ -1,6 +1,7 @@
 /** What each thread's heap really holds, in cells that the executor and its threads share. */
 import { GCProfiler, getHeapStatistics } from "node:v8";
 import { collectGarbage } from "../common/collect-garbage.js";
+import { intrinsic } from "../common/intrinsic.js";
 import { MiB, sum } from "../common/units.js";
 import { largestFrame } from "../storage/block-format.js";
 import type { HeapReporter } from "../storage/object-heap.js";
@@ -29,6 +30,9 @@ export const PROBE = "spillwayMeasureHeap";
 const FEW_BUFFERS = 4 * MiB;
 /** Spark streams a record to and from a file. Here it passes through buffers, which together are at most this many times its size. */
 const COPIES_OF_A_FRAME = 5;
+
+/** Waits for V8's background compiler. Until it is done with a closure, all that the closure reaches survives a collection. */
+const finishCompiling = intrinsic<void, void>("FinalizeOptimization", "");
 
 export function allocateHeapUsage(threads: number): HeapUsage {
   const cells = (): Float64Array => new Float64Array(new SharedArrayBuffer(8 * threads));
@@ -90,6 +94,7 @@ export class ThreadHeap implements HeapReporter {
   private measure(collects: boolean): void {
     const { usage, thread, baseline } = this;
     if (collects && (this.hasNewGarbage || usage.state[thread] === IN_USER_CODE)) {
+      finishCompiling();
       collectGarbage();
       // Dead buffers are freed in the background, and only the start of the next collection waits for that.
       if (this.read().native - baseline.native > FEW_BUFFERS) collectGarbage();

@@ -1,18 +1,6 @@
 /** Two choices that V8 hides from JavaScript, and that each change a value's size threefold. Its intrinsics show them. */
-import { setFlagsFromString } from "node:v8";
+import { intrinsic } from "../common/intrinsic.js";
 import { isPlainObject } from "./portable.js";
-
-/** The flag is set on first use, because a changed flag makes V8 throw away Node's own compiled code. */
-function intrinsic<Argument, Result>(name: string): (argument: Argument) => Result {
-  let call: ((argument: Argument) => Result) | undefined;
-  return (argument) => {
-    if (!call) {
-      setFlagsFromString("--allow-natives-syntax");
-      call = new Function("argument", `return %${name}(argument)`) as (argument: Argument) => Result;
-    }
-    return call(argument);
-  };
-}
 
 /** Whether an array's numbers are in it, at 8 bytes each, or in boxes of their own. It depends on how it was made. */
 export const holdsUnboxed = intrinsic<unknown[], boolean>("HasDoubleElements");
