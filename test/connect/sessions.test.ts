@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readRun } from "#lab/log/reader.js";
-import { writeLog } from "../lab/helpers.js";
+import { spillway, start, writeLog } from "../lab/helpers.js";
 
 const [A, B, C] = ["a", "b", "c"].map((digit) => "00000000-0000-0000-0000-00000000000".concat(digit));
 const connect = (kind, sessionId, eventTime, more = {}) => ({
@@ -32,4 +32,17 @@ test("a session of a Connect server's log has its own jobs and time, whatever ra
   expect([A, "good", "bad"].map(stagesOf)).toEqual([[1, 3], [2, 5], [4]]);
   expect(readRun(`${log}#${A}`)).toMatchObject({ name: "bad on Spark", start: 1000, latest: 3000, ended: true });
   expect(() => readRun(`${log}#best`)).toThrow("The newest are: bad, good.");
+});
+
+test("the UI shows the sessions that it is given, and refuses one that the log lacks", async () => {
+  const log = writeLog([...opened(A, 1000, "bad"), ...opened(B, 2000, "good"), ...job(0, A), ...job(1, B)]);
+  const [url] = await start(["ui", `${log}#good`, `${log}#${A}`, "--port", "0"]).sees(/http:\S+/);
+  expect(await (await fetch(`${url}api/runs`)).json()).toMatchObject([
+    { id: B, name: "good on Spark" },
+    { id: A, name: "bad on Spark" },
+  ]);
+  expect(await spillway(["ui", `${log}#best`])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("The newest are: bad, good."),
+  });
 });

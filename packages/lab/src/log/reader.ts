@@ -110,11 +110,19 @@ export function sessionsIn(path: string): ConnectSession[] {
   return [...sessions.values()];
 }
 
-/** `wanted` is a session's id, or an application's name for its newest session. */
-function readSession(path: string, wanted: string): Run {
+/** A run that can be read again as its log grows. */
+export type FollowedRun = Pick<LogReader, "path" | "read">;
+
+/** Follows `LOG#SESSION`, given a session's id or an application's name for its newest. Undefined for any other path. */
+export function followSession(given: string): FollowedRun | undefined {
+  const [, path, wanted] = (!existsSync(given) && /^(.+)#([^#]+)$/.exec(given)) || [];
+  if (!path) return undefined;
   const sessions = sessionsIn(path);
   const session = sessions.findLast(({ id, name }) => id === wanted || name === wanted);
-  if (session) return asSession(new LogReader(newestLogAt(path), sessionFilter(session)).read(), session);
+  if (session) {
+    const reader = new LogReader(newestLogAt(path), sessionFilter(session));
+    return { path: given, read: () => asSession(reader.read(), session) };
+  }
   const names = [...new Set(sessions.map(({ id, name }) => name ?? id))].slice(-10).join(", ");
   throw new UsageError(
     `${path} has no Spark Connect session "${wanted}". ${names ? `The newest are: ${names}.` : "It has none."}`,
@@ -126,8 +134,8 @@ function readSession(path: string, wanted: string): Run {
  * session of a Spark Connect server's log.
  */
 export function readRun(path: string, enough?: (run: Run) => boolean): Run {
-  const [, server, session] = (!existsSync(path) && /^(.+)#([^#]+)$/.exec(path)) || [];
-  if (server) return readSession(server, session);
+  const session = followSession(path);
+  if (session) return session.read();
   const log = newestLogAt(path);
   const run = new LogReader(log).read(enough);
   if (run.events === 0) throw notALog(log);

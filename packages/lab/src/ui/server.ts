@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename } from "node:path";
 import { UsageError } from "../errors.js";
-import { LogReader } from "../log/reader.js";
+import { type FollowedRun, followSession, LogReader } from "../log/reader.js";
 import { pageShell } from "./shell.js";
 import { type RunEntry, viewsOf } from "./views.js";
 
@@ -29,7 +29,7 @@ function json(view: unknown, headers: Reply["headers"] = {}): Reply {
 }
 
 class Site {
-  private readonly readers: LogReader[] = [];
+  private readonly readers: FollowedRun[] = [];
   private readonly page = pageShell().join("");
 
   constructor(private readonly findLogs: () => readonly string[]) {}
@@ -57,8 +57,10 @@ class Site {
   private list(): RunEntry[] {
     const known = new Map(this.readers.map((reader, key) => [reader.path.replace(/\.inprogress$/, ""), key]));
     return this.findLogs().flatMap((path) => {
-      const key = known.get(path.replace(/\.inprogress$/, "")) ?? this.readers.push(new LogReader(path)) - 1;
       try {
+        const key =
+          known.get(path.replace(/\.inprogress$/, "")) ??
+          this.readers.push(followSession(path) ?? new LogReader(path)) - 1;
         const { name, id, start } = this.readers[key].read((run) => run.id !== "");
         return [{ key: String(key), name: name || basename(path), id, start }];
       } catch {
