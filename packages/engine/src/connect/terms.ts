@@ -2,7 +2,7 @@
 import type { Datum } from "../data/datum.js";
 import { type DataType, INT, STRING } from "../data/types.js";
 import type { Whole } from "../data/whole.js";
-import { formatDecimal } from "../functions/text.js";
+import { formatDecimal } from "../functions/numerals.js";
 import type { Message } from "./protocol.js";
 import { encodeType } from "./types.js";
 

@@ -2,65 +2,14 @@
 import type { Datum } from "../data/datum.js";
 import { type DataType, type DecimalType, MAX_PRECISION } from "../data/types.js";
 import { type Whole, whole } from "../data/whole.js";
-import { fitsDigits, magnitude, shift } from "./exact.js";
+import { formatDate, formatTimestamp } from "./cast/datetimes.js";
+import { fitsDigits, shift } from "./exact.js";
 import { isLong } from "./longs.js";
-import { civilOf, DAY_SECONDS, dayOfSeconds, fractionOf, secondOfDay, validDays } from "./time/calendar.js";
+import { formatDecimal, formatDouble, formatFloat } from "./numerals.js";
+import { DAY_SECONDS, validDays } from "./time/calendar.js";
 import { findZone, type Zone, zoneNamed } from "./time/zone.js";
 
 export { type Zone, zoneNamed } from "./time/zone.js";
-
-/** Java's form: plain from 0.001 up to 10 million, and `1.0E7` beyond. */
-export function formatDouble(value: number): string {
-  const size = Math.abs(value);
-  if (size >= 1e-3 && size < 1e7) return Number.isInteger(value) ? `${value}.0` : String(value);
-  if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
-  if (!Number.isFinite(value)) return String(value);
-  const shortest = value.toExponential();
-  return (shortest.includes(".") ? shortest : value.toExponential(1)).replace(/e\+?/, "E");
-}
-
-/** The double with the fewest digits that rounds to this float. */
-function shortestFloat(value: number): number {
-  if (value === 0 || !Number.isFinite(value)) return value;
-  for (let digits = 2; ; digits++) {
-    const candidate = Number(value.toPrecision(digits));
-    if (Math.fround(candidate) === Math.fround(value)) return candidate;
-  }
-}
-
-function formatFloat(value: number): string {
-  return formatDouble(shortestFloat(value));
-}
-
-export function formatDecimal(unscaled: Whole, scale: number): string {
-  if (scale === 0) return String(unscaled);
-  const digits = String(magnitude(unscaled)).padStart(scale + 1, "0");
-  return `${unscaled < 0 ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
-}
-
-export function padded(value: number, width: number): string {
-  return String(value).padStart(width, "0");
-}
-
-export function formatYear(year: number): string {
-  return `${year < 0 ? "-" : year > 9999 ? "+" : ""}${padded(Math.abs(year), 4)}`;
-}
-
-const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => padded(value, 2));
-
-export function formatDate(days: number): string {
-  const { year, month, day } = civilOf(days);
-  return `${formatYear(year)}-${TWO_DIGITS[month]}-${TWO_DIGITS[day]}`;
-}
-
-export function formatTimestamp(micros: Whole, zone: Zone): string {
-  const local = zone.localSeconds(micros);
-  const time = secondOfDay(local);
-  const clock = `${TWO_DIGITS[(time / 3600) | 0]}:${TWO_DIGITS[((time / 60) | 0) % 60]}:${TWO_DIGITS[time % 60]}`;
-  const fraction = fractionOf(micros);
-  const rest = fraction === 0 ? "" : `.${padded(fraction, 6).replace(/0+$/, "")}`;
-  return `${formatDate(dayOfSeconds(local))} ${clock}${rest}`;
-}
 
 /** CAST spells a null inside a nested value `null` and gives binary as it is; `show()` has `NULL` and hexadecimal. */
 export function formatDatum(datum: Datum, type: DataType, timeZone?: string, style: "cast" | "show" = "show"): string {

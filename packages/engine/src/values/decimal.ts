@@ -1,7 +1,7 @@
 import { sparkError } from "../common/errors.js";
 import { type DecimalType, decimalOf, MAX_PRECISION } from "../data/types.js";
 import { type Whole, whole } from "../data/whole.js";
-import { formatDecimal } from "../functions/text.js";
+import { formatDecimal } from "../functions/numerals.js";
 import { type Literal, literal } from "../plan/expressions.js";
 
 /** `12.50` or `1e3` as an exact decimal, if 38 digits hold it. */

@@ -1,9 +1,9 @@
 /** Dates and timestamps to and from UTF-8 text. The ISO spelling needs no JavaScript string. */
 
 import { COLON, DOT, LETTER_T, LETTER_Z, MINUS, PLUS, SPACE, ZERO } from "../../common/ascii.js";
-import type { ByteSink } from "../../data/bytes.js";
+import { ByteSink } from "../../data/bytes.js";
 import type { Whole } from "../../data/whole.js";
-import { formatDate } from "../text.js";
+import { formatYear } from "../numerals.js";
 import { civilOf, DAY_SECONDS, dayOfSeconds, fractionOf, microsOf, secondOfDay, validDays } from "../time/calendar.js";
 import type { Zone } from "../time/zone.js";
 import { appendAscii, appendDigits, dropLastZeros, fourDigits } from "./digits.js";
@@ -60,7 +60,9 @@ function appendPair(sink: ByteSink, separator: number, value: number): void {
 export function appendDate(sink: ByteSink, days: number): void {
   const { year, month, day } = civilOf(days);
   if (year < 0 || year > 9999) {
-    appendAscii(sink, formatDate(days));
+    appendAscii(sink, formatYear(year));
+    appendPair(sink, MINUS, month);
+    appendPair(sink, MINUS, day);
     return;
   }
   const at = sink.reserve(10);
@@ -87,4 +89,23 @@ export function appendTimestamp(sink: ByteSink, micros: Whole, zone: Zone): void
   appendAscii(sink, ".");
   appendDigits(sink, fraction, 6);
   dropLastZeros(sink);
+}
+
+const scratch = new ByteSink();
+
+/** Empties the scratch space, and gives what was appended to it. */
+function taken(): string {
+  const text = scratch.bytes.u8.toString("latin1", 0, scratch.size);
+  scratch.size = 0;
+  return text;
+}
+
+export function formatDate(days: number): string {
+  appendDate(scratch, days);
+  return taken();
+}
+
+export function formatTimestamp(micros: Whole, zone: Zone): string {
+  appendTimestamp(scratch, micros, zone);
+  return taken();
 }

@@ -4,7 +4,7 @@ import { DOT, MINUS, ZERO } from "../../common/ascii.js";
 import type { ByteSink } from "../../data/bytes.js";
 import type { Whole } from "../../data/whole.js";
 import { EXACT_DIGITS, EXACT_POWERS, productError } from "../exact.js";
-import { formatDecimal, formatDouble } from "../text.js";
+import { formatDecimal, formatDouble } from "../numerals.js";
 
 /** Room for a sign, a point, 38 places, and the rest of the last word that is written. */
 const MAX_LENGTH = 48;

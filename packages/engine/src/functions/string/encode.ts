@@ -6,8 +6,9 @@ import { lowWord, type Whole } from "../../data/whole.js";
 import { asDecimal } from "../cast/rules.js";
 import { callOf, type Family, type ScalarDefinition, synonym, type Value } from "../definition.js";
 import { doubleToDecimal, magnitude, shift } from "../exact.js";
+import { formatDecimal } from "../numerals.js";
 import { ANY, COUNT, coerce, NUMERIC, oneOf, typed } from "../signature.js";
-import { formatDatum, formatDecimal, hexOf } from "../text.js";
+import { formatDatum, hexOf } from "../text.js";
 import { Output, valueToDatum, viewOf, whileUnchanged, withOutput } from "../values.js";
 
 function unsigned(value: Whole, radix: number): string {

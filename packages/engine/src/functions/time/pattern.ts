@@ -1,7 +1,7 @@
 /** Spark's datetime patterns, such as `yyyy-MM-dd HH:mm:ss`, for both printing and parsing. */
 import { sparkError } from "../../common/errors.js";
 import type { Whole } from "../../data/whole.js";
-import { formatYear, padded } from "../text.js";
+import { formatYear, padded } from "../numerals.js";
 import {
   type CivilDate,
   civilOf,
