@@ -126,12 +126,19 @@ test("buffers past the overhead get the container killed, and more overhead cure
 });
 
 test("a task that leaves too many buffers behind is killed however soon it ends, and garbage does not count", async () => {
-  const spark = await start({ ...SMALL, "spark.executor.memoryOverhead": "100m" });
+  const spark = await start({ ...SMALL, "spark.master": "local[1]", "spark.executor.memoryOverhead": "30m" });
   const once = spark.sparkContext.range(0, 1, 1, 1);
-  expect(await once.map(() => new Uint8Array(150e6).length).collect()).toEqual([150e6]);
-  await expect(once.map(() => Reflect.set(globalThis, "kept", new Uint8Array(150e6))).collect()).rejects.toThrow(
-    "Container killed by YARN",
-  );
+  function keepOnly(bytes) {
+    const replace = () => {
+      globalThis.kept = undefined;
+      globalThis.kept = new Uint8Array(bytes);
+      return globalThis.kept.length;
+    };
+    return once.map(replace, { bytes }).first();
+  }
+  // The first two pass the overhead together, but are never alive together.
+  expect([await keepOnly(20e6), await keepOnly(21e6)]).toEqual([20e6, 21e6]);
+  await expect(keepOnly(40e6)).rejects.toThrow("Container killed by YARN");
 });
 
 test("the engine's own pages and cached typed arrays are not overhead", async () => {
