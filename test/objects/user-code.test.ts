@@ -87,6 +87,30 @@ test("a UDF gets and gives the values of every type", async () => {
   ).toEqual([["12.50 bigint null", new Decimal(50n, 2)]]);
 });
 
+test("totals that wander past 2^53 and back are exact, and take each row once", async () => {
+  const step = (id) => (id % 5n === 4n ? null : (id % 6000n < 3000n ? 1n : -1n) * (2n ** 42n + id));
+  const calls = sc.longAccumulator();
+  const counted = (id) => {
+    calls.add(1);
+    return step(id);
+  };
+  spark.udf.register("step", counted, "long", { step, calls });
+  const steps = Array.from({ length: 15_000 }, (_, id) => step(BigInt(id))).filter((value) => value !== null);
+  const total = steps.reduce((a, b) => a + b);
+  const expected = {
+    "sum(step(id))": total,
+    "try_sum(step(id))": total,
+    "sum(CAST(step(id) AS DECIMAL(20, 0)))": total,
+    "max(step(id) + id * 1000000000000)": 14_998n * 10n ** 12n + step(14_998n),
+    "max_by(id, step(id) * 0 + id * 1000000000000)": 14_998n,
+  };
+  for (const [term, value] of Object.entries(expected)) {
+    const before = calls.value;
+    const [[result]] = await (await spark.sql(`SELECT ${term} FROM range(0, 15000, 1, 1)`)).collectArrays();
+    expect([term, String(result), calls.value - before]).toEqual([term, String(value), 15_000]);
+  }
+});
+
 test("a UDF works wherever an expression does, and two are never taken for one", async () => {
   const parity = spark.udf.register("Parity", (id) => Number(id % 2n), "int");
   const grouped = await spark.sql(

@@ -14,6 +14,7 @@ import { compileProjection, type Projection } from "./projection.js";
 import { NEXT_ROW, type Program, placesIn, RowLoop } from "./row-loop.js";
 import { incrementSlot, overwriteSlot, readSlot } from "./slots.js";
 
+/** Returns the row that it has reached. */
 type Advance = (
   batch: Batch,
   state: Batch,
@@ -22,7 +23,7 @@ type Advance = (
   from: number,
   to: number,
   onGroup?: GroupStart,
-) => void;
+) => number;
 
 const NO_OPERAND: Operand = { value: "", isNull: NEVER };
 
@@ -34,8 +35,8 @@ function isIncrementOf(field: Attribute, update: Expression): boolean {
 }
 
 /**
- * With `oneGroup`, the buffer's doubles, ints and booleans stay in registers for the whole loop. Longs do not: V8 would
- * box a variable that may hold a bigint.
+ * With `oneGroup`, the buffer's numbers and booleans stay in registers for the whole loop. V8 would box a variable that
+ * may hold a bigint, so that loop ends with the row that makes one.
  */
 function compileTransition(
   { when, set }: Transition,
@@ -44,9 +45,10 @@ function compileTransition(
   filter?: Expression,
   oneGroup = false,
 ): Program<Advance> {
+  const counts = set.map((expression, field) => isIncrementOf(buffer[field], expression));
   const held = new Map<number, Operand>();
   for (const [field, { id, type, nullable }] of buffer.entries()) {
-    if (!oneGroup || formOf(type) === "whole" || formOf(type) === "slice") continue;
+    if (!oneGroup || formOf(type) === "slice" || counts[field]) continue;
     held.set(id, { value: `held${field}`, isNull: nullable ? `held${field}n` : NEVER });
   }
   const [inState, inBatch] = [placesIn(buffer, "state", "group"), placesIn(input)];
@@ -58,10 +60,9 @@ function compileTransition(
   );
   for (const condition of [filter, when])
     if (condition) code.line(`if (!(${isTrue(code.evaluate(condition))})) ${NEXT_ROW}`);
-  const counts = set.map((expression, field) => isIncrementOf(buffer[field], expression));
   const operands = set.map((expression, field) => (counts[field] ? NO_OPERAND : code.evaluate(expression)));
   // A field's new value may be another's old one, so the variables change only after every field is settled.
-  const [before, changes, after]: string[][] = [[], [], []];
+  const [before, changes, after, tooLarge, lastWrites]: string[][] = [[], [], [], [], []];
   for (const [field, { id, type }] of buffer.entries()) {
     const vector = code.vector("state", field);
     if (counts[field]) {
@@ -74,13 +75,25 @@ function compileTransition(
     }
     const name = `held${field}`;
     before.push(`let ${name} = ${readSlot(type, vector, "0", () => "")}, ${name}n = ${vector}n[0] === 1;`);
+    if (formOf(type) === "whole") {
+      before.push(`if (typeof ${name} !== "number") return from; ${name} = +${name};`);
+      tooLarge.push(`typeof ${name}v !== "number"`);
+    }
     code.line(`const ${name}v = ${operands[field].value}, ${name}vn = ${operands[field].isNull};`);
     changes.push(`${name} = ${name}v; ${name}n = ${name}vn;`);
     after.push(overwriteSlot(type, vector, "0", { value: name, isNull: `${name}n` }));
+    lastWrites.push(overwriteSlot(type, vector, "0", { value: `${name}v`, isNull: `${name}vn` }));
   }
+  if (tooLarge.length > 0) code.line(`if (${tooLarge.join(" || ")}) { ${lastWrites.join("\n")} return row + 1; }`);
   code.line(changes.join("\n"));
   const parameters = "batch, state, stride, groupOf, from, to, onGroup";
-  return code.compile({ parameters, before: before.join("\n"), from: "from", to: "to", after: after.join("\n") });
+  return code.compile({
+    parameters,
+    before: before.join("\n"),
+    from: "from",
+    to: "to",
+    after: `${after.join("\n")} return to;`,
+  });
 }
 
 /** Compiles one step. */
@@ -151,13 +164,14 @@ class Folder implements GroupState {
 
   update(batch: Batch, groupOf: Int32Array, from: number, to: number, onGroup?: GroupStart): void {
     const { plan, partition, table } = this;
+    let row = from;
     if (table.groups === 1 && !onGroup && plan.updateOneGroup) {
       this.advanceOneGroup ??= plan.updateOneGroup(partition);
-      this.advanceOneGroup(batch, this.state, table.stride, groupOf, from, to);
-    } else {
-      this.advance ??= plan.update(partition);
-      this.advance(batch, this.state, table.stride, groupOf, from, to, onGroup);
+      row = this.advanceOneGroup(batch, this.state, table.stride, groupOf, from, to);
     }
+    if (row === to) return;
+    this.advance ??= plan.update(partition);
+    this.advance(batch, this.state, table.stride, groupOf, row, to, onGroup);
   }
 
   merge(buffers: Batch, groupOf: Int32Array, from: number, to: number): void {
