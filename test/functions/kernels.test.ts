@@ -4,6 +4,7 @@ import { arrayOf, DATE, DOUBLE, decimalOf, INT, LONG, STRING, TIMESTAMP } from "
 import { whole } from "#engine/data/whole.js";
 import { call, cast, explicitCast } from "#engine/functions/index.js";
 import { XorShiftRandom } from "#engine/functions/random.js";
+import { datePattern } from "#engine/functions/time/pattern.js";
 import { zoneNamed } from "#engine/functions/time/zone.js";
 import { literal } from "#engine/plan/expressions.js";
 import { evaluate } from "./evaluate.js";
@@ -199,6 +200,36 @@ test("timestamps survive a trip through text", () => {
     ),
   ).toEqual(micros);
 });
+
+test.each([
+  [-65, "yyy", "-065"],
+  [-9192, "yy", "92"],
+  [-9192, "yyyyy", "-09192"],
+  [-9192, "yyyyyy", "-009192"],
+])("the year %i prints through %s as on Spark", (year, pattern, printed) => {
+  const micros = whole(BigInt(Date.UTC(year, 5, 1)) * 1000n);
+  expect(evaluate([TIMESTAMP, STRING], [[micros, pattern]], applying("date_format"))).toEqual([printed]);
+});
+
+test.each(["M/d/yyyy", "yyyyMMddHHmm", "yMd", "yy-D H:m:s.SSSSSSSS", "yyyy年M月"])(
+  "%s reads the same from bytes as from a string",
+  (pattern) => {
+    const [{ scan, parse }, zone] = [datePattern(pattern), zoneNamed("Asia/Kathmandu")];
+    const field = fc.oneof(fc.nat(13).map(String), fc.stringMatching(/^0\d$/), fc.stringMatching(/^\d{0,9}$/));
+    const pieces = pattern
+      .match(/([a-z])\1*|./gi)
+      .map((token) =>
+        token === "yyyy" ? fc.constantFrom("2024", "1999", "24") : /[a-z]/i.test(token) ? field : fc.constant(token),
+      );
+    const results = sample(fc.tuple(...pieces).map((parts) => parts.join(""))).map((text) => {
+      const bytes = Buffer.from(`1${text}1`);
+      return [text, scan(bytes, 1, bytes.length - 2, zone)];
+    });
+    const scanned = results.filter(([, micros]) => micros !== null);
+    expect(scanned.length).toBeGreaterThan(20);
+    expect(scanned).toEqual(scanned.map(([text]) => [text, parse(text, zone)]));
+  },
+);
 
 test("decimals of different scales add exactly", () => {
   const pairs = sample(fc.tuple(longs, longs));

@@ -66,8 +66,8 @@ function printDecimal(out: TextSink, unscaled: Whole, scale: number): void {
 }
 
 function patternPrinter(pattern: string, zone: Zone, microsOf: (values: Vector, row: number) => Whole): Printer {
-  const { format } = datePattern(pattern);
-  return (out, values, row) => out.text(format(microsOf(values, row), zone));
+  const { print } = datePattern(pattern);
+  return (out, values, row) => print(out, microsOf(values, row), zone);
 }
 
 /** Spark's `yyyy-MM-dd'T'HH:mm:ss.SSSXXX`, but with the microseconds and an offset's seconds, where there are any. */

@@ -5,6 +5,7 @@ import type { Vector } from "../../data/vector.js";
 import type { Whole } from "../../data/whole.js";
 import { readIsoDate, readIsoTimestamp } from "../../functions/cast/datetimes.js";
 import { readShortDecimal } from "../../functions/cast/numbers.js";
+import { datePattern } from "../../functions/time/pattern.js";
 import { zoneNamed } from "../../functions/time/zone.js";
 import type { TextDialect } from "./dialect.js";
 import { scanDouble, scanInt, scanLong } from "./numbers.js";
@@ -14,8 +15,9 @@ export type QuickParser = (bytes: Bytes, start: number, length: number, into: Ve
 export function quickParser(type: DataType, dialect: TextDialect): QuickParser | undefined {
   if (type.kind === "string" || (type.kind === "binary" && dialect.binary === "utf8")) return copySlice;
   if (type.kind === "boolean") return parseBoolean;
-  if (type.kind === "date") return dialect.dateFormat === undefined ? parseIsoDate : undefined;
-  if (type.kind === "timestamp") return dialect.timestampFormat === undefined ? timestampParser(dialect) : undefined;
+  if (type.kind === "date")
+    return dialect.dateFormat === undefined ? parseIsoDate : patternDateParser(dialect.dateFormat);
+  if (type.kind === "timestamp") return timestampParser(dialect);
   if (dialect.numberMarks) return undefined;
   switch (type.kind) {
     case "byte":
@@ -64,9 +66,19 @@ function parseIsoDate({ u8 }: Bytes, start: number, length: number, into: Vector
   return days !== null;
 }
 
+function patternDateParser(pattern: string): QuickParser {
+  const [{ scan }, utc] = [datePattern(pattern), zoneNamed("UTC")];
+  return ({ u8 }, start, length, into, row) => {
+    const micros = scan(u8, start, length, utc);
+    if (micros !== null) into.words[2 * row] = utc.dayOf(micros);
+    return micros !== null;
+  };
+}
+
 function timestampParser(dialect: TextDialect): QuickParser {
   const zone = zoneNamed(dialect.zone);
-  return ({ u8 }, start, length, into, row) => storeWhole(readIsoTimestamp(u8, start, length, zone), into, row);
+  const read = dialect.timestampFormat === undefined ? readIsoTimestamp : datePattern(dialect.timestampFormat).scan;
+  return ({ u8 }, start, length, into, row) => storeWhole(read(u8, start, length, zone), into, row);
 }
 
 function storeWhole(value: Whole | null, into: Vector, row: number): boolean {

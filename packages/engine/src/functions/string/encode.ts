@@ -15,8 +15,13 @@ function unsigned(value: Whole, radix: number): string {
   return (value < 0 ? BigInt.asUintN(64, BigInt(value)) : value).toString(radix).toUpperCase();
 }
 
-function grouped(digits: string): string {
-  return digits.replace(/^\d+/, (integer) => integer.replace(/\B(?=(\d{3})+$)/g, ","));
+/** Puts commas among the digits that the text starts with. */
+function grouped(text: string): string {
+  let end = 0;
+  while (text[end] >= "0" && text[end] <= "9") end++;
+  let rest = text.slice(end);
+  for (; end > 3; end -= 3) rest = `,${text.slice(end - 3, end)}${rest}`;
+  return text.slice(0, end) + rest;
 }
 
 /** The size of a number with this many places. Java's number formats round ties to even, and its printf rounds them up. */
@@ -24,12 +29,11 @@ function fixed(value: Whole, type: DataType, places: number, rounding: "half-up"
   if (!isFloating(type))
     return formatDecimal(shift(magnitude(value), places - asDecimal(type).scale, rounding), places);
   const size = Math.abs(value as number);
-  const digits = doubleToDecimal(size, places, rounding);
   // What prints as a tie is seldom one in binary, and the number formats go by the binary value.
   const isExact = Number.isInteger(size * 2 ** (places + 1));
   return rounding === "half-even" && !isExact && size < 1e9 && places < 7
     ? size.toFixed(places)
-    : formatDecimal(digits, places);
+    : formatDecimal(doubleToDecimal(size, places, rounding), places);
 }
 
 function isNegative(value: Whole): boolean {

@@ -24,7 +24,7 @@ import {
   weekdayOf,
 } from "./calendar.js";
 import { datetimeOverflow } from "./interval.js";
-import { DAY_NAMES, MONTH_NAMES } from "./pattern.js";
+import { DAY_NAMES, MONTH_NAMES } from "./pattern-parts.js";
 import type { Zone } from "./zone.js";
 
 /** A kernel that works in the session's zone. */

@@ -43,7 +43,10 @@ const toTimestamp: ScalarDefinition = {
         "Use try_to_timestamp to get NULL instead.",
       );
     });
-    return (str: Slice, pattern: Slice) => patternOf(pattern).parse(str.toString(), zone) ?? fail(str, pattern);
+    return (str: Slice, pattern: Slice) => {
+      const { scan, parse } = patternOf(pattern);
+      return scan(str.bytes.u8, str.start, str.length, zone) ?? parse(str.toString(), zone) ?? fail(str, pattern);
+    };
   },
 };
 
@@ -105,7 +108,10 @@ export const timestamps: Family = {
   try_to_date: toDate(true),
   date_format: inZone("timestamp, pattern", typed([TIMESTAMP, STRING], STRING, { zoned: true }), (zone) => {
     const [output, patternOf] = [new Output(), whileUnchanged(datePattern)];
-    return (micros: Whole, pattern: Slice) => output.text(patternOf(pattern).format(micros, zone));
+    return (micros: Whole, pattern: Slice) => {
+      patternOf(pattern).print(output.clear().sink, micros, zone);
+      return output.finish();
+    };
   }),
   unix_timestamp: {
     ...shorthand("value?, pattern?", toUnixSeconds),
