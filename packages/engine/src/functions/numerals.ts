@@ -30,11 +30,3 @@ export function formatDecimal(unscaled: Whole, scale: number): string {
   const digits = String(magnitude(unscaled)).padStart(scale + 1, "0");
   return `${unscaled < 0 ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
-
-export function padded(value: number, width: number): string {
-  return String(value).padStart(width, "0");
-}
-
-export function formatYear(year: number): string {
-  return `${year < 0 ? "-" : year > 9999 ? "+" : ""}${padded(Math.abs(year), 4)}`;
-}

@@ -3,7 +3,7 @@
 import { COLON, DOT, LETTER_T, LETTER_Z, MINUS, PLUS, SPACE, ZERO } from "../../common/ascii.js";
 import { ByteSink } from "../../data/bytes.js";
 import type { Whole } from "../../data/whole.js";
-import { formatYear } from "../numerals.js";
+import { EXACT_POWERS } from "../exact.js";
 import { civilOf, DAY_SECONDS, dayOfSeconds, fractionOf, microsOf, secondOfDay, validDays } from "../time/calendar.js";
 import type { Zone } from "../time/zone.js";
 import { appendAscii, appendDigits, dropLastZeros, fourDigits } from "./digits.js";
@@ -57,10 +57,17 @@ function appendPair(sink: ByteSink, separator: number, value: number): void {
   sink.bytes.view.setInt16(at + 1, fourDigits(value) >> 16, true);
 }
 
+/** At least `width` digits. From a width of four on, a year that needs more has a plus sign. */
+export function appendYear(sink: ByteSink, year: number, width: number): void {
+  if (year < 0) appendAscii(sink, "-");
+  else if (width >= 4 && year >= EXACT_POWERS[width]) appendAscii(sink, "+");
+  appendDigits(sink, Math.abs(year), width);
+}
+
 export function appendDate(sink: ByteSink, days: number): void {
   const { year, month, day } = civilOf(days);
   if (year < 0 || year > 9999) {
-    appendAscii(sink, formatYear(year));
+    appendYear(sink, year, 4);
     appendPair(sink, MINUS, month);
     appendPair(sink, MINUS, day);
     return;

@@ -1,9 +1,9 @@
 /** What each letter of a datetime pattern prints and reads. */
 import { ZERO } from "../../common/ascii.js";
 import { type ByteSink, Bytes } from "../../data/bytes.js";
+import { appendYear } from "../cast/datetimes.js";
 import { appendAscii, appendDigits } from "../cast/digits.js";
 import { EXACT_POWERS } from "../exact.js";
-import { padded } from "../numerals.js";
 import { type CivilDate, dayOfYear, weekdayOf } from "./calendar.js";
 import { findZone, type Zone } from "./zone.js";
 
@@ -108,13 +108,17 @@ function zonePart(spell: (moment: Moment) => string, syntax: string): Part {
   };
 }
 
+function twoDigits(value: number): string {
+  return String(value).padStart(2, "0");
+}
+
 function offsetPart(width: number, forZero: string | undefined): Part {
   const colon = width === 3 || width === 5 ? ":" : "";
   const spell = ({ offset }: Moment): string => {
     if (offset === 0 && forZero) return forZero;
     const minutes = Math.floor(Math.abs(offset) / 60);
-    const rest = width === 1 && minutes % 60 === 0 ? "" : colon + padded(minutes % 60, 2);
-    return `${offset < 0 ? "-" : "+"}${padded(Math.floor(minutes / 60), 2)}${rest}`;
+    const rest = width === 1 && minutes % 60 === 0 ? "" : colon + twoDigits(minutes % 60);
+    return `${offset < 0 ? "-" : "+"}${twoDigits(Math.floor(minutes / 60))}${rest}`;
   };
   return zonePart(spell, `${forZero ? "Z|" : ""}[+-]\\d\\d(?:${colon}\\d\\d)${width === 1 ? "?" : ""}`);
 }
@@ -124,23 +128,18 @@ const within = (least: number, most: number, wrap: number) => (read: number) =>
   read < least || read > most ? Number.NaN : read % wrap;
 
 function yearPart(width: number): Part {
-  const size = ({ date }: Moment): number => Math.abs(date.year);
   if (width === 2)
     return numeric(
       "year",
       2,
-      (moment) => size(moment) % 100,
+      ({ date }) => Math.abs(date.year) % 100,
       (read) => 2000 + read,
     );
-  const part = numeric("year", width, size, Number, width === 4 ? 4 : 6);
   return {
-    ...part,
-    print(sink, moment) {
-      const { year } = moment.date;
-      if (year < 0) appendAscii(sink, "-");
-      else if (width >= 4 && year >= EXACT_POWERS[width]) appendAscii(sink, "+");
-      part.print(sink, moment);
-    },
+    print: (sink, { date }) => appendYear(sink, date.year, width),
+    ...digits(width, width === 4 ? 4 : 6, (into, read) => {
+      into.year = read;
+    }),
   };
 }
 
