@@ -9,6 +9,8 @@ const LEAST_TO_TRIM = 16 * MiB;
 export class BufferPool {
   static readonly SEGMENT_BYTES = MiB;
   idleBytes = 0;
+  /** Memory from outside the pool that waits for the collector. */
+  private garbageBytes = 0;
   private readonly segments: Bytes[] = [];
   private readonly large: Bytes[] = [];
 
@@ -19,6 +21,7 @@ export class BufferPool {
   take(length: number): Bytes {
     const found = length <= BufferPool.SEGMENT_BYTES ? this.segments.pop() : this.takeLarge(length);
     this.idleBytes -= found?.length ?? 0;
+    if (!found) this.trim();
     return found ?? Bytes.allocate(Math.ceil(length / MiB) * MiB || MiB);
   }
 
@@ -33,9 +36,20 @@ export class BufferPool {
    * but once a thread has detached one, V8 adds a check to its every typed array access, which costs a sixth.
    */
   trim(keep = this.fairShare): void {
-    if (this.idleBytes < keep + LEAST_TO_TRIM) return;
+    if (this.garbageBytes + Math.max(0, this.idleBytes - keep) < LEAST_TO_TRIM) return;
     while (this.idleBytes > keep) this.idleBytes -= (this.large.pop() ?? this.segments.pop())?.length ?? 0;
+    this.garbageBytes = 0;
     collectGarbage();
+  }
+
+  /** The thread holds this much outside the pool, which may keep only the rest of its share. */
+  makeWay(bytes: number): void {
+    this.trim(Math.max(0, this.fairShare - bytes));
+  }
+
+  /** The thread has let go of this much outside the pool. It is collected before more is taken. */
+  discard(bytes: number): void {
+    this.garbageBytes += bytes;
   }
 
   private takeLarge(length: number): Bytes | undefined {

@@ -112,7 +112,7 @@ export class Ledger {
       this.active[mode][slot] = 1;
       let wait: Grant["wait"];
       for (;;) {
-        const activeTasks = this.active[mode].reduce((count, flag) => count + flag, 0);
+        const activeTasks = this.activeTasks(mode);
         const { grant, cap, floorShare, mustWait } = offerExecution(pools, bytes, held, activeTasks, evict);
         const state = grant < bytes ? look?.() : undefined;
         if (!mustWait) {
@@ -127,6 +127,10 @@ export class Ledger {
         wait = { floorShare, activeTasks, state, ...wait, waitedMs: performance.now() - since };
       }
     });
+  }
+
+  activeTasks(mode: MemoryMode): number {
+    return this.active[mode].reduce((count, flag) => count + flag, 0);
   }
 
   releaseExecution(slot: number, mode: MemoryMode, bytes: number): void {

@@ -86,8 +86,17 @@ export class TaskMemory {
   }
 
   /** With off-heap memory on, every page comes from that pool, however much the heap has free. */
-  reserve(name: string, spill?: SpillHandler, mode?: MemoryMode): Reservation {
-    const reservation = new Reservation(this, name, mode ?? (this.ledger.layout.offHeap ? OFF_HEAP : ON_HEAP), spill);
+  private get pageMode(): MemoryMode {
+    return this.ledger.layout.offHeap ? OFF_HEAP : ON_HEAP;
+  }
+
+  /** The most that the task could hold, with nothing cached and the other tasks as they are now. */
+  get fullShare(): number {
+    return this.ledger.pools[this.pageMode].unified / Math.max(1, this.ledger.activeTasks(this.pageMode));
+  }
+
+  reserve(name: string, spill?: SpillHandler, mode = this.pageMode): Reservation {
+    const reservation = new Reservation(this, name, mode, spill);
     this.reservations.add(reservation);
     return reservation;
   }

@@ -1,13 +1,13 @@
 import { KiB, MiB } from "../common/units.js";
 import type { Rows } from "./rows.js";
 import type { DataType } from "./types.js";
-import { hasGaps, Vector } from "./vector.js";
+import { hasGaps, VALUE_BYTES, Vector } from "./vector.js";
 
 /** Producers end a batch at about this many rows or bytes, so that it stays in the processor's cache. */
 export const BATCH_ROWS = 2048;
 export const BATCH_BYTES = 256 * KiB;
 /** Where few rows can make many bytes, a batch is cut into pieces whose strings and nested values have about this size. */
-export const PIECE_BYTES = 4 * MiB;
+export const PIECE_BYTES = MiB;
 
 /**
  * Some rows, as columns. Producers reuse their buffers, so a batch is valid only until the next one is asked for,
@@ -86,6 +86,14 @@ export class ColumnStore implements Batch {
 
   column(ordinal: number): Vector {
     return this.vectors[ordinal];
+  }
+
+  get bytes(): number {
+    return this.vectors.reduce((sum, { ownBytes }) => sum + VALUE_BYTES * this.count + ownBytes, 0);
+  }
+
+  enlarge(times: number): void {
+    for (const vector of this.vectors) vector.enlarge(this.count, times);
   }
 
   append(batch: Batch, from = 0, to = batch.count): void {

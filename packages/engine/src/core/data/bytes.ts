@@ -1,7 +1,20 @@
 import { sparkError } from "../common/errors.js";
+import { MiB } from "../common/units.js";
 
 /** Offsets are 32-bit integers, so this is the largest buffer. */
 export const MAX_BYTES = 2 ** 31 - 16;
+
+export function zeroed(length: number): ArrayBuffer {
+  return new ArrayBuffer(length);
+}
+
+/**
+ * At least `length` zeros, which cost nothing until they are written and go back to the system when they are collected.
+ * The C library promises that only from 32 MiB on. It keeps smaller blocks, and zeroes them whole for their next owner.
+ */
+export function returnable(length: number): ArrayBuffer {
+  return zeroed(length < 2 * MiB ? length : Math.max(length, 32 * MiB));
+}
 
 /** One buffer seen three ways. `words` suits rows, which start on 4-byte boundaries; `view` suits anything. */
 export class Bytes {
@@ -40,12 +53,6 @@ export class Bytes {
   subarray(start: number, length: number): Uint8Array {
     return new Uint8Array(this.buffer, this.offset + start, length);
   }
-}
-
-/** A source of large buffers that are worth reusing. */
-export interface Allocator {
-  take(length: number): Bytes;
-  give(bytes: Bytes): void;
 }
 
 export const NO_BYTES = Bytes.allocate(0);
@@ -165,8 +172,17 @@ export class ByteSink {
     return at;
   }
 
+  /** Makes room for so many times the contents. */
+  enlarge(times: number): void {
+    const length = Math.min(Math.ceil(times * this.size), MAX_BYTES);
+    if (length > this.bytes.length) this.moveTo(new Bytes(returnable(length)));
+  }
+
   private grow(needed: number): void {
-    const grown = Bytes.allocate(Math.max(needed, 256, Math.min(2 * this.bytes.length, MAX_BYTES)));
+    this.moveTo(Bytes.allocate(Math.max(needed, 256, Math.min(2 * this.bytes.length, MAX_BYTES))));
+  }
+
+  private moveTo(grown: Bytes): void {
     copyBytes(this.bytes, 0, grown, 0, this.size);
     this.bytes = grown;
   }

@@ -1,6 +1,6 @@
 import { powerOfTwo } from "../common/units.js";
 import { BATCH_ROWS, ColumnStore } from "./batch.js";
-import { type Allocator, type Bytes, equalBytes } from "./bytes.js";
+import { equalBytes, returnable, zeroed } from "./bytes.js";
 import { HASHED, hashOfPrint, PRINT_WORDS, printKeys } from "./key-prints.js";
 import type { DataType } from "./types.js";
 import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
@@ -28,13 +28,16 @@ export const ABSENT = -1;
 
 /** The arrays that a lookup needs. They can be shared between threads. */
 export interface KeyIndex {
-  /** Open addressing: each bucket is a key's print and then its id plus one. At most half are in use. */
+  /** Open addressing: each bucket is a key's print and then its id plus one. Zero there marks a free one. */
   readonly buckets: Int32Array;
   readonly keys: readonly Vector[];
 }
 
 const BUCKET_WORDS = 4;
 const MAX_KEYS = 2 ** 29;
+const MOST_EXPECTED_KEYS = 2 ** 26;
+/** Spark's maps double at a half. Ours also holds the fast map's groups, and must not double where Spark's cannot. */
+const FULLEST_LOAD = 5 / 8;
 /** A table of this many words no longer fits the processor's cache. */
 const LARGE_TABLE_WORDS = 2 ** 17;
 
@@ -63,19 +66,27 @@ export class KeyTable implements KeyIndex {
   readonly store: ColumnStore;
   readonly keys: readonly Vector[];
   buckets: Int32Array;
-  private readonly pool: Allocator | undefined;
-  private pooled: Bytes | undefined;
+  /** The buckets are its front, and grow into the rest. */
+  private space: Int32Array;
 
-  /** With a `pool`, large buckets come from there, and the owner calls `release` when it has finished. */
-  constructor(types: readonly DataType[], expectedKeys = 8, pool?: Allocator) {
-    this.pool = pool;
+  constructor(types: readonly DataType[], expectedKeys = 8) {
     this.store = new ColumnStore(types);
     this.keys = this.store.vectors;
-    this.buckets = new Int32Array(2 * BUCKET_WORDS * powerOfTwo(expectedKeys));
+    this.buckets = this.space = new Int32Array(wordsFor(expectedKeys));
   }
 
   get size(): number {
     return this.store.count;
+  }
+
+  /** With two buckets for each key, which is the least that Spark has. */
+  get bytes(): number {
+    return this.store.bytes + 2 * 4 * BUCKET_WORDS * this.size;
+  }
+
+  enlarge(times: number): void {
+    this.store.enlarge(times);
+    this.makeSpace(wordsFor(Math.min(times * this.size, MOST_EXPECTED_KEYS)), returnable);
   }
 
   /** Sets `ids` for rows `from` up to `to`, adding the keys that are new. Returns the row whose key was refused, or `to`. */
@@ -102,17 +113,18 @@ export class KeyTable implements KeyIndex {
     this.buckets.fill(0);
   }
 
-  /** Ends the lookups. The keys stay. */
-  release(): void {
-    if (this.pooled) this.pool?.give(this.pooled);
-    this.pooled = undefined;
-    this.buckets = NO_INDEXES;
+  /** Ends the lookups, and gives away the buckets' memory: at least six words for each key. The keys stay. */
+  release(): Int32Array {
+    const { buckets } = this;
+    this.buckets = this.space = NO_INDEXES;
+    return buckets;
   }
 
   /** The keys that it can take before it must grow. */
   private get room(): number {
     const { length } = this.buckets;
-    return ((length / (BUCKET_WORDS * (length < SPARSE_TABLE_WORDS ? 8 : 2))) | 0) + 1 - this.size;
+    const load = length < SPARSE_TABLE_WORDS ? 1 / 8 : length < LARGE_TABLE_WORDS ? 1 / 2 : FULLEST_LOAD;
+    return (((length / BUCKET_WORDS) * load) | 0) + 1 - this.size;
   }
 
   private add(keys: readonly Vector[], admitted: number, claimed: number): void {
@@ -126,15 +138,24 @@ export class KeyTable implements KeyIndex {
   }
 
   private grow(): void {
-    const words = (this.buckets.length < LARGE_TABLE_WORDS ? 4 : 2) * this.buckets.length;
-    const pooled = words > LARGE_TABLE_WORDS ? this.pool?.take(4 * words) : undefined;
+    const before = this.buckets.length;
+    const words = (before < LARGE_TABLE_WORDS ? 4 : 2) * before;
+    this.makeSpace(words);
     // Fresh memory is zeroed too. A page that is read before it is written costs two faults.
-    const buckets = (pooled?.words.subarray(0, words) ?? new Int32Array(words)).fill(0);
-    rehash(this.buckets, buckets);
-    this.release();
-    this.buckets = buckets;
-    this.pooled = pooled;
+    this.buckets = this.space.subarray(0, words).fill(0, before);
+    rehash(this.buckets, before);
   }
+
+  private makeSpace(words: number, allocate = zeroed): void {
+    if (words <= this.space.length) return;
+    this.space = new Int32Array(allocate(4 * words));
+    this.space.set(this.buckets);
+    this.buckets = this.space.subarray(0, this.buckets.length);
+  }
+}
+
+function wordsFor(keys: number): number {
+  return 2 * BUCKET_WORDS * powerOfTwo(keys);
 }
 
 /** Sets `ids` to each row's key id, or ABSENT. */
@@ -260,10 +281,24 @@ function bucketOf({ buckets, keys: stored }: KeyIndex, keys: readonly Vector[], 
   }
 }
 
+/**
+ * Spreads the keys in the first `before` words over all the buckets, in place. Taken from front to back, a key moves
+ * towards the front or into the new part, and so never in among those that are still waiting. That does not hold for a
+ * key that had wrapped round the table's end, so the keys before the first gap go last.
+ */
+function rehash(buckets: Int32Array, before: number): void {
+  let gap = 0;
+  while (buckets[gap | 3] !== 0) gap += BUCKET_WORDS;
+  const leading = buckets.slice(0, gap);
+  buckets.fill(0, 0, gap);
+  moveRange(buckets, gap, before, buckets);
+  moveRange(leading, 0, gap, buckets);
+}
+
 /** The old buckets are full or empty in no pattern, so the full ones are listed first, without a branch. */
-function rehash(old: Int32Array, buckets: Int32Array): void {
-  for (let from = 0; from < old.length; from += BUCKET_WORDS * BATCH_ROWS)
-    moveBuckets(old, listFull(old, from, Math.min(old.length, from + BUCKET_WORDS * BATCH_ROWS)), buckets);
+function moveRange(old: Int32Array, start: number, end: number, buckets: Int32Array): void {
+  for (let from = start; from < end; from += BUCKET_WORDS * BATCH_ROWS)
+    moveBuckets(old, listFull(old, from, Math.min(end, from + BUCKET_WORDS * BATCH_ROWS)), buckets);
 }
 
 function listFull(buckets: Int32Array, from: number, to: number): number {
@@ -279,11 +314,13 @@ function moveBuckets(old: Int32Array, count: number, buckets: Int32Array): void 
   const mask = buckets.length - BUCKET_WORDS;
   for (let index = 0; index < count; index++) {
     const from = newBuckets[index];
+    const id = old[from | 3];
+    old[from | 3] = 0;
     let bucket = homeOf(old[from], old[from | 1], old[from | 2], mask);
     while (buckets[bucket | 3] !== 0) bucket = (bucket + BUCKET_WORDS) & mask;
     buckets[bucket] = old[from];
     buckets[bucket | 1] = old[from | 1];
     buckets[bucket | 2] = old[from | 2];
-    buckets[bucket | 3] = old[from | 3];
+    buckets[bucket | 3] = id;
   }
 }

@@ -1,5 +1,5 @@
 import { MiB } from "../common/units.js";
-import { ByteSink, type Bytes, NO_BYTES, type Slice } from "./bytes.js";
+import { ByteSink, type Bytes, NO_BYTES, returnable, type Slice, zeroed } from "./bytes.js";
 import { type DataType, layoutOf, widthOf } from "./types.js";
 import { fromWords, highWord, lowWord, readWide, type Whole, WIDE_DECIMAL_BYTES, writeWide } from "./whole.js";
 
@@ -7,6 +7,9 @@ const NO_WORDS = new Int32Array(0);
 const NO_DOUBLES = new Float64Array(0);
 const NO_FLAGS = new Uint8Array(0);
 const MOST_SPARE_BYTES = MiB;
+/** A slot and a null flag. */
+export const VALUE_BYTES = 9;
+const MOST_VALUES = 2 ** 27;
 /** Takes what a loop loaded only to have it cached, so that the compiler keeps the loads. */
 export const touched = new Int32Array(1);
 
@@ -55,18 +58,25 @@ export class Vector {
   }
 
   /** Makes room for `count` values and keeps those it has. Growing replaces `words`, `doubles` and `nulls`. */
-  grow(count: number): this {
+  grow(count: number, allocate = zeroed): this {
     if (count <= this.nulls.length) return this;
     const capacity = Math.max(count, 2 * this.nulls.length);
-    const buffer = new ArrayBuffer(9 * capacity);
+    const buffer = allocate(VALUE_BYTES * capacity);
     const words = new Int32Array(buffer, 0, 2 * capacity);
-    const nulls = new Uint8Array(buffer, 8 * capacity);
+    const nulls = new Uint8Array(buffer, 8 * capacity, capacity);
     words.set(this.words);
     if (this.hasNulls) nulls.set(this.nulls);
     this.words = words;
     this.doubles = new Float64Array(buffer, 0, capacity);
     this.nulls = nulls;
     return this;
+  }
+
+  /** Makes room for so many times its `count` values, and their bytes, which must be its own. */
+  enlarge(count: number, times: number): this {
+    this.own.enlarge(times);
+    this.bytes = this.own.bytes;
+    return this.grow(Math.min(Math.ceil(times * count), MOST_VALUES), returnable);
   }
 
   setNull(index: number): void {

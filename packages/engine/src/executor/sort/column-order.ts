@@ -1,6 +1,6 @@
 import { memoize } from "../../core/common/memoize.js";
 import type { DataType } from "../../core/data/types.js";
-import type { Vector } from "../../core/data/vector.js";
+import { NO_INDEXES, type Vector } from "../../core/data/vector.js";
 import type { Expression, SortOrder } from "../../core/plan/expressions.js";
 import { KeyOrder, type SortField } from "./key-order.js";
 import { ENTRY_WORDS, sortEntries } from "./prefix-sort.js";
@@ -56,9 +56,11 @@ export class ColumnOrder {
     return low;
   }
 
-  /** Sorts `rows`, a list of row numbers, in place. Equal rows keep their order. */
-  sort(columns: readonly Vector[], rows: Int32Array): Int32Array {
-    const entries = new Int32Array(ENTRY_WORDS * rows.length);
+  /** Sorts `rows`, a list of row numbers, in place. Equal rows keep their order. It works in `space` if that will do. */
+  sort(columns: readonly Vector[], rows: Int32Array, space = NO_INDEXES): Int32Array {
+    const words = ENTRY_WORDS * rows.length;
+    const both = space.length >= 2 * words ? space : new Int32Array(2 * words);
+    const entries = both.subarray(0, words);
     for (let index = 0; index < rows.length; index++) entries[ENTRY_WORDS * index + 2] = rows[index];
     const sortable = {
       keys: this.keys,
@@ -68,7 +70,7 @@ export class ColumnOrder {
           writeColumnPrefix(key, columns[key.ordinal], into[at + 2], depth, into, at);
       },
     };
-    sortEntries(sortable, entries, new Int32Array(entries.length), rows.length);
+    sortEntries(sortable, entries, both.subarray(words), rows.length);
     for (let index = 0; index < rows.length; index++) rows[index] = entries[ENTRY_WORDS * index + 2];
     return rows;
   }

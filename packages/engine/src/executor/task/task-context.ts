@@ -6,6 +6,7 @@ import type { MemoryEvent, MemoryState } from "../../core/events/memory-events.j
 import { type Metric, metricId } from "../../core/plan/metrics.js";
 import type { BudgetedTask, Owner } from "../../memory/budgets/task.js";
 import type { BufferPool } from "../../memory/buffer-pool.js";
+import { Headroom } from "../../memory/headroom.js";
 import { pythonRoom } from "../../memory/layout.js";
 import { OFF_HEAP, ON_HEAP } from "../../memory/ledger.js";
 import { BlockManager } from "../../memory/storage/block-manager.js";
@@ -67,7 +68,7 @@ export class TaskContext implements BudgetedTask {
       store.evict(mode, bytes, this.journal),
     );
     this.heap = new UntrackedHeap(store.ledger, slot);
-    this.blocks = new BlockManager(store, settings, this.journal);
+    this.blocks = new BlockManager(store, settings, this.journal, this.heap);
     this.store = store;
     this.objects = resources.objects;
     this.buffers = resources.buffers;
@@ -80,6 +81,13 @@ export class TaskContext implements BudgetedTask {
 
   newSpillFile(): ScratchFile {
     return new ScratchFile(this.pathOf(`spill_${this.identity.taskId}_${this.files++}`));
+  }
+
+  /** For a hash table in execution memory. */
+  newHeadroom(): Headroom {
+    const headroom = new Headroom(() => this.memory.fullShare, this.buffers);
+    this.untilEnd(() => headroom.drop());
+    return headroom;
   }
 
   /** Makes sure that `cleanup` runs once: when the result is called, or else when the task ends. */

@@ -23,7 +23,7 @@ const planSteps = oncePerPlan((steps: readonly AggregateStep[], input) => steps.
 export class Accumulator {
   private readonly states: GroupState[];
   private readonly widths: number[];
-  private readonly table: BufferTable;
+  readonly table: BufferTable;
   /** How many groups `scan` has reached. */
   private scanned = 0;
 

@@ -1,7 +1,7 @@
 import { KiB } from "../../core/common/units.js";
 import { BATCH_ROWS, vectorsFor } from "../../core/data/batch.js";
 import { LONG } from "../../core/data/types.js";
-import { NO_INDEXES, Vector, withRoom } from "../../core/data/vector.js";
+import { NO_INDEXES, VALUE_BYTES, Vector, withRoom } from "../../core/data/vector.js";
 
 /** Replaced strings stay in their field's bytes until there is this much more than was live. */
 const GARBAGE_BYTES = 256 * KiB;
@@ -37,6 +37,14 @@ export class BufferTable {
     for (const [field, vector] of this.fields.entries())
       vector.fill(this.groups * stride, groups * stride, stride, this.initial[field]);
     this.groups = groups;
+  }
+
+  get bytes(): number {
+    return VALUE_BYTES * this.stride * this.groups;
+  }
+
+  enlarge(times: number): void {
+    this.use(this.slots.enlarge(this.stride * this.groups, times));
   }
 
   /** Fetches the next rows' buffers, so that the cache misses overlap, and returns where those rows end. */

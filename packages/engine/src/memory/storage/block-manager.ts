@@ -4,6 +4,7 @@ import type { Settings } from "../../core/config/settings.js";
 import { ByteSink, type Bytes } from "../../core/data/bytes.js";
 import type { Journal } from "../../core/events/journal.js";
 import { StorageLevel } from "../../core/plan/storage-level.js";
+import type { HeapUse, UntrackedHeap } from "../untracked.js";
 import { type Chain, emptyChain } from "./arena.js";
 import { damaged, encodeFrame, FrameReader, type FrameSource, type PartsLoader, streamedSize } from "./block-format.js";
 import { blockName } from "./block-table.js";
@@ -29,7 +30,13 @@ interface Unfinished {
   readonly release: () => void;
 }
 
-const MOST_REUSED_BYTES = 2 * MiB;
+/** Unrolling looks at a block's size only after every 16 elements. Until then they are on the heap unasked. */
+const UNRESERVED_ELEMENTS: HeapUse = {
+  name: "cached batches that are not yet reserved",
+  advice: ["Lower spark.sql.inMemoryColumnarStorage.batchSize, or cache at DISK_ONLY."],
+};
+
+const MOST_REUSED_BYTES = 8 * MiB;
 const lastFrame = new ByteSink();
 
 /** For a frame that is copied on before the next is made. */
@@ -49,6 +56,7 @@ export class BlockManager {
     private readonly store: MemoryStore,
     private readonly settings: Settings,
     private readonly journal: Journal,
+    private readonly heap: UntrackedHeap,
   ) {}
 
   *getOrCompute(block: BlockRequest, compute: () => Elements): Elements {
@@ -142,7 +150,9 @@ export class BlockManager {
     const unrolling = new Unrolling(block, store, settings, journal);
     const chain = emptyChain();
     let [size, count] = [0, 0];
+    const holdUnreserved = this.heap.open(UNRESERVED_ELEMENTS);
     const release = (): void => {
+      holdUnreserved(0);
       store.arena.free(chain);
       Object.assign(chain, emptyChain());
       unrolling.release();
@@ -162,10 +172,13 @@ export class BlockManager {
           ? streamedSize(next.value.u8, settings["spark.io.compression.lz4.blockSize"])
           : block.sizeOfElement(next.value);
         count++;
-        if (!unrolling.grow(() => size)) return giveUp();
+        const fits = unrolling.grow(() => size);
+        holdUnreserved(Math.max(0, size - unrolling.reserved));
+        if (!fits) return giveUp();
       }
       size += block.sizeOfList(count);
       if (!unrolling.finish(size)) return giveUp();
+      holdUnreserved(0);
     } catch (error) {
       release();
       elements.return();
@@ -183,7 +196,7 @@ export class BlockManager {
   }
 
   private *framesOf(elements: Elements, compress: boolean): Generator<Buffer, void, void> {
-    for (const element of elements) yield encodeFrame(element.u8, compress);
+    for (const element of elements) yield encodeFrame(element.u8, compress, roomForOneFrame);
   }
 }
 

@@ -18,12 +18,15 @@ export class DiskStore {
     return end.equals(END_OF_STREAM) ? fileSource(this.pathOf(id), 0, size) : undefined;
   }
 
-  /** Other threads see the block whole or not at all. Returns its size. */
+  /** Other threads see the block whole or not at all. A piece need last only until the next. Returns its size. */
   write(id: BlockId, pieces: Iterable<Uint8Array>): number {
     makeFolder(this.folderOf(id.dataset));
     const file = new ScratchFile(`${this.pathOf(id)}.${threadId}.partial`);
     try {
-      for (const piece of pieces) file.write(piece);
+      for (const piece of pieces) {
+        file.write(piece);
+        file.flush();
+      }
       file.write(END_OF_STREAM);
       file.flush();
       renameSync(file.path, this.pathOf(id));

@@ -23,7 +23,7 @@ export interface StorageAccount {
 export class Unrolling {
   /** The block's size when it was last looked at. */
   size = 0;
-  private reserved = 0;
+  reserved = 0;
   private requested = 0;
   private elements = 0;
 

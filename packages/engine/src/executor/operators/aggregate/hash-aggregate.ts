@@ -8,7 +8,7 @@ import { WIDE_DECIMAL_BYTES } from "../../../core/data/whole.js";
 import { typesOf } from "../../../core/plan/expressions.js";
 import type { Accumulator } from "../../../expressions/codegen/index.js";
 import { AggregateBudget } from "../../../memory/budgets/aggregate.js";
-import type { SpillReason } from "../../../memory/task-memory.js";
+import type { Headroom } from "../../../memory/headroom.js";
 import { RowCollector } from "../../sort/row-collector.js";
 import { FieldOrder } from "../../sort/row-order.js";
 import { SpilledRuns } from "../../sort/spilled-runs.js";
@@ -36,6 +36,7 @@ class AggregateMap {
   private readonly runs: SpilledRuns;
   private readonly bufferBytes: number;
   private readonly budget: AggregateBudget;
+  private readonly headroom: Headroom;
   private table: KeyTable;
   private accumulator: Accumulator;
   private groupOf = NO_INDEXES;
@@ -44,13 +45,13 @@ class AggregateMap {
     const { task, shape, owner } = grouping;
     const wideDecimals = shape.bufferTypes.filter((type) => layoutOf(type) === "slice").length;
     this.bufferBytes = fixedRowBytes(shape.bufferTypes.length) + WIDE_DECIMAL_BYTES * wideDecimals;
-    this.table = new KeyTable(shape.keyTypes, undefined, task.buffers);
+    this.table = new KeyTable(shape.keyTypes);
+    this.headroom = task.newHeadroom();
     this.accumulator = grouping.newAccumulator();
     this.runs = new SpilledRuns(task);
     this.fast = new FastMap(grouping);
-    this.budget = new AggregateBudget(task, owner, (reason) => this.spill(reason));
+    this.budget = new AggregateBudget(task, owner, () => this.spill());
     this.close = task.untilEnd(() => {
-      this.releaseLookup();
       this.runs.delete();
       task.memory.close(this.fast.budget.reservation);
       this.budget.close();
@@ -67,16 +68,21 @@ class AggregateMap {
       const to = this.table.assign(keys, from, batch.count, this.groupOf, admit);
       this.accumulator.open(this.table.size);
       this.accumulator.update(batch, this.groupOf, from, to);
-      if (to === batch.count) return;
+      if (to === batch.count) break;
       this.budget.overflow();
       from = to;
     }
+    const { table, accumulator } = this;
+    this.headroom.follow(table.bytes + accumulator.table.bytes, (times) => {
+      table.enlarge(times);
+      accumulator.table.enlarge(times);
+    });
   }
 
   *results(): Batches {
     const { grouping, budget } = this;
-    this.releaseLookup();
     budget.endInput();
+    grouping.task.buffers.discard(this.table.release().byteLength);
     yield* grouping.rowsOf(this.table.store, this.accumulator, Int32Array.from(this.fast.groups), "output");
     this.fast.budget.reservation.release();
     yield* budget.hasSpilled ? this.mergeRuns() : this.readMainMap();
@@ -95,12 +101,6 @@ class AggregateMap {
     return count;
   }
 
-  /** The thread keeps up to `keep` bytes for the tables to come. */
-  private releaseLookup(keep?: number): void {
-    this.table.release();
-    this.grouping.task.buffers.trim(keep);
-  }
-
   /** The groups that are not in the fast map. */
   private mainGroups(): Int32Array {
     const { groups: fast } = this.fast;
@@ -112,18 +112,18 @@ class AggregateMap {
     return groups;
   }
 
-  private spill(reason: SpillReason): number {
+  private spill(): number {
     const { grouping, table, accumulator } = this;
-    const { shape, task } = grouping;
-    this.releaseLookup(reason.shortfall?.cap);
-    const groups = shape.keyOrder.sort(table.keys, this.mainGroups());
+    const { shape } = grouping;
+    const groups = shape.keyOrder.sort(table.keys, this.mainGroups(), table.release());
     const width = shape.keyTypes.length + shape.bufferTypes.length;
     const rows = grouping.rowsOf(table.store, accumulator, groups, "buffers");
     const diskBytes = this.writeRun(rows, width, new FieldOrder(shape.keyFields, width));
 
     const kept = Int32Array.from(this.fast.groups);
     const keptKeys = columnsOf(new RowPicker().pick(table.store, kept, kept.length), table.keys.length);
-    this.table = new KeyTable(shape.keyTypes, kept.length, task.buffers);
+    this.table = new KeyTable(shape.keyTypes, kept.length);
+    this.headroom.drop();
     this.table.assign(keptKeys, 0, kept.length, new Int32Array(kept.length));
     accumulator.keep(kept, kept.length);
     this.fast.groups = [...rowNumbers(0, kept.length)];
@@ -181,6 +181,7 @@ class AggregateMap {
       asWritten,
     );
     this.table = new KeyTable([]);
+    this.headroom.drop();
     this.accumulator = grouping.newAccumulator();
     for (const rows of new RowCollector(types).merge([this.runs.open({ order: asWritten }, -1)], asWritten)) {
       yield rows;

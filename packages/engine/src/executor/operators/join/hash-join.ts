@@ -23,7 +23,7 @@ export function* shuffledHashJoin(
   const keys = node[`${node.buildSide}Keys`];
   const keepsNullKeys = isPreserved(node, node.buildSide);
   const budget = RelationBudget.inTask(task, node.kind, packsIntoLong(keys) && !keepsNullKeys);
-  const options = { keys, columns: node[node.buildSide].output, keepsNullKeys, budget };
+  const options = { keys, columns: node[node.buildSide].output, keepsNullKeys, budget, headroom: task.newHeadroom() };
   const relation = buildRelation(build, options, partition);
   yield* probeRelation(node, stream, relation, matcherFor(node, partition, task, queued), partition);
 }

@@ -7,6 +7,7 @@ import { NO_INDEXES, type Vector, withRoom } from "../../../core/data/vector.js"
 import { type Attribute, type Expression, typesOf } from "../../../core/plan/expressions.js";
 import { compileProjection, type KeyedRows, withKeys } from "../../../expressions/codegen/index.js";
 import type { RelationBudget } from "../../../memory/budgets/hash-join.js";
+import { Headroom } from "../../../memory/headroom.js";
 import { NO_ROW } from "./matcher.js";
 
 /** A join's build side, whole and in memory. A nested loop's has no keys. */
@@ -27,6 +28,8 @@ export interface BuildOptions {
   /** Known for a broadcast. */
   readonly rowCount?: number;
   readonly budget: RelationBudget;
+  /** Without it, the relation makes room by its `rowCount`. */
+  readonly headroom?: Headroom;
 }
 
 /** Spark packs integer keys of up to 8 bytes in all into one long, and has a map of its own for them. */
@@ -45,6 +48,7 @@ export function buildRelation(input: Iterable<Batch>, options: BuildOptions, par
 class RelationBuilder {
   private readonly table: KeyTable;
   private readonly rows: ColumnStore;
+  private readonly headroom: Headroom;
   private readonly rowPicker = new RowPicker();
   private readonly keyPicker = new RowPicker();
   private heads = NO_INDEXES;
@@ -54,7 +58,8 @@ class RelationBuilder {
   private sawNullKey = false;
 
   constructor(private readonly options: BuildOptions) {
-    const { keys, columns, rowCount } = options;
+    const { keys, columns, rowCount, headroom } = options;
+    this.headroom = headroom ?? new Headroom((bytes) => (1.1 * bytes * (rowCount ?? 0)) / this.rows.count);
     this.table = new KeyTable(typesOf(keys), rowCount);
     this.rows = new ColumnStore(typesOf(columns));
   }
@@ -76,6 +81,10 @@ class RelationBuilder {
     this.table.assign(keys, 0, batch.count, this.ids);
     this.link(keys, columnsOf(batch, this.options.columns.length), batch.count, knownKeys);
     this.rows.append(batch);
+    this.headroom.follow(this.table.bytes + this.rows.bytes, (times) => {
+      this.table.enlarge(times);
+      this.rows.enlarge(times);
+    });
   }
 
   finish(): Relation {
