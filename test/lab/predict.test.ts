@@ -33,12 +33,7 @@ describe("against what Spark did", () => {
   const MISSES = {
     "hot-join-more-partitions": ["spilledDiskBytes"],
     "parquet-sort": ["spilledMemoryBytes", "spilledDiskBytes"],
-    "hot-window-s": ["spilledMemoryBytes"],
-    "hot-window-s,hot-window-m": ["spilledMemoryBytes"],
     "growing-groups-s": ["spilledMemoryBytes", "spilledDiskBytes", "peakExecutionBytes"],
-
-    "fixed-groups-s": ["spilledDiskBytes"],
-    "fixed-groups-s,fixed-groups-m": ["spilledDiskBytes"],
   };
   const lines = readFileSync(fixture("spark-4.1/predictions/outcomes.jsonl"), "utf8").trim().split("\n");
   test.each(lines.map((line) => JSON.parse(line)))("$logs", ({ logs, changes, spark }) => {
@@ -56,6 +51,15 @@ describe("against what Spark did", () => {
     "with no change, %s does what it did",
     (name) => expect(missesOf(predict(from(name)), figuresOf(readRun(sparkLog(name))))).toEqual([]),
   );
+
+  test("the range has the failure of one row that is far wider than the rest", () => {
+    const outcomes = (size) =>
+      predict(from("predictions/one-wide-row"), {
+        settings: { "spark.memory.offHeap.enabled": "true", "spark.memory.offHeap.size": size },
+      }).range.outcomes;
+    expect(outcomes("6m")).toContain("unable-to-acquire");
+    expect(outcomes("64m")).toEqual(["ok"]);
+  });
 
   test("the range allows for how a hot task overlaps with small ones", () => {
     const { range } = predict(from("flights-bad"));
@@ -101,6 +105,19 @@ describe("on our own logs", () => {
       figuresOf(await runOf(job(1_000_000), { ...noSpill.settings, ...more })).spilledMemoryBytes;
     expect(await spillWith({})).toBe(0);
     expect(await spillWith({ "spark.memory.fraction": `${0.75 * 0.115}` })).toBeGreaterThan(0);
+  });
+
+  test.each([
+    ["few prices", "round(rand(1) * 5, 2)"],
+    ["measurements", "rand(1)"],
+  ])("the spill on disk follows how %s compress once they are sorted", async (_, value) => {
+    const sorted = (rows) => async (spark, folder) => {
+      await (await spark.sql(`SELECT ${value} AS x FROM range(0, ${rows}, 1, 1)`)).write.parquet(`${folder}/x`);
+      await discard(spark, `SELECT /*+ REPARTITION(1) */ x FROM parquet.\`${folder}/x\` SORT BY x`);
+    };
+    const { spilledDiskBytes } = predict(workloadOf(await runOf(sorted(40_000))), { scale: 20 });
+    const ratio = spilledDiskBytes / figuresOf(await runOf(sorted(800_000))).spilledDiskBytes;
+    expect(Math.abs(ratio - 1)).toBeLessThan(0.35);
   });
 });
 

@@ -23,6 +23,7 @@ const KEPT_FOR_EACH_TASK = new Set([
   "shuffle records written",
   "peak memory",
   "spill size",
+  "data size",
 ]);
 
 function emptyRun(): Run {

@@ -1,5 +1,8 @@
 /** Rows that draw their keys at random from a set: how many different ones they meet, and the reverse. */
 
+/** With this many rows to a group, a sample has met nearly every key that there is. */
+export const SATURATED = 20;
+
 export function keysMet(rows: number, possible: number): number {
   return Number.isFinite(possible) ? -possible * Math.expm1(-rows / possible) || 0 : rows;
 }

@@ -216,7 +216,7 @@ function cautions(workload: Workload, { settings = {} }: Changes, stages: readon
     [unfollowed.length, `The effect of ${unfollowed.join(", ")} is not modelled.`],
     [
       stages.some(({ spilledMemoryBytes }) => spilledMemoryBytes),
-      "Spill on disk is estimated from how the rows compress unsorted. Sorted rows can compress far better.",
+      "Spill on disk is estimated from how the rows compress in a shuffle, and from how often their sort keys seem to repeat.",
     ],
     [
       stages.some(({ uncachedBytes }) => uncachedBytes) && workload.datasets.some(({ level }) => !level.useDisk),

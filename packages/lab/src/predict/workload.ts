@@ -19,6 +19,27 @@ export interface RowSize {
   readonly bytes: Estimate;
   /** Compressed, among others like it. */
   readonly packed: Estimate;
+  /** How large one row could be, if some tasks wrote far wider rows than others. */
+  readonly widest?: number;
+}
+
+export interface SortedColumn {
+  /** Compressed, before it is sorted. */
+  readonly packed: number;
+  /** How many values it can have. Absent if every row may have its own. */
+  readonly distinct?: number;
+  readonly isText: boolean;
+}
+
+/** What decides how rows compress once they are sorted. */
+export interface RunShape {
+  /** The start of the first key, which a run has before each row. */
+  readonly prefix?: SortedColumn;
+  readonly keys: readonly SortedColumn[];
+  /** The compressed bytes of the other columns. */
+  readonly rest: number;
+  /** The rows arrive in order, so a merge reads one run after the other. */
+  readonly keepsOrder?: boolean;
 }
 
 export interface Shuffle {
@@ -43,8 +64,21 @@ export type Step =
   | { readonly kind: "shuffle"; readonly shuffle: Shuffle }
   | { readonly kind: "cached"; readonly dataset: number }
   | { readonly kind: "caching"; readonly dataset: number }
-  | { readonly kind: "sort"; readonly radix: boolean; readonly spilledRow: Estimate }
-  | ({ readonly kind: "hashAggregate"; readonly entry: RowSize; readonly fastMap?: "fixed" | "variable" } & Grouping)
+  | {
+      readonly kind: "sort";
+      readonly radix: boolean;
+      readonly run: RunShape;
+      /** The same for rows that all have one key of the shuffle below. */
+      readonly hotRun: RunShape;
+      /** What a row took on disk, if the logged sort spilled. */
+      readonly spilledRow?: Estimate;
+    }
+  | ({
+      readonly kind: "hashAggregate";
+      readonly entry: RowSize;
+      readonly run: RunShape;
+      readonly fastMap?: "fixed" | "variable";
+    } & Grouping)
   | ({
       readonly kind: "objectAggregate";
       readonly keyBytes: number;

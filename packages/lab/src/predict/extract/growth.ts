@@ -4,13 +4,11 @@ import { UsageError } from "../../errors.js";
 import { formatCount } from "../../format.js";
 import { maxOf } from "../../model/figures.js";
 import { taskCount } from "../groups.js";
-import { possibleKeys } from "../keys.js";
+import { possibleKeys, SATURATED } from "../keys.js";
 import { estimate, type Grouping, type Operator, type StageLoad, type Workload } from "../workload.js";
 
 /** A source with less than this share of the largest one's rows is taken for a table of reference data. */
 const SMALL_SOURCE = 0.01;
-/** With this many rows to a group, a sample has met nearly every key that there is. */
-const SATURATED = 20;
 
 type Aggregate = Operator & Grouping;
 

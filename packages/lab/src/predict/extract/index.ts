@@ -94,7 +94,7 @@ export function workloadOf(run: Run, second?: Run): Workload {
     if (stages.length === 0) return [];
     sizes.learn(query, (exchange) => {
       const id = metricId(exchange, "shuffle records written") ?? -1;
-      return stages.find(([stage]) => id in stage.metrics)?.[0].taskCount ?? 1;
+      return stages.find(([stage]) => id in stage.metrics)?.[0];
     });
     return subjectsOf(query, stages, unplaced);
   });

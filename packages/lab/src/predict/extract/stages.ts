@@ -217,7 +217,7 @@ export class StageReader {
     const bytes = narrowed(operator.row.bytes, radix, facts, this.pageSize, settings);
     const { memorySpill, diskSpill } = stage.totals;
     const measured = (bytes.likely * diskSpill) / memorySpill;
-    const spilledRow = facts.spilled > 0 ? estimate(measured, 0.7 * measured, 1.5 * measured) : operator.spilledRow;
+    const spilledRow = facts.spilled > 0 ? estimate(measured, 0.7 * measured, 1.5 * measured) : undefined;
     return { ...operator, radix, spilledRow, row: { ...operator.row, bytes } };
   }
 }

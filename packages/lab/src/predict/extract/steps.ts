@@ -1,20 +1,13 @@
 /** Says what kind of consumer of memory a plan's node is, and how it is set up. */
 import type { Settings } from "../../../../engine/src/core/config/settings.js";
-import {
-  callOf,
-  itemsOf,
-  joinTypeOf,
-  listsOf,
-  partitioningOf,
-  windowKeysOf,
-  withoutDirection,
-} from "../../model/plan-text.js";
+import { callOf, itemsOf, joinTypeOf, listsOf, partitioningOf, windowKeysOf } from "../../model/plan-text.js";
 import { inputsOf, joinStrategy, metricOf } from "../../model/plans.js";
 import type { PlanNode, Query } from "../../model/run.js";
 import { configuredPartitions } from "../target.js";
 import { estimate, type ObjectBuffer, type Shuffle, type Sink, type Step } from "../workload.js";
 import { metricId, unwrapped } from "./fragments.js";
 import { functionName, type RowSizes } from "./rows.js";
+import { runShapeOf, sortsByRadix } from "./sorting.js";
 import { isInSlot } from "./values.js";
 
 /** Operators that hold a row or a batch at a time. */
@@ -70,7 +63,7 @@ function aggregateOf(node: PlanNode, sizes: RowSizes): Step {
     const names = functions.map(functionName).join(" ");
     const keeps = /collect_|listagg/.test(names) ? "values" : /\b(percentile|mode)\b/.test(names) ? "counts" : "sketch";
     const buffer: ObjectBuffer = { keeps, valuesPerRow: 1, bytesPerRow: estimate(0) };
-    const radix = keys.length === 1 && sizes.valueIn(keys[0]).type !== "variable";
+    const radix = sortsByRadix(keys.map((key) => sizes.valueIn(key)));
     return { kind: "objectAggregate", keyBytes: sizes.ofKeys(keys).bytes.likely, radix, buffer, keyGrowth };
   }
   if (keys.length === 0) return { kind: "total" };
@@ -85,7 +78,8 @@ function aggregateOf(node: PlanNode, sizes: RowSizes): Step {
     !/approx_count_distinct|pivotfirst/.test(node.text) &&
     entry.fields <= MOST_GENERATED_FIELDS;
   const fastMap = keys.every((key) => isInSlot(sizes.valueIn(key))) ? "fixed" : "variable";
-  return { kind: "hashAggregate", entry, keyGrowth, ...(hasFastMap && { fastMap }) };
+  const run = runShapeOf(sizes.unsorted(node));
+  return { kind: "hashAggregate", entry, run, keyGrowth, ...(hasFastMap && { fastMap }) };
 }
 
 function joinOf(node: PlanNode, strategy: string, sizes: RowSizes): Step {
@@ -104,13 +98,10 @@ function joinOf(node: PlanNode, strategy: string, sizes: RowSizes): Step {
   return { kind: "hashJoin", build, splits, keyBytes: isLong ? 0 : sizes.ofKeys(keys).bytes.likely };
 }
 
-/** A run on disk has each row behind the first 8 bytes of its key. Sorted keys compress well, but not always. */
 function sortOf(node: PlanNode, sizes: RowSizes): Step {
-  const keys = (listsOf(node.text)[0] ?? []).map((order) => sizes.valueIn(withoutDirection(order)));
-  const { packed } = sizes.of(node);
-  const prefix = Math.min(8, keys[0]?.packed ?? 0);
-  const spilledRow = estimate(packed.likely + 0.6 * prefix, packed.low / 12, 1.5 * packed.high + 8);
-  return { kind: "sort", radix: keys.length === 1 && keys[0].type !== "variable", spilledRow };
+  const rows = sizes.unsorted(node);
+  const hotRun = runShapeOf(rows, sizes.partitionKeysOf(node));
+  return { kind: "sort", radix: sortsByRadix(rows.keys), run: runShapeOf(rows), hotRun };
 }
 
 /** Undefined for an operator that is not modelled. */

@@ -2,6 +2,7 @@
 import { align8, sum } from "../../../../engine/src/core/common/units.js";
 import { fixedRowBytes } from "../../../../engine/src/core/data/rows.js";
 import { callOf } from "../../model/plan-text.js";
+import { MATCH } from "../runs.js";
 
 export interface Value {
   /** `whole` is an integer, `fixed` anything else that fits a row's 8-byte slot. */
@@ -12,10 +13,18 @@ export interface Value {
   sure: boolean;
   /** What LZ4 leaves of it: the bytes that differ from row to row, and a reference to those that do not. */
   packed: number;
+  /** How many values its expression can give. */
+  distinct?: number;
+  /** The characters with which every value starts. */
+  lead?: number;
+  /** It goes up with the rows of its source. */
+  isCounter?: boolean;
+  /** It is a floating-point number from a file. */
+  isFraction?: boolean;
+  /** It lies beyond its slot, but in binary. */
+  isNumber?: boolean;
 }
 
-/** What LZ4 spends on saying "as before". */
-const MATCH = 3;
 const USUAL_TEXT = 16;
 const USUAL_COLLECTION = 64;
 const WIDE_DECIMAL = 16;
@@ -48,10 +57,10 @@ export function extraBytes(value: Value): number {
 
 export function valueOfType(type: string): Value {
   if (/^(tinyint|smallint|int|bigint)$/.test(type)) return wholeValue();
-  if (Number(/^decimal\((\d+)/.exec(type)?.[1]) > 18) return text(WIDE_DECIMAL, 8 + MATCH);
+  if (Number(/^decimal\((\d+)/.exec(type)?.[1]) > 18) return { ...text(WIDE_DECIMAL, 8 + MATCH), isNumber: true };
   if (/^(string|binary|varchar|char)/.test(type)) return text(USUAL_TEXT, USUAL_TEXT / 2, false);
   if (/^(array|map|struct|variant)/.test(type)) return text(USUAL_COLLECTION, USUAL_COLLECTION / 3, false);
-  return inSlot("fixed", 10, type === "boolean" ? 1 : 4 + MATCH);
+  return type === "boolean" ? { ...inSlot("fixed", 10, 1), distinct: 2 } : inSlot("fixed", 10, 4 + MATCH);
 }
 
 function arrayOf(elements: readonly Value[]): Value {
@@ -64,12 +73,23 @@ function packedOf(values: readonly Value[]): number {
 }
 
 function remainder([, divisor]: readonly string[]): Value {
-  const values = Math.abs(Number(divisor)) || 2 ** 16;
-  return inSlot("whole", Math.ceil(Math.log10(values)), values < 256 ? MATCH : Math.log2(values) / 8 + MATCH);
+  const distinct = Math.abs(Number(divisor)) || undefined;
+  const values = distinct ?? 2 ** 16;
+  const packed = values < 256 ? MATCH : Math.log2(values) / 8 + MATCH;
+  return { ...inSlot("whole", Math.ceil(Math.log10(values)), packed), distinct };
+}
+
+/** A value that is computed from these has no more values than their combinations. */
+function from(parts: readonly Value[], value: Value): Value {
+  const varying = parts.filter(({ distinct }) => distinct !== 1);
+  const distinct = varying.reduce((all, part) => all * (part.distinct ?? Infinity), 1);
+  const isCounter = varying.length > 0 && varying.every((part) => part.isCounter);
+  return { ...value, isCounter, distinct: Number.isFinite(distinct) ? distinct : undefined };
 }
 
 function asText(value: Value): Value {
-  return isInSlot(value) ? text(value.length, Math.min(value.length + 2, 1.4 * value.packed), false) : value;
+  if (!isInSlot(value)) return value;
+  return from([value], text(value.length, Math.min(value.length + 2, 1.4 * value.packed), false));
 }
 
 const DIGESTS: Readonly<Record<string, number>> = { md5: 32, sha: 40, sha1: 40, sha2: 64, uuid: 36 };
@@ -91,12 +111,20 @@ function valueOfCall(name: string, args: readonly string[], of: (expression: str
       return remainder(args);
     case "cast": {
       const [, inner = "", type = ""] = /^(.*) as (.+)$/s.exec(args.join(",")) ?? [];
-      const [from, to] = [of(inner), valueOfType(type)];
-      return /^(string|binary)/.test(type) ? asText(from) : { ...to, packed: from.packed };
+      const value = of(inner);
+      if (/^(string|binary)/.test(type)) return asText(value);
+      return from([value], { ...valueOfType(type), packed: value.packed });
     }
     case "rpad":
-    case "lpad":
-      return Number(second) > 0 ? text(Number(second), of(first).packed + MATCH + 1) : asText(of(first));
+    case "lpad": {
+      const [value, length] = [of(first), Number(second)];
+      if (!(length > 0)) return asText(value);
+      const lead = name === "lpad" ? length - value.length : value.lead;
+      return from([value], { ...text(length, value.packed + MATCH + 1), lead });
+    }
+    case "date_add":
+    case "date_sub":
+      return from(args.map(of), inSlot("fixed", 10, packedOf(args.map(of))));
     case "repeat": {
       const { length, packed, sure } = asText(of(first));
       return text(length * (Number(second) || 8), packed + MATCH, sure && Number(second) > 0);
@@ -112,7 +140,8 @@ function valueOfCall(name: string, args: readonly string[], of: (expression: str
     case "concat_ws": {
       const parts = args.map(of).map(asText);
       const sure = parts.every((part) => part.sure);
-      return text(sum(parts.map(({ length }) => length)), packedOf(parts), sure);
+      const lead = parts[0]?.distinct === 1 ? parts[0].length : parts[0]?.lead;
+      return from(parts, { ...text(sum(parts.map(({ length }) => length)), packedOf(parts), sure), lead });
     }
     case "array":
       return arrayOf(args.map(of));
@@ -142,7 +171,8 @@ export function valueIn(expression: string, column: (reference: string) => Value
   const divisor = /^\(.* % (\d+)\)$/s.exec(expression)?.[1];
   if (divisor) return remainder(["", divisor]);
   if (/^\(.* (=|<|>|<=|>=|AND|OR) /s.test(expression)) return valueOfType("boolean");
-  if (expression.startsWith("(")) return inSlot("fixed", 8, 3 + MATCH);
-  if (/^(-?[\d.]+|null|true|false)$/.test(expression)) return inSlot("whole", expression.length, 0);
-  return expression.includes("#") ? unknownValue() : text(expression.length, 0);
+  const operand = /^\((.*) (?:[-+*/]|div) -?[\d.]+\)$/s.exec(expression)?.[1];
+  if (expression.startsWith("(")) return from([operand ? of(operand) : unknownValue()], inSlot("fixed", 8, 3 + MATCH));
+  if (/^(-?[\d.]+|null|true|false)$/.test(expression)) return from([], inSlot("whole", expression.length, 0));
+  return expression.includes("#") ? unknownValue() : from([], text(expression.length, 0));
 }

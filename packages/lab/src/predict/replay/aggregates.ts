@@ -3,8 +3,8 @@ import { AggregateBudget, FastMapBudget } from "../../../../engine/src/memory/bu
 import { keyValueShape } from "../../../../engine/src/memory/budgets/shapes.js";
 import { COPIES_OF_A_LIST_ROW, collectedValueOverhead } from "../../../../engine/src/memory/jvm-sizes.js";
 import { keysMet, possibleKeys } from "../keys.js";
-import type { Operator, Outlook, RowSize } from "../workload.js";
-import { CountingSorter, helpings, openRuns, SpillCycle } from "./buffers.js";
+import type { Operator, Outlook, RowSize, RunShape } from "../workload.js";
+import { CountingSorter, helpings, type OnDisk, openRuns, SpillCycle } from "./buffers.js";
 import type { ReplayTask, Rows } from "./executor.js";
 
 /** One operator in one task. */
@@ -16,7 +16,7 @@ export interface Doing<Kind> {
   readonly rowsOut: number;
   readonly input: RowSize;
   /** What a row of that size takes in a spill file. */
-  onDisk(row: RowSize): number;
+  onDisk(row: RowSize, run?: RunShape): OnDisk;
 }
 
 /** In a map, key and value are two rows, each with its word of null bits. */
@@ -53,7 +53,7 @@ export function* hashAggregate(doing: Doing<"hashAggregate">, input: Rows): Rows
   let [held, runs, seen] = [0, 0, 0];
   const budget = new AggregateBudget(task, operator, () => {
     runs++;
-    return held * doing.onDisk(operator.entry);
+    return held * doing.onDisk(operator.entry, operator.run)(held);
   });
   const inFastMap = Math.min(rowsOut, Math.max(0, fast.roomFor(bytes)));
   const share = 1 - inFastMap / rowsOut || 0;
@@ -107,7 +107,7 @@ export function* objectAggregate(doing: Doing<"objectAggregate">, input: Rows): 
   }
   const width = operator.keyBytes + doing.input.bytes[outlook] - SECOND_ROW;
   const shape = keyValueShape(task.settings, operator.radix);
-  const early = new CountingSorter(task, operator.name, shape, width, 0);
+  const early = new CountingSorter(task, operator.name, shape, width, () => 0);
   yield* early.insert(1);
   early.budget.endInput();
   const sorter = new CountingSorter(task, operator.name, shape, width, doing.onDisk(doing.input));

@@ -42,6 +42,8 @@ export class SpillCycle {
   }
 }
 
+export type OnDisk = (rowsInRun: number) => number;
+
 export class CountingSorter {
   readonly budget: SorterBudget;
   runs = 0;
@@ -49,13 +51,13 @@ export class CountingSorter {
   held = 0;
   private total = 0;
 
-  /** `diskBytes` is what one row takes in a run. */
+  /** `diskBytes` gives what one row takes in a run of so many. */
   constructor(
     private readonly task: ReplayTask,
     name: string,
     shape: SorterShape,
     private readonly rowBytes: number,
-    readonly diskBytes: number,
+    private readonly diskBytes: OnDisk,
   ) {
     this.budget = new SorterBudget(task, { name }, shape, () => this.writeRun(this.held));
   }
@@ -83,6 +85,12 @@ export class CountingSorter {
     }
   }
 
+  /** One row that is far wider than the rest. */
+  insertWide(bytes: number): void {
+    this.budget.makeRoom(Math.ceil(bytes));
+    this.budget.add(1, bytes);
+  }
+
   *fill(input: Rows): Rows {
     for (const rows of input) {
       if (rows > 0) yield* this.insert(rows);
@@ -90,16 +98,18 @@ export class CountingSorter {
     }
   }
 
-  *sorted(): Rows {
+  /** `inOrder` is the share of the rows that come first, and run by run. Those in memory are the last of them. */
+  *sorted(inOrder = 0): Rows {
+    const fromDiskFirst = inOrder * (this.total - this.held);
     const closeRuns = openRuns(this.task, this.runs);
     let unread = this.total;
     this.budget.beginReading(() => {
-      const rows = Math.round((this.held * unread) / this.total);
+      const rows = Math.round(this.held * Math.min(1, unread / (this.total - fromDiskFirst)));
       return { rows, diskBytes: this.writeRun(rows) };
     });
     // Spark holds every page until it hands over the last row.
     for (const rows of helpings(this.total - 1)) {
-      this.budget.readerMoved();
+      if (this.total - unread >= fromDiskFirst) this.budget.readerMoved();
       yield rows;
       unread -= rows;
     }
@@ -111,7 +121,7 @@ export class CountingSorter {
   private writeRun(rows: number): number {
     this.runs++;
     this.held = 0;
-    return rows * this.diskBytes;
+    return rows * this.diskBytes(rows);
   }
 }
 
@@ -126,7 +136,7 @@ export class CountingBuffer {
     private readonly name: string,
     private readonly limits: { readonly onHeap: number; readonly forceSpill: number },
     private readonly rowBytes: number,
-    private readonly diskBytes: number,
+    private readonly diskBytes: OnDisk,
   ) {
     this.hold = task.heap.open({ name: "the buffered rows of one key", advice: [] });
   }
@@ -156,7 +166,7 @@ export function sorterArrayBytes(rows: number, shape: SorterShape, settings: Set
   const unforced = { ...shape, maxRecords: Number.POSITIVE_INFINITY, maxBytes: Number.POSITIVE_INFINITY };
   let peak = 0;
   new ReplayExecutor(layout).run(1, 0, settings, function* (task) {
-    const sorter = new CountingSorter(task, "Sort", unforced, 0, 0);
+    const sorter = new CountingSorter(task, "Sort", unforced, 0, () => 0);
     yield* sorter.insert(rows);
     peak = sorter.budget.peak;
   });

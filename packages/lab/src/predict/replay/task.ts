@@ -3,9 +3,10 @@ import { RelationBudget } from "../../../../engine/src/memory/budgets/hash-join.
 import { bypassesSorter, shuffleShape, sortShape } from "../../../../engine/src/memory/budgets/shapes.js";
 import { ROW_OBJECT_BYTES } from "../../../../engine/src/memory/jvm-sizes.js";
 import { partitionsOf } from "../flow.js";
-import type { CachedData, Operator, Outlook, RowSize, StageLoad, TaskGroup } from "../workload.js";
+import { packedInRun, RUN_RECORD_BYTES } from "../runs.js";
+import type { CachedData, Operator, Outlook, RowSize, RunShape, StageLoad, TaskGroup } from "../workload.js";
 import { type Doing, hashAggregate, objectAggregate, proportional } from "./aggregates.js";
-import { CountingBuffer, CountingSorter, helpings } from "./buffers.js";
+import { CountingBuffer, CountingSorter, helpings, type OnDisk } from "./buffers.js";
 import type { HeldBlock, ReplayTask, Rows } from "./executor.js";
 
 /** What all tasks of a stage have in common. */
@@ -17,8 +18,6 @@ export interface StageFacts {
   readonly broadcasts: ReadonlyMap<number, number>;
 }
 
-/** A row in a run follows its length and its key's prefix. */
-const RUN_RECORD_BYTES = 12;
 /** After so many keys, those that follow meet the same memory. */
 const KEYS_REPLAYED = 8;
 
@@ -52,7 +51,7 @@ export class Pipeline {
     const packed = (settings["spark.shuffle.compress"] ? row.packed : row.bytes)[outlook];
     const writer = bypassesSorter(settings, partitions)
       ? undefined
-      : new CountingSorter(task, "shuffle writer", shuffleShape(settings), row.bytes[outlook], packed);
+      : new CountingSorter(task, "shuffle writer", shuffleShape(settings), row.bytes[outlook], () => packed);
     if (
       sink.shuffle.partitioning === "roundRobin" &&
       partitions > 1 &&
@@ -69,11 +68,18 @@ export class Pipeline {
     task.addPeak(undefined, writer.budget.peak);
   }
 
-  private onDisk(
-    row: RowSize,
-    packed = row.packed[this.outlook] * { low: 0.3, likely: 0.85, high: 1.6 }[this.outlook],
-  ): number {
-    return this.task.settings["spark.shuffle.spill.compress"] ? packed : row.bytes[this.outlook] + RUN_RECORD_BYTES;
+  /** Rows that are in no known `run` are taken to compress a little better than in a shuffle. */
+  private onDisk(row: RowSize, run?: RunShape): OnDisk {
+    const { outlook } = this;
+    return this.ifCompressed(row, (rows) =>
+      run ? packedInRun(run, row, rows, outlook) : row.packed[outlook] * { low: 0.3, likely: 0.85, high: 1.6 }[outlook],
+    );
+  }
+
+  private ifCompressed(row: RowSize, packed: OnDisk): OnDisk {
+    return this.task.settings["spark.shuffle.spill.compress"]
+      ? packed
+      : () => row.bytes[this.outlook] + RUN_RECORD_BYTES;
   }
 
   private open(at: number): Rows {
@@ -83,17 +89,11 @@ export class Pipeline {
     if (first === undefined) return helpings(rows[at]);
     const doing = <Kind>(of: Doing<Kind>["operator"]): Doing<Kind> => {
       const counts = { rowsIn: rows[first], rowsOut: rows[at], input: this.operators[first].row };
-      return { task, operator: of, outlook, ...counts, onDisk: (row) => this.onDisk(row) };
+      return { task, operator: of, outlook, ...counts, onDisk: (row, run) => this.onDisk(row, run) };
     };
     switch (operator.kind) {
-      case "sort": {
-        const { row, radix, spilledRow } = operator;
-        const [input, disk] = [this.open(first), this.onDisk(row, spilledRow[outlook])];
-        return this.sort(
-          new CountingSorter(task, "Sort", sortShape(task.settings, radix), row.bytes[outlook], disk),
-          input,
-        );
-      }
+      case "sort":
+        return this.sortOperator(operator, this.open(first));
       case "hashAggregate":
         return hashAggregate(doing<"hashAggregate">(operator), this.open(first));
       case "objectAggregate":
@@ -131,10 +131,25 @@ export class Pipeline {
     return input;
   }
 
-  private *sort(sorter: CountingSorter, input: Rows, reportsPeak = true): Rows {
+  private sortOperator(operator: Operator & { kind: "sort" }, input: Rows): Rows {
+    const { task, outlook } = this;
+    const { row, radix, run, hotRun, spilledRow } = operator;
+    const { hot } = this.keysOf(operator.inputs[0]);
+    const part = (shape: RunShape, share: number, rows: number): number =>
+      share * packedInRun(shape, row, share * rows, outlook);
+    const disk = this.ifCompressed(
+      row,
+      (rows) => spilledRow?.[outlook] ?? part(hotRun, hot, rows) + part(run, 1 - hot, rows),
+    );
+    const sorter = new CountingSorter(task, "Sort", sortShape(task.settings, radix), row.bytes[outlook], disk);
+    if (row.widest && outlook === "high") sorter.insertWide(row.widest);
+    return this.sort(sorter, input, true, hotRun.keepsOrder ? hot : 0);
+  }
+
+  private *sort(sorter: CountingSorter, input: Rows, reportsPeak: boolean, inOrder = 0): Rows {
     yield* sorter.fill(input);
     if (reportsPeak) this.task.addPeak(undefined, sorter.budget.peak);
-    yield* sorter.sorted();
+    yield* sorter.sorted(inOrder);
   }
 
   /** A task of a union runs one of its branches. */
@@ -191,10 +206,8 @@ export class Pipeline {
     const input = this.operators[of];
     const onHeap = task.settings[`spark.sql.${exec}.buffer.in.memory.threshold`];
     const limits = { onHeap, forceSpill: task.settings[`spark.sql.${exec}.buffer.spill.threshold`] };
-    const disk = this.onDisk(
-      input.row,
-      input.row.packed[this.outlook] * { low: 0.2, likely: 1, high: 1.3 }[this.outlook],
-    );
+    const packed = input.row.packed[this.outlook] * { low: 0.2, likely: 1, high: 1.3 }[this.outlook];
+    const disk = this.ifCompressed(input.row, () => packed);
     return new CountingBuffer(task, operator.name, limits, input.row.bytes[this.outlook], disk);
   }
 
