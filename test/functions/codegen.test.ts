@@ -123,3 +123,36 @@ test("replaced strings do not pile up", () => {
   expect(rowsOf(buffers, 1)).toEqual([[texts[99]]]);
   expect(buffers.column(0).bytes.length).toBeLessThan(2 ** 21);
 });
+
+test("a condition of 3,000 terms and a CASE of 2,000 branches keep their nulls", () => {
+  const rows = [
+    [0, "a"],
+    [7, null],
+    [null, "b"],
+    [5999, "c"],
+    [5998, "d"],
+    [3998, null],
+    [3999, "e"],
+  ];
+  const anyOf = (terms) =>
+    terms.length === 1
+      ? terms[0]
+      : call("or", [anyOf(terms.slice(0, terms.length >> 1)), anyOf(terms.slice(terms.length >> 1))]);
+  const isEven = (x) => anyOf(range(3000).map((n) => call("=", [call("+", [x, int(n)]), int(3 * n)])));
+  expect(evaluate([INT, STRING], rows, isEven)).toEqual(rows.map(([x]) => (x === null ? null : x % 2 === 0)));
+  const named = (x, text) =>
+    call(
+      "case_when",
+      range(2000).flatMap((n) => [call("=", [x, int(2 * n)]), call("concat", [text, literal(`${n}`, STRING)])]),
+    );
+  expect(evaluate([INT, STRING], [...rows, [3998, "f"]], named)).toEqual([
+    "a0",
+    null,
+    null,
+    null,
+    null,
+    null,
+    null,
+    "f1999",
+  ]);
+});

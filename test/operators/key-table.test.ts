@@ -61,3 +61,20 @@ test("a refused key leaves no trace, and nor do those after it", () => {
   });
   fc.assert(refusals, { seed: 12, numRuns: 100 });
 });
+
+test("a table keeps its keys through every doubling, with room made for it and without", () => {
+  for (const enlarges of [false, true]) {
+    const keys = [
+      vectorOf(
+        INT,
+        Array.from({ length: 200_000 }, (_, n) => Math.imul(n, 0x9e3779b1)),
+      ),
+    ];
+    const [table, ids] = [new KeyTable([INT]), new Int32Array(200_000)];
+    table.assign(keys, 0, 30_000, ids);
+    if (enlarges) table.enlarge(10);
+    table.assign(keys, 30_000, ids.length, ids);
+    findKeys(table, keys, ids.length, ids.fill(-1));
+    expect(ids.findIndex((id, row) => id !== row)).toBe(-1);
+  }
+});

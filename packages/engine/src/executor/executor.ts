@@ -36,6 +36,7 @@ const WATCH_INTERVAL_MS = 20;
 const BACKSTOP_MB = 4096;
 
 function shared(bytes: Uint8Array): Uint8Array {
+  if (bytes.buffer instanceof SharedArrayBuffer) return bytes;
   const copy = new Uint8Array(new SharedArrayBuffer(bytes.length));
   copy.set(bytes);
   return copy;

@@ -104,6 +104,8 @@ function runTask(stageId: number, { taskId, split }: TaskInput, stage: LoadedSta
     task.end();
     setCurrentTask(undefined);
   }
+  // This thread may now idle, while another takes the memory that the task gave back.
+  buffers.trim();
   metrics.gcTime = heap.endTask();
   metrics.runTime = performance.now() - began;
   metrics.setupTime = setupTime;

@@ -1,4 +1,5 @@
 import { KiB, MiB } from "../common/units.js";
+import type { Allocate } from "./bytes.js";
 import type { Rows } from "./rows.js";
 import type { DataType } from "./types.js";
 import { hasGaps, VALUE_BYTES, Vector } from "./vector.js";
@@ -92,8 +93,8 @@ export class ColumnStore implements Batch {
     return this.vectors.reduce((sum, { ownBytes }) => sum + VALUE_BYTES * this.count + ownBytes, 0);
   }
 
-  enlarge(times: number): void {
-    for (const vector of this.vectors) vector.enlarge(this.count, times);
+  enlarge(times: number, allocate?: Allocate): void {
+    for (const vector of this.vectors) vector.enlarge(this.count, times, allocate);
   }
 
   append(batch: Batch, from = 0, to = batch.count): void {

@@ -4,17 +4,17 @@ import { MiB } from "../common/units.js";
 /** Offsets are 32-bit integers, so this is the largest buffer. */
 export const MAX_BYTES = 2 ** 31 - 16;
 
-export function zeroed(length: number): ArrayBuffer {
-  return new ArrayBuffer(length);
-}
+/** Gives at least `length` zeros. */
+export type Allocate = (length: number) => ArrayBufferLike;
+
+export const zeroed: Allocate = (length) => new ArrayBuffer(length);
+export const shareable: Allocate = (length) => new SharedArrayBuffer(length);
 
 /**
- * At least `length` zeros, which cost nothing until they are written and go back to the system when they are collected.
+ * Memory that costs nothing until it is written, and goes back to the system when it is collected.
  * The C library promises that only from 32 MiB on. It keeps smaller blocks, and zeroes them whole for their next owner.
  */
-export function returnable(length: number): ArrayBuffer {
-  return zeroed(length < 2 * MiB ? length : Math.max(length, 32 * MiB));
-}
+export const returnable: Allocate = (length) => zeroed(length < 2 * MiB ? length : Math.max(length, 32 * MiB));
 
 /** One buffer seen three ways. `words` suits rows, which start on 4-byte boundaries; `view` suits anything. */
 export class Bytes {
@@ -173,9 +173,9 @@ export class ByteSink {
   }
 
   /** Makes room for so many times the contents. */
-  enlarge(times: number): void {
+  enlarge(times: number, allocate: Allocate): void {
     const length = Math.min(Math.ceil(times * this.size), MAX_BYTES);
-    if (length > this.bytes.length) this.moveTo(new Bytes(returnable(length)));
+    if (length > this.bytes.length) this.moveTo(new Bytes(allocate(length)));
   }
 
   private grow(needed: number): void {

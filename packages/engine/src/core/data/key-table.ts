@@ -69,10 +69,10 @@ export class KeyTable implements KeyIndex {
   /** The buckets are its front, and grow into the rest. */
   private space: Int32Array;
 
-  constructor(types: readonly DataType[], expectedKeys = 8) {
+  constructor(types: readonly DataType[], expectedKeys = 8, allocate = zeroed) {
     this.store = new ColumnStore(types);
     this.keys = this.store.vectors;
-    this.buckets = this.space = new Int32Array(wordsFor(expectedKeys));
+    this.buckets = this.space = new Int32Array(allocate(4 * wordsFor(expectedKeys)));
   }
 
   get size(): number {
@@ -84,9 +84,9 @@ export class KeyTable implements KeyIndex {
     return this.store.bytes + 2 * 4 * BUCKET_WORDS * this.size;
   }
 
-  enlarge(times: number): void {
-    this.store.enlarge(times);
-    this.makeSpace(wordsFor(Math.min(times * this.size, MOST_EXPECTED_KEYS)), returnable);
+  enlarge(times: number, allocate = returnable): void {
+    this.store.enlarge(times, allocate);
+    this.makeSpace(wordsFor(Math.min(times * this.size, MOST_EXPECTED_KEYS)), allocate);
   }
 
   /** Sets `ids` for rows `from` up to `to`, adding the keys that are new. Returns the row whose key was refused, or `to`. */

@@ -73,10 +73,10 @@ export class Vector {
   }
 
   /** Makes room for so many times its `count` values, and their bytes, which must be its own. */
-  enlarge(count: number, times: number): this {
-    this.own.enlarge(times);
+  enlarge(count: number, times: number, allocate = returnable): this {
+    this.own.enlarge(times, allocate);
     this.bytes = this.own.bytes;
-    return this.grow(Math.min(Math.ceil(times * count), MOST_VALUES), returnable);
+    return this.grow(Math.min(Math.ceil(times * count), MOST_VALUES), allocate);
   }
 
   setNull(index: number): void {

@@ -3,16 +3,19 @@
  * a null flag. Literals, kernels and column positions reach the code in the array `data`, never as source, so no
  * user's text is ever run and loops of the same shape share their machine code.
  */
+
 import { LRUCache } from "lru-cache";
 import { Slice } from "../../core/data/bytes.js";
 import type { DataType } from "../../core/data/types.js";
 import { fromWords, writeWide } from "../../core/data/whole.js";
 import type { Attribute, Call, Expression, Literal } from "../../core/plan/expressions.js";
+import { referencesOf } from "../../core/plan/expressions.js";
 import { type Emitter, NEVER, type Operand } from "../functions/definition.js";
 import { depthOf, isLambda, isVariable } from "../functions/lambda.js";
 import { scalarNamed } from "../functions/table.js";
 import { datumToValue, formOf } from "../functions/values.js";
 import { Identities } from "./identity.js";
+import { isOutlined, withNestedBranches } from "./outline.js";
 import { bindArrays, readSlot } from "./slots.js";
 
 /** Makes one entry of a task's `data`. */
@@ -88,6 +91,8 @@ export class RowLoop implements Emitter {
   /** The variables of the lambdas that are being written, by depth. */
   private variables = new Map<number, Operand>();
   private names = 0;
+  /** How many calls have been written here, and not in other functions. */
+  private written = 0;
   /** Whether an ordinary row calls a function, of which V8 would not inline several copies. */
   private callsKernels = false;
 
@@ -108,7 +113,7 @@ export class RowLoop implements Emitter {
     if (operand) return operand;
     if (expression.kind === "Attribute") operand = this.attribute(expression);
     else if (expression.kind !== "Call") throw new Error(`A ${expression.kind} cannot be evaluated row by row.`);
-    else operand = scalarNamed(expression.name).emit?.(expression, this) ?? this.call(expression);
+    else operand = this.outlined(expression) ?? this.inlined(expression);
     this.known.set(identity, operand);
     this.learned.push(identity);
     return operand;
@@ -174,10 +179,14 @@ export class RowLoop implements Emitter {
   compile<Run>({ parameters, before, from, to, after }: LoopFrame): Program<Run> {
     const turn = `turn: {\n${this.body.join("\n")}\n}`;
     const turns = Array(this.callsKernels || turn.length > MAX_UNROLLED_CHARACTERS ? 1 : UNROLLED_TURNS).fill(turn);
-    const statements = `${this.prologue.join("\n")}\n${before ?? ""}
+    const statements = `${before ?? ""}
       for (let row = ${from}, end = ${to}; row < end; row++) {\n${turns.join("\nif (++row === end) break;\n")}\n}
       ${after}`;
-    const source = `"use strict"; return function rowLoop(data, ${parameters}) {\n${statements}\n};`;
+    return this.link(parameters, statements);
+  }
+
+  private link<Run>(parameters: string, statements: string): Program<Run> {
+    const source = `"use strict"; return function rowLoop(data, ${parameters}) {\n${this.prologue.join("\n")}\n${statements}\n};`;
     const run =
       compiled.get(source) ?? (new Function("fromWords", "writeWide", source)(fromWords, writeWide) as Compiled);
     compiled.set(source, run);
@@ -225,18 +234,49 @@ export class RowLoop implements Emitter {
     this.known = new Map(depths.some((depth) => variables.has(depth)) ? [] : known);
     this.variables = new Map(variables);
     this.line(`const ${name} = (${parameters.map((_, at) => `${name}p${at}`).join(", ")}) => {`);
-    for (const [at, { type, nullable }] of parameters.entries()) {
-      const [given, value] = [`${name}p${at}`, `${name}v${at}`];
-      this.line(`const ${value} = ${typedLike(EXAMPLES[formOf(type)], `(${given} ?? ${zeroOf(type)})`)};`);
-      if (nullable) this.line(`const ${value}n = ${given} === null;`);
-      this.variables.set(depths[at], { value, isNull: nullable ? `${value}n` : NEVER });
-    }
+    for (const [at, { type, nullable }] of parameters.entries())
+      this.variables.set(depths[at], this.unpacked(`${name}v${at}`, `${name}p${at}`, type, nullable));
     const result = this.evaluate(body);
     this.line(`return ${result.isNull} ? null : ${result.value};\n};`);
     this.known = known;
     this.variables = variables;
     this.learned.length = outer;
     return { value: name, isNull: NEVER };
+  }
+
+  private inlined(given: Call): Operand {
+    const call = withNestedBranches(given);
+    this.written += call.args.length;
+    return scalarNamed(call.name).emit?.(call, this) ?? this.call(call);
+  }
+
+  /** Calls a function that computes this part for one row, if the part is large and reads only columns. */
+  private outlined(part: Call): Operand | undefined {
+    if (this.written === 0 || !isOutlined(part, this.written, this.identities)) return undefined;
+    const indexes = new Map<string, string>();
+    for (const id of referencesOf([part]).keys()) {
+      const place = this.places(id);
+      if (!place || "value" in place) return undefined;
+      indexes.set(place.batch, place.index);
+    }
+    const inner = new RowLoop((id) => {
+      const place = this.places(id) as Place;
+      return { ...place, index: `${place.batch}Row` };
+    }, this.identities);
+    const { value, isNull } = inner.inlined(part);
+    const parameters = [...indexes.keys()].map((batch) => `${batch}, ${batch}Row`).join(", ");
+    const run = this.bind(inner.link(parameters, `${inner.body.join("\n")}\nreturn ${isNull} ? null : ${value};`));
+    this.callsKernels = true;
+    return this.unpacked(`v${this.names++}`, `${run}(${[...indexes].flat().join(", ")})`, part.type, isNull !== NEVER);
+  }
+
+  /** Declares `value` and its null flag, from a `source` in which a null is `null`. */
+  private unpacked(value: string, source: string, type: DataType, nullable: boolean): Operand {
+    this.line(
+      `const ${value}r = ${source}, ${value} = ${typedLike(EXAMPLES[formOf(type)], `(${value}r ?? ${zeroOf(type)})`)};`,
+    );
+    if (nullable) this.line(`const ${value}n = ${value}r === null;`);
+    return { value, isNull: nullable ? `${value}n` : NEVER };
   }
 
   /** As in Spark, the arguments after a null one are not evaluated, and so cannot fail. */

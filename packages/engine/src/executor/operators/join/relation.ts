@@ -1,5 +1,6 @@
 import { sum } from "../../../core/common/units.js";
 import { type Batch, ColumnStore, columnsOf, RowPicker } from "../../../core/data/batch.js";
+import { returnable, shareable, zeroed } from "../../../core/data/bytes.js";
 import { hasNull, type KeyIndex, KeyTable } from "../../../core/data/key-table.js";
 import { rowBytes } from "../../../core/data/rows.js";
 import { isIntegral, layoutOf, widthOf } from "../../../core/data/types.js";
@@ -28,7 +29,7 @@ export interface BuildOptions {
   /** Known for a broadcast. */
   readonly rowCount?: number;
   readonly budget: RelationBudget;
-  /** Without it, the relation makes room by its `rowCount`. */
+  /** A task's. A broadcast makes room by its `rowCount`, in memory that the executor's threads can read as it is. */
   readonly headroom?: Headroom;
 }
 
@@ -60,7 +61,7 @@ class RelationBuilder {
   constructor(private readonly options: BuildOptions) {
     const { keys, columns, rowCount, headroom } = options;
     this.headroom = headroom ?? new Headroom((bytes) => (1.1 * bytes * (rowCount ?? 0)) / this.rows.count);
-    this.table = new KeyTable(typesOf(keys), rowCount);
+    this.table = new KeyTable(typesOf(keys), rowCount, headroom ? zeroed : shareable);
     this.rows = new ColumnStore(typesOf(columns));
   }
 
@@ -82,8 +83,9 @@ class RelationBuilder {
     this.link(keys, columnsOf(batch, this.options.columns.length), batch.count, knownKeys);
     this.rows.append(batch);
     this.headroom.follow(this.table.bytes + this.rows.bytes, (times) => {
-      this.table.enlarge(times);
-      this.rows.enlarge(times);
+      const allocate = this.options.headroom ? returnable : shareable;
+      this.table.enlarge(times, allocate);
+      this.rows.enlarge(times, allocate);
     });
   }
 
