@@ -23,6 +23,8 @@ const nodesIn: (expression: Expression) => number = memoize((expression: Express
 export function isOutlined(part: Call, written: number, identities: Identities): boolean {
   const nodes = nodesIn(part);
   if (nodes < LEAST_NODES || written + nodes <= MOST_NODES) return false;
+  // A part that is too large for any one function begins here, while there is room.
+  if (nodes > MOST_NODES && written < MOST_NODES / 2) return false;
   const distinct = new Set<number>();
   const pending: Expression[] = [part];
   for (let next = pending.pop(); next; next = pending.pop()) {

@@ -252,17 +252,15 @@ export class RowLoop implements Emitter {
 
   /** Calls a function that computes this part for one row, if the part is large and reads only columns. */
   private outlined(part: Call): Operand | undefined {
-    if (this.written === 0 || !isOutlined(part, this.written, this.identities)) return undefined;
-    const indexes = new Map<string, string>();
+    if (!isOutlined(part, this.written, this.identities)) return undefined;
+    const [indexes, places] = [new Map<string, string>(), new Map<number, Place>()];
     for (const id of referencesOf([part]).keys()) {
       const place = this.places(id);
       if (!place || "value" in place) return undefined;
       indexes.set(place.batch, place.index);
+      places.set(id, { ...place, index: `${place.batch}Row` });
     }
-    const inner = new RowLoop((id) => {
-      const place = this.places(id) as Place;
-      return { ...place, index: `${place.batch}Row` };
-    }, this.identities);
+    const inner = new RowLoop((id) => places.get(id), this.identities);
     const { value, isNull } = inner.inlined(part);
     const parameters = [...indexes.keys()].map((batch) => `${batch}, ${batch}Row`).join(", ");
     const run = this.bind(inner.link(parameters, `${inner.body.join("\n")}\nreturn ${isNull} ? null : ${value};`));
