@@ -12,6 +12,7 @@ import { hintOn } from "../../planning/optimizer/rules/eliminate-resolved-hint.j
 import type { Cluster } from "../scheduler/cluster.js";
 import { CacheEntry } from "./cache-entry.js";
 import type { Scope } from "./execution.js";
+import { KeptExecutions } from "./kept-executions.js";
 import { Listings, sourcesOf } from "./listings.js";
 
 /**
@@ -22,6 +23,8 @@ export class CacheManager {
   /** Changes whenever a plan is cached or uncached. */
   version = 0;
   readonly listings = new Listings();
+  /** They were planned for the caches as they are, and may hold on to some. */
+  readonly kept = new KeptExecutions();
   private readonly entries = new Map<string, CacheEntry>();
 
   constructor(private readonly cluster: Cluster) {}
@@ -87,6 +90,7 @@ export class CacheManager {
   /** Newest first, so that an entry goes after those that read it. */
   private async drop(entries: readonly CacheEntry[]): Promise<void> {
     this.version++;
+    await this.kept.clear();
     for (const entry of entries.toReversed()) await entry.drop();
   }
 

@@ -94,6 +94,10 @@ export class Execution implements Explainable {
     return { id, plan: currentPlan(planned) };
   }
 
+  get readsCaches(): boolean {
+    return this.caches.size > 0;
+  }
+
   reads(entry: CacheEntry): boolean {
     return this.caches.has(entry.id);
   }
@@ -109,6 +113,17 @@ export class Execution implements Explainable {
     // Rows that the driver holds need no job.
     if (last.kind === "LocalTableScan") return batchesOfData(typesOf(last.output), last.rows);
     return run.runner(this.scope.settings).collect(last);
+  }
+
+  /** Whether running it again would find some of the work done. */
+  get hasExchanges(): boolean {
+    const { shuffles, broadcasts } = this.scope.cluster;
+    return [...this.submitted].some((id) => shuffles.has(id) || broadcasts.has(id));
+  }
+
+  /** Between actions it takes none of the executors' memory. */
+  rest(): Promise<void> {
+    return this.scope.cluster.unloadBroadcasts(this.submitted);
   }
 
   retain(): void {

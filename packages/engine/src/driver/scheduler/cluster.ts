@@ -115,8 +115,17 @@ export class Cluster {
     const nodes = [...nodeIds];
     for (const id of nodes) this.filePieces.delete(id);
     const ids = nodes.filter((id) => this.shuffles.delete(id) || this.broadcasts.delete(id));
-    if (ids.length === 0) return;
     for (const id of ids) this.liveShuffles.delete(id);
+    await this.removeFromExecutors(ids);
+  }
+
+  /** The driver keeps them, and sends them again if a stage needs them. */
+  async unloadBroadcasts(nodeIds: Iterable<number>): Promise<void> {
+    await this.removeFromExecutors([...nodeIds].filter((id) => this.broadcasts.has(id)));
+  }
+
+  private async removeFromExecutors(ids: readonly number[]): Promise<void> {
+    if (ids.length === 0) return;
     await this.pool.tellAll(({ api, broadcasts }) => {
       for (const id of ids) broadcasts.delete(id);
       return api.releaseExchanges(ids);

@@ -63,7 +63,6 @@ export class AdaptivePlan {
   /** Runs every stage but the last. */
   async finalize(host: StageHost): Promise<void> {
     if (this.isFinal) return;
-    if (this.isFinal) return;
     this.host = host;
     while (!this.createStages()) {
       await this.stages.advance();
