@@ -90,7 +90,7 @@ test.each(["INNER", "LEFT", "RIGHT", "FULL", "LEFT SEMI", "LEFT ANTI"])("%s JOIN
   }
 
   // The property means little unless the rewrites really happened.
-  const rewrites = ["AQEShuffleRead coalesced", type === "FULL" ? "null AS" : "<empty>", "ShuffledHashJoin"];
+  const rewrites = ["AQEShuffleRead coalesced", type === "FULL" ? "null AS" : "EmptyRelation", "ShuffledHashJoin"];
   if (type !== "FULL") rewrites.push("SortMergeJoin(skew=true)", "ShuffledHashJoin(skew=true)", "AQEShuffleRead local");
   for (const rewrite of rewrites) expect(plans.includes(rewrite), rewrite).toBe(true);
   if (type === "FULL") expect(plans).not.toContain("skew=true");

@@ -1,6 +1,7 @@
 /**
  * For each rule, queries that it rewrites and queries that look similar but that it must leave alone. They read
  * t(k, v, s, d, xs) and u(k, w), which are files so that no rule can compute the answer ahead of time.
+ * p(v, k) has a folder for each k.
  */
 export const CASES = {
   EliminateResolvedHint: {
@@ -18,6 +19,15 @@ export const CASES = {
   DecimalAggregates: {
     fires: ["SELECT sum(CAST(v AS decimal(6, 2))), avg(CAST(v AS decimal(6, 2))) FROM t"],
     declines: ["SELECT sum(CAST(v AS decimal(20, 2))) FROM t"],
+  },
+  PartitionPruning: {
+    fires: ["SELECT v FROM p JOIN u ON p.k = u.k WHERE w = 2"],
+    declines: ["SELECT v FROM p JOIN u ON p.k = u.k", "SELECT v FROM p LEFT JOIN u ON p.k = u.k AND w = 2"],
+  },
+  InjectRuntimeFilter: {
+    settings: { "spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold": 0 },
+    fires: ["SELECT n FROM (SELECT k, count(*) AS n FROM t GROUP BY k) JOIN u USING (k) WHERE w = 2"],
+    declines: ["SELECT v FROM t JOIN u ON t.k = u.k WHERE w = 2"],
   },
   MergeScalarSubqueries: {
     fires: ["SELECT (SELECT min(w) FROM u), (SELECT max(w) FROM u)"],

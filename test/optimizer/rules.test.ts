@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 // Not the bundle: the session and the optimizer must draw column ids from one counter.
 import { SparkSession } from "#engine/api/session.js";
 import { logicalText } from "#engine/planning/explain/logical-text.js";
@@ -29,6 +29,10 @@ await view("t", "k bigint, v bigint, s string, d double, xs array<bigint>", [
   { v: 30 },
 ]);
 await view("u", "k bigint, w bigint", [{ k: 1, w: 1 }, { k: 2, w: 2 }, { k: 2, w: 1 }, { k: 3 }, { w: 5 }]);
+
+const byKey = join(folder, "p");
+await (await spark.sql("SELECT v, k FROM t")).write.partitionBy("k").json(byKey);
+(await spark.read.schema("v bigint, k bigint").json(byKey)).createOrReplaceTempView("p");
 
 const RULES = [...new Set(BATCHES.flatMap((batch) => batch.steps.flat()).map((rule) => rule.name))];
 const REQUIRED = BATCHES.flatMap((batch) => batch.steps.flat())
@@ -63,7 +67,11 @@ test("every rule has cases", () => {
   expect(Object.keys(CASES).sort()).toEqual(RULES.filter((name) => name !== "ExtractPythonUDFs").sort());
 });
 
-test.each(Object.entries(CASES))("%s", async (rule, { fires, declines }) => {
+test.each(Object.entries(CASES))("%s", async (rule, { fires, declines, settings = {} }) => {
+  for (const [key, value] of Object.entries(settings)) spark.conf.set(key, value);
+  onTestFinished(() => {
+    for (const key of Object.keys(settings)) spark.conf.unset(key);
+  });
   const lessons = [];
   for (const sql of [...fires, ...declines]) {
     const { change, optimized } = await trace(rule, sql);

@@ -5,10 +5,9 @@ import { afterAll, expect, test } from "vitest";
 const read = (name) => readFileSync(new URL(`./recorded/${name}`, import.meta.url), "utf8");
 const recorded = JSON.parse(read("plans.spark.json"));
 
-/** Ids are arbitrary, and Spillway has no whole-stage code generation to mark. */
+/** Ids are arbitrary. */
 function comparable(text) {
   return text
-    .replace(/\*\(\d+\) /g, "")
     .replace(/#\d+/g, "#")
     .replace(/plan_id=\d+/g, "plan_id")
     .replace(/QueryStage \d+/g, "QueryStage")
@@ -36,15 +35,13 @@ const DIFFERENT_TEXT = {
   "Spark keeps an alias that renames nothing": ["union with a filter"],
   "the columns below a window come in another order": ["windows", "window frames", "join under a window is not split"],
   "a function's hidden arguments differ": ["explode", "explode of a column"],
-  "Spark draws what an EmptyRelation replaced": ["empty side of an inner join", "empty input of a count"],
   "Spark indents a nested adaptive plan differently": ["cache filled by its own job"],
   "Spark copies rows with an Expand for a filtered distinct count": ["distinct with a filter"],
 };
 
-/** Every operator but those that only compute columns. The logical plan that Spark draws below an EmptyRelation does not run. */
+/** Every operator but those that only compute columns. */
 function operators(text) {
-  const run = text.replace(/EmptyRelation.*?(?=\+- == Initial)/s, "LocalTableScan\n");
-  const names = run.split("\n").map((line) => /Exchange \w+|AQEShuffleRead.*|partitions: \d+|[A-Z]\w+/.exec(line)[0]);
+  const names = text.split("\n").map((line) => /Exchange \w+|AQEShuffleRead.*|partitions: \d+|[A-Z]\w+/.exec(line)[0]);
   return names.filter((name) => name !== "Project" && name !== "Expand");
 }
 

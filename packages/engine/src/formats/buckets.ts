@@ -15,18 +15,19 @@ export function bucketSuffix(bucket: number): string {
   return `_${String(bucket).padStart(5, "0")}`;
 }
 
+export function bucketOfFile({ path }: DataFile, { count }: Buckets): number {
+  const bucket = Number(/_(\d+)(?:\.[^_]*)?$/.exec(basename(path))?.[1]);
+  if (bucket < count) return bucket;
+  throw sparkError(
+    "SparkException",
+    "INVALID_BUCKET_FILE",
+    `${path} is not named for one of the table's ${count} buckets.`,
+  );
+}
+
 /** A task for each bucket, which reads all of that bucket's files whole. */
-export function piecesByBucket(files: readonly DataFile[], { count }: Buckets): FilePiece[][] {
-  const pieces = Array.from({ length: count }, (): FilePiece[] => []);
-  for (const file of files) {
-    const bucket = pieces[Number(/_(\d+)(?:\.[^_]*)?$/.exec(basename(file.path))?.[1])];
-    if (!bucket)
-      throw sparkError(
-        "SparkException",
-        "INVALID_BUCKET_FILE",
-        `${file.path} is not named for one of the table's ${count} buckets.`,
-      );
-    bucket.push({ file, start: 0, length: file.length });
-  }
+export function piecesByBucket(files: readonly DataFile[], buckets: Buckets): FilePiece[][] {
+  const pieces = Array.from({ length: buckets.count }, (): FilePiece[] => []);
+  for (const file of files) pieces[bucketOfFile(file, buckets)].push({ file, start: 0, length: file.length });
   return pieces;
 }

@@ -16,6 +16,8 @@ export function packFiles<File extends Sized>(
   isSplittable: (file: File) => boolean,
   settings: Settings,
   defaultParallelism: number,
+  /** The others still count towards the size of a split. */
+  isWanted = (_: File): boolean => true,
 ): Piece<File>[][] {
   const openCost = settings["spark.sql.files.openCostInBytes"];
   const costOf = (parts: readonly Sized[]): number => sum(parts.map(({ length }) => length + openCost));
@@ -26,6 +28,7 @@ export function packFiles<File extends Sized>(
   const share = Math.floor(costOf(files) / fewest);
   const split = Math.min(settings["spark.sql.files.maxPartitionBytes"], Math.max(1, openCost, share));
   const pieces = files
+    .filter(isWanted)
     .flatMap((file) => cut(file, isSplittable(file) ? split : file.length))
     .sort((a, b) => b.length - a.length);
   const partitions = pack(pieces, split, openCost);

@@ -4,7 +4,7 @@ import type { Expression } from "../core/plan/expressions.js";
 import type { DataFile, FilePiece, FileSource } from "../core/plan/files.js";
 import { flagOption } from "../expressions/functions/notation/options.js";
 import { packFiles } from "./packing.js";
-import { filesThatMayMatch } from "./skipping.js";
+import { filesPassing } from "./pruning.js";
 import { isPlainText } from "./text/input.js";
 
 export function splitFiles(
@@ -12,9 +12,10 @@ export function splitFiles(
   settings: Settings,
   defaultParallelism: number,
   filters: readonly Expression[] = [],
+  isWanted?: (file: DataFile) => boolean,
 ): FilePiece[][] {
-  const files = filesThatMayMatch(source, filters).filter((file) => file.length > 0);
-  return packFiles(files, (file) => isSplittable(source, file), settings, defaultParallelism);
+  const files = filesPassing(source, filters).filter((file) => file.length > 0);
+  return packFiles(files, (file) => isSplittable(source, file), settings, defaultParallelism, isWanted);
 }
 
 function isSplittable({ format, options }: FileSource, file: DataFile): boolean {

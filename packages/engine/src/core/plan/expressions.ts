@@ -75,6 +75,16 @@ export interface ScalarSubquery extends Typed {
   readonly plan: LogicalPlan;
   /** Set for a recursive table. `plan` then gives the first rows, and the value is the array of all rows. */
   readonly loop?: Loop;
+  /** Set if `plan` is one side of a join. The value is then the array of that side's keys, to prune the other by. */
+  readonly pruning?: Pruning;
+}
+
+export interface Pruning {
+  /** All the side's join keys, and which of them is wanted. */
+  readonly keys: readonly Expression[];
+  readonly index: number;
+  /** `broadcast` takes the keys from the join's own broadcast, `query` computes them again, and `either` does what it can. */
+  readonly from: "broadcast" | "query" | "either";
 }
 
 export interface Loop {
@@ -152,6 +162,10 @@ export function transformExpression(expression: Expression, rewrite: (node: Expr
 
 export function someExpression(expression: Expression, test: (node: Expression) => boolean): boolean {
   return test(expression) || argumentsOf(expression).some((argument) => someExpression(argument, test));
+}
+
+export function hasSubquery(expression: Expression): boolean {
+  return someExpression(expression, (part) => part.kind === "ScalarSubquery");
 }
 
 /** The columns that these expressions read, by id. */

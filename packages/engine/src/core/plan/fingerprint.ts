@@ -13,7 +13,18 @@ import { childrenOf } from "./tree.js";
 
 type Plan = LogicalPlan | PhysicalPlan;
 
-const IGNORED = new Set(["id", "input", "inputs", "left", "right", "output", "cached", "cacheName", "origin"]);
+const IGNORED = new Set([
+  "id",
+  "input",
+  "inputs",
+  "left",
+  "right",
+  "output",
+  "cached",
+  "cacheName",
+  "origin",
+  "replaced",
+]);
 const EXPRESSIONS = new Set(["Attribute", "Literal", "Call", "Alias", "AggregateCall", "WindowCall", "ScalarSubquery"]);
 
 /** More local rows than this are told apart by identity, as reading them all would cost more than a match saves. */
@@ -54,8 +65,11 @@ function describe(plan: Plan, children: readonly Plan[]): string {
   ].join();
 }
 
-export function subqueryKey({ id, plan, loop }: ScalarSubquery): string {
-  return loop ? `loop ${id}` : fingerprintOf(plan);
+export function subqueryKey({ id, plan, loop, pruning }: ScalarSubquery): string {
+  if (loop) return `loop ${id}`;
+  if (!pruning) return fingerprintOf(plan);
+  const { keys, index, from } = pruning;
+  return `${from} ${index} ${fingerprintOf({ kind: "Aggregate", keys, columns: [], input: plan })}`;
 }
 
 export const fingerprintOf: (plan: Plan) => string = memoize((plan) => {

@@ -12,6 +12,7 @@ import {
   toAttribute,
 } from "./expressions.js";
 import type { FileSource } from "./files.js";
+import type { PhysicalPlan } from "./physical.js";
 import type { PYTHON_OPERATORS, PythonForm } from "./python.js";
 import type { StorageLevel } from "./storage-level.js";
 
@@ -34,6 +35,12 @@ export interface LocalRelation extends Leaf {
   readonly rows: readonly (readonly Datum[])[];
   /** Set in the step of a recursive table, which gets its rows anew for each round. */
   readonly loopId?: number;
+  /** Set if AQE found that a part of the plan gives no rows. Plans still show that part, since some of it has run. */
+  readonly replaced?: Replaced;
+}
+export interface Replaced {
+  readonly plan: LogicalPlan;
+  readonly started: ReadonlyMap<LogicalPlan, { readonly physical: PhysicalPlan }>;
 }
 /** What a SELECT without FROM reads. */
 export interface OneRowRelation extends Leaf {

@@ -55,6 +55,7 @@ const FIELDS: Readonly<Record<string, ((value: never, change: Change) => unknown
   partitionBy: mapList,
   clusterBy: mapList,
   filters: mapList,
+  partitionFilters: mapList,
   order: mapHolders,
   steps: mapHolders,
   partitioning: mapFields,

@@ -19,7 +19,7 @@ type Exec<Logical> = Omit<Logical, "input" | "output"> & Unary;
 export interface RangeExec extends Omit<logical.Range, "slices">, Node {
   readonly slices: number;
 }
-export interface LocalTableScanExec extends Pick<logical.LocalRelation, "rows">, Node {
+export interface LocalTableScanExec extends Pick<logical.LocalRelation, "rows" | "replaced">, Node {
   readonly kind: "LocalTableScan";
   readonly slices: number;
 }
@@ -28,6 +28,10 @@ export interface FileScanExec extends Node {
   readonly kind: "FileScan";
   readonly source: FileSource;
   readonly filters: readonly Expression[];
+  /** Conditions on folder names, by which the driver chooses the files. Nothing applies them again. */
+  readonly partitionFilters?: readonly Expression[];
+  /** The only buckets that the filters leave. */
+  readonly buckets?: readonly number[];
   /** For a bucketed table: true if each task reads one bucket, or else why not. */
   readonly bucketed?: true | string;
 }

@@ -1,6 +1,7 @@
 /** One cached plan. It is planned when `cache()` is called, with the settings of that moment, and runs when first read. */
 
 import { formatBytes, formatCount } from "../../core/common/units.js";
+import type { Settings } from "../../core/config/settings.js";
 import type { Attribute, ScalarSubquery } from "../../core/plan/expressions.js";
 import type { InMemoryRelation, LogicalPlan } from "../../core/plan/logical.js";
 import { type InMemoryTableScanExec, newNodeId, type PhysicalPlan } from "../../core/plan/physical.js";
@@ -46,6 +47,10 @@ export class CacheEntry implements Explainable {
 
   get plan(): PhysicalPlan {
     return this.execution.plan;
+  }
+
+  get settings(): Settings {
+    return this.scope.settings;
   }
 
   get isBuilt(): boolean {

@@ -5,7 +5,6 @@ import type { Settings } from "../../core/config/settings.js";
 import type { Batch } from "../../core/data/batch.js";
 import { batchesOfData, type Datum, dataOfBatch } from "../../core/data/datum.js";
 import { replaceParts } from "../../core/plan/equivalence.js";
-import type { Loop } from "../../core/plan/expressions.js";
 import { type Expression, literal, type ScalarSubquery, typesOf } from "../../core/plan/expressions.js";
 import { subqueryKey } from "../../core/plan/fingerprint.js";
 import type { LogicalPlan } from "../../core/plan/logical.js";
@@ -17,9 +16,11 @@ import type { StageResult, StageWork } from "../../planning/adaptive/stages.js";
 import type { Explainable, ExplainableSubquery } from "../../planning/explain/plan-view.js";
 import { optimize } from "../../planning/optimizer/optimizer.js";
 import type { Environment } from "../../planning/planner/context.js";
+import { planPruning } from "../../planning/planner/plan-pruning.js";
 import { propertiesOf } from "../../planning/planner/properties.js";
+import type { Distribution } from "../../planning/planner/requirements.js";
 import { ExchangeRegistry } from "../../planning/planner/reuse-exchanges.js";
-import { needsAdaptation, planStatically } from "../../planning/planner/static-plan.js";
+import { contextFor, needsAdaptation, planStatically } from "../../planning/planner/static-plan.js";
 import type { Cluster } from "../scheduler/cluster.js";
 import type { ActionRun } from "./action-run.js";
 import type { CacheEntry } from "./cache-entry.js";
@@ -38,11 +39,9 @@ export interface Scope {
 /** The plan of a query or of one of its subqueries. */
 type Planned = AdaptivePlan | PhysicalPlan;
 
-interface Subquery {
-  /** That of the first expression to ask for it. Others that are the same share its value. */
-  readonly id: number;
+/** The first expression to ask for it. Others that are the same share its value. */
+interface Subquery extends ScalarSubquery {
   readonly planned: Planned;
-  readonly loop?: Loop;
   value?: Promise<Datum>;
 }
 
@@ -85,13 +84,17 @@ export class Execution implements Explainable {
     return currentPlan(this.planned);
   }
 
+  get settings(): Settings {
+    return this.scope.settings;
+  }
+
   cacheOf({ cacheId }: Pick<InMemoryTableScanExec, "cacheId">): CacheEntry {
     return this.caches.get(cacheId) as CacheEntry;
   }
 
   subqueryOf(expression: ScalarSubquery): ExplainableSubquery {
-    const { id, planned } = this.subqueryFor(expression);
-    return { id, plan: currentPlan(planned) };
+    const first = this.subqueryFor(expression);
+    return { first, plan: currentPlan(first.planned) };
   }
 
   get readsCaches(): boolean {
@@ -139,17 +142,19 @@ export class Execution implements Explainable {
     ]);
   }
 
-  private planFor(optimized: LogicalPlan, destination: Destination | "subquery"): Planned {
+  private planFor(given: LogicalPlan, destination: Destination | "subquery", delivery?: Distribution): Planned {
     const { settings, cluster } = this.scope;
-    const subqueries = nodesOf(optimized).flatMap(subqueriesOf);
-    for (const subquery of subqueries) this.subqueryFor(subquery);
     const environment: Environment = {
       settings,
       defaultParallelism: cluster.defaultParallelism,
-      returnsRows: destination !== "writer",
+      returnsRows: destination !== "writer" && !delivery,
+      delivery,
       exchanges: this.exchanges,
       cachedPlan: (cacheId) => this.cacheOf({ cacheId }),
     };
+    const optimized = planPruning(given, contextFor(environment));
+    const subqueries = nodesOf(optimized).flatMap(subqueriesOf);
+    for (const subquery of subqueries) this.subqueryFor(subquery);
     const adapts =
       settings["spark.sql.adaptive.enabled"] &&
       (destination === "subquery" || subqueries.length > 0 || needsAdaptation(optimized, environment));
@@ -159,9 +164,10 @@ export class Execution implements Explainable {
   }
 
   private subqueryFor(expression: ScalarSubquery): Subquery {
-    const { id, plan, loop } = expression;
+    const { plan, pruning } = expression;
+    const delivery = pruning?.from === "broadcast" ? ({ kind: "broadcast", keys: pruning.keys } as const) : undefined;
     const key = subqueryKey(expression);
-    const subquery = this.subqueries.get(key) ?? { id, loop, planned: this.planFor(plan, "subquery") };
+    const subquery = this.subqueries.get(key) ?? { ...expression, planned: this.planFor(plan, "subquery", delivery) };
     this.subqueries.set(key, subquery);
     return subquery;
   }
@@ -182,9 +188,12 @@ export class Execution implements Explainable {
     return rows;
   }
 
-  private async evaluate({ planned, loop }: Subquery, run: ActionRun): Promise<Datum> {
-    const rows = await this.rowsOf(planned, run);
+  private async evaluate({ planned, loop, pruning }: Subquery, run: ActionRun): Promise<Datum> {
     const { settings } = this.scope;
+    if (pruning?.from === "broadcast")
+      return run.runner(settings).broadcastKeys(await this.lastStage(planned, run), pruning.index);
+    const rows = await this.rowsOf(planned, run);
+    if (pruning) return rows.map(([key]) => key);
     if (loop)
       return runLoop(loop, rows, settings, (round) =>
         this.rowsOf(this.planFor(optimize(round, settings), "subquery"), run),

@@ -122,11 +122,7 @@ export class Query {
   }
 
   /** Every action begins and ends here, whether it finishes, fails or is abandoned half way. */
-  private async *running<Item>(
-    action: Action,
-    purpose: Purpose,
-    work: Work<AsyncIterable<Item>>,
-  ): AsyncIterable<Item> {
+  private async *running<Item>(action: Action, purpose: Purpose, work: Work<AsyncIterable<Item>>): AsyncIterable<Item> {
     const { cluster, conf, caches } = this.session;
     const execution = this.executionFor(purpose);
     const sink = typeof purpose === "object" ? purpose : undefined;

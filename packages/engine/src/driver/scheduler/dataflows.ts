@@ -63,7 +63,7 @@ export async function dataflowOf(given: PhysicalPlan, context: FlowContext): Pro
       return leaf(plan, plan.slices, (index) => ({ index }));
     case "LocalTableScan": {
       const { rows, slices } = plan;
-      return leaf({ ...plan, rows: [] }, slices, (index) => ({
+      return leaf({ ...plan, rows: [], replaced: undefined }, slices, (index) => ({
         index,
         rows: rows.slice(...evenShare(rows.length, slices, index)),
       }));
@@ -71,7 +71,7 @@ export async function dataflowOf(given: PhysicalPlan, context: FlowContext): Pro
     case "FileScan": {
       const pieces = context.piecesOf(plan);
       return {
-        ...leaf(plan, pieces.length, (index) => ({ index, pieces: pieces[index] })),
+        ...leaf({ ...plan, partitionFilters: [] }, pieces.length, (index) => ({ index, pieces: pieces[index] })),
         formats: [plan.source.format],
       };
     }
@@ -154,7 +154,7 @@ function readInTurn({ plan }: Dataflow, division: Division, id = 0): Dataflow {
   };
 }
 
-function exchangeOf(plan: PhysicalPlan): PhysicalPlan {
+export function exchangeOf(plan: PhysicalPlan): PhysicalPlan {
   const node = unwrapped(plan);
   return node.kind === "ReusedExchange" ? node.exchange : node;
 }

@@ -3,14 +3,14 @@ import { sparkError } from "../../core/common/errors.js";
 import { sum } from "../../core/common/units.js";
 import type { Settings } from "../../core/config/settings.js";
 import { rowNumbers } from "../../core/data/vector.js";
-import type { FilePiece } from "../../core/plan/files.js";
+import type { DataFile, FilePiece } from "../../core/plan/files.js";
 import { type Metric, metricId } from "../../core/plan/metrics.js";
 import type { BroadcastExchangeExec, ExchangeExec, FileScanExec, PhysicalPlan } from "../../core/plan/physical.js";
 import type { BroadcastImage } from "../../executor/operators/join/relation-image.js";
 import type { PackedRows } from "../../executor/protocol.js";
 import type { ResolvedPartitioning } from "../../executor/shuffle/partitioners.js";
-import { piecesByBucket } from "../../formats/buckets.js";
-import { filesThatMayMatch } from "../../formats/skipping.js";
+import { bucketOfFile, piecesByBucket } from "../../formats/buckets.js";
+import { filesPassing } from "../../formats/pruning.js";
 import { splitFiles } from "../../formats/splits.js";
 import { BROADCAST_LESS, broadcastOutOfMemory } from "../../memory/driver-failures.js";
 import { fitsHeap } from "../../memory/driver-heap.js";
@@ -50,11 +50,16 @@ export class Exchanges implements FlowContext {
 
   together: FlowContext["together"] = (work) => together(this.controller, work);
 
-  piecesOf({ id, source, filters, bucketed }: FileScanExec): readonly FilePiece[][] {
-    if (bucketed === true && source.buckets) return piecesByBucket(filesThatMayMatch(source, filters), source.buckets);
+  piecesOf({ id, source, partitionFilters = [], buckets, bucketed }: FileScanExec): readonly FilePiece[][] {
     if (source.isPartitionPerFile) return source.files.map((file) => [{ file, start: 0, length: file.length }]);
     const { filePieces, defaultParallelism } = this.cluster;
-    const pieces = filePieces.get(id) ?? splitFiles(source, this.settings, defaultParallelism, filters);
+    const isWanted = (file: DataFile): boolean =>
+      !buckets || !source.buckets || buckets.includes(bucketOfFile(file, source.buckets));
+    const pieces =
+      filePieces.get(id) ??
+      (bucketed === true && source.buckets
+        ? piecesByBucket(filesPassing(source, partitionFilters).filter(isWanted), source.buckets)
+        : splitFiles(source, this.settings, defaultParallelism, partitionFilters, isWanted));
     filePieces.set(id, pieces);
     const all = pieces.flat();
     this.report(id, {

@@ -3,7 +3,7 @@ import { removeDespiteWriters } from "../../core/common/remove.js";
 import { sum } from "../../core/common/units.js";
 import type { Settings } from "../../core/config/settings.js";
 import { type Batch, type Batches, firstRows } from "../../core/data/batch.js";
-import { batchesOfData } from "../../core/data/datum.js";
+import { batchesOfData, type Datum, getDatum } from "../../core/data/datum.js";
 import { typesOf } from "../../core/plan/expressions.js";
 import type { FileSource, FileTarget } from "../../core/plan/files.js";
 import {
@@ -13,6 +13,7 @@ import {
   newNodeId,
   type PhysicalPlan,
 } from "../../core/plan/physical.js";
+import { fromImage } from "../../executor/operators/join/relation-image.js";
 import type { PackedRows } from "../../executor/protocol.js";
 import { memoryFailureEvent } from "../../executor/protocol.js";
 import type { MapOutput } from "../../executor/shuffle/map-output.js";
@@ -20,7 +21,7 @@ import { reportedSizes } from "../../executor/shuffle/reported-sizes.js";
 import { driverHeapExhausted } from "../../memory/driver-failures.js";
 import { fitsHeap } from "../../memory/driver-heap.js";
 import type { Cluster } from "./cluster.js";
-import { coalesced, unwrapped, withinPartitions } from "./dataflows.js";
+import { coalesced, exchangeOf, unwrapped, withinPartitions } from "./dataflows.js";
 import { allPartitions, Exchanges } from "./exchanges.js";
 import type { JobOptions } from "./job.js";
 import { ResultTally, unpack } from "./results.js";
@@ -76,6 +77,13 @@ export class QueryRunner {
   async broadcast(exchange: BroadcastExchangeExec): Promise<{ dataSize: number; rows: number }> {
     const { size, rows } = await this.guarded(() => this.exchanges.broadcastOf(exchange));
     return { dataSize: size, rows };
+  }
+
+  /** The values that a broadcast has for one of its keys. */
+  async broadcastKeys(plan: PhysicalPlan, ordinal: number): Promise<Datum[]> {
+    const image = await this.guarded(() => this.exchanges.broadcastOf(exchangeOf(plan) as BroadcastExchangeExec));
+    const { index, heads } = fromImage(image);
+    return Array.from(heads, (_, key) => getDatum(index.keys[ordinal], key));
   }
 
   async partitionCount(plan: PhysicalPlan): Promise<number> {

@@ -1,4 +1,5 @@
 import { BATCH_ROWS, type Batches, batchOf } from "../../core/data/batch.js";
+import type { Bytes } from "../../core/data/bytes.js";
 import { LONG } from "../../core/data/types.js";
 import { Vector } from "../../core/data/vector.js";
 import { highWord, lowWord } from "../../core/data/whole.js";
@@ -6,12 +7,14 @@ import { typesOf } from "../../core/plan/expressions.js";
 import type { FilePiece } from "../../core/plan/files.js";
 import type { FileScanExec, InMemoryTableScanExec, RangeExec } from "../../core/plan/physical.js";
 import { formatNamed } from "../../formats/index.js";
+import { type Bounds, mayMatch } from "../../formats/skipping.js";
 import {
   chargeOfBatch,
   chargeOfList,
   columnsLoader,
   decodeBatches,
   encodeBatches,
+  statisticsOfBatch,
 } from "../../memory/cache/cached-batch.js";
 import type { Elements } from "../../memory/storage/block-manager.js";
 import type { TaskContext } from "../task/task-context.js";
@@ -69,13 +72,20 @@ export function scanCache(
     yield* encodeBatches(compute(), types, level, task.settings, size);
     task.cachedPartitions.push({ cacheId, partition, ...size });
   }
+  const filters = task.settings["spark.sql.inMemoryColumnarStorage.partitionPruning"] ? node.filters : [];
+  function mayPass(batch: Bytes): boolean {
+    const statistics = statisticsOfBatch(batch, types.length);
+    const boundsOf = (_: string, id: number): Bounds =>
+      statistics[node.ordinals[node.output.findIndex((column) => column.id === id)]];
+    return filters.every((filter) => mayMatch(filter, boundsOf));
+  }
   function* counted(elements: Elements): Elements {
     for (const element of elements) {
       if (!wasComputed) {
         task.metrics.bytesRead += chargeOfBatch(element);
         task.metrics.recordsRead++; // To Spark, a cached batch is one record.
       }
-      yield element;
+      if (filters.length === 0 || mayPass(element)) yield element;
     }
   }
   const sizeOfList = (batches: number): number => chargeOfList(batches, types, level);

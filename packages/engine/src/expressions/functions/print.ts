@@ -54,6 +54,7 @@ function print(expression: Expression, style: PrintStyle): string {
     case "Literal":
       return printLiteral(expression, style);
     case "ScalarSubquery":
+      if (expression.pruning) return `dynamicpruning#${expression.id}`;
       return style === "plan" ? `scalar-subquery#${expression.id} []` : "scalarsubquery()";
     case "WindowCall":
       return `${print(expression.args[0], style)} ${printFrame(expression.frame)}`;

@@ -1,5 +1,6 @@
 /** Every function, defined once. The DataFrame API, SQL, constant folding and the reference all read this table. */
 
+import { bloomFilters } from "./aggregate/bloom-filter.js";
 import { frequentItems } from "./aggregate/frequent-items.js";
 import { aggregates } from "./aggregate/index.js";
 import { pivots } from "./aggregate/pivot-first.js";
@@ -80,6 +81,7 @@ const INTERNAL = Object.entries({
   ...fieldUpdates,
   ...pivots,
   ...frequentItems,
+  ...bloomFilters,
   ...optimizerFunctions,
 });
 

@@ -1,7 +1,9 @@
 /**
  * A cached DataFrame is compressed column batches at every storage level. One batch is
  *
- *     rows (4) | the size that Spark would charge (4) | where each column starts (4 each) | the columns
+ *     rows (4) | the size that Spark would charge (4) | where each part starts (4 each) | the parts
+ *
+ * The parts are the columns and then their statistics. One more start marks the end.
  */
 import { align8, MiB } from "../../core/common/units.js";
 import { KRYO, type Settings } from "../../core/config/settings.js";
@@ -10,9 +12,11 @@ import { ByteSink, Bytes } from "../../core/data/bytes.js";
 import { type DataType, layoutOf, widthOf } from "../../core/data/types.js";
 import type { Vector } from "../../core/data/vector.js";
 import type { StorageLevel } from "../../core/plan/storage-level.js";
+import type { Bounds } from "../../formats/skipping.js";
 import type { PartsLoader } from "../storage/block-format.js";
 import type { Elements } from "../storage/block-manager.js";
-import type { ColumnBuilder } from "./column-builder.js";
+import { readStatistics, writeStatistics } from "./batch-statistics.js";
+import type { ColumnBuilder, ColumnStatistics } from "./column-builder.js";
 import { ColumnReader } from "./column-reader.js";
 import { NumberBuilder } from "./number-builder.js";
 import { SliceBuilder } from "./slice-builder.js";
@@ -58,12 +62,15 @@ export function* encodeBatches(
 
 /** A scan copies only its own columns out of the cache's shared memory. */
 export function columnsLoader(width: number, ordinals: readonly number[]): PartsLoader {
-  const ascending = ordinals.toSorted((a, b) => a - b);
-  return ({ words, length }, load) => {
-    load(0, 4 * (STARTS_WORD + width));
-    for (const column of ascending)
-      load(words[STARTS_WORD + column], column + 1 < width ? words[STARTS_WORD + column + 1] : length);
+  const ascending = [...ordinals.toSorted((a, b) => a - b), width];
+  return ({ words }, load) => {
+    load(0, 4 * (STARTS_WORD + width + 2));
+    for (const part of ascending) load(words[STARTS_WORD + part], words[STARTS_WORD + part + 1]);
   };
+}
+
+export function statisticsOfBatch({ u8, words }: Bytes, width: number): Bounds[] {
+  return readStatistics(u8.toString("utf8", words[STARTS_WORD + width], words[STARTS_WORD + width + 1]));
 }
 
 /** Shows the columns numbered `ordinals`, each decoded only if it is used. */
@@ -119,15 +126,19 @@ class BatchWriter {
   finish(): Bytes {
     const { sink, builders, types, level } = this;
     sink.size = 0;
-    sink.reserve(4 * (STARTS_WORD + builders.length));
+    sink.reserve(4 * (STARTS_WORD + builders.length + 2));
+    const statistics = builders.map((builder) => builder.statistics());
     let charge = level.deserialized ? 40 + align8(16 + 4 * types.length) + align8(16 + 20 * types.length) : 0;
     for (const [ordinal, builder] of builders.entries()) {
       const start = sink.size;
       builder.write(sink, this.settings["spark.sql.inMemoryColumnarStorage.compressed"]);
       sink.bytes.words[STARTS_WORD + ordinal] = start;
-      charge += this.chargeOfColumn(types[ordinal], sink.size - start, builder);
+      charge += this.chargeOfColumn(types[ordinal], sink.size - start, statistics[ordinal]);
       builder.clear();
     }
+    sink.bytes.words[STARTS_WORD + types.length] = sink.size;
+    writeStatistics(sink, statistics);
+    sink.bytes.words[STARTS_WORD + types.length + 1] = sink.size;
     sink.bytes.words[ROWS_WORD] = this.rows;
     sink.bytes.words[CHARGE_WORD] = charge;
     this.total.rows += this.rows;
@@ -139,8 +150,8 @@ class BatchWriter {
   }
 
   /** The column's bytes, its minimum and maximum, and the Java objects or serializer's notes around them. */
-  private chargeOfColumn(type: DataType, bytes: number, builder: ColumnBuilder): number {
-    const [least, greatest] = builder.boundLengths();
+  private chargeOfColumn(type: DataType, bytes: number, { min, max }: ColumnStatistics): number {
+    const [least, greatest] = [min, max].map((bound) => (typeof bound === "object" ? bound.length : 0));
     if (!this.level.deserialized)
       return bytes + least + greatest + (this.settings["spark.serializer"] === KRYO ? 40 : 75);
     const boxedBounds = layoutOf(type) === "slice" ? 0 : widthOf(type) === 8 ? 48 : 32;

@@ -1,10 +1,19 @@
 import type { ByteSink } from "../../core/data/bytes.js";
 import type { DataType } from "../../core/data/types.js";
 import type { Vector } from "../../core/data/vector.js";
+import type { Bounds } from "../../formats/skipping.js";
 import { Scheme, schemesFor } from "./column-format.js";
 
 /** A scheme is used only if it leaves less than this share of the bytes. */
 const WORTHWHILE_RATIO = 0.8;
+
+/** A string is given as its bytes. */
+export type Extreme = number | boolean | Uint8Array | undefined;
+
+export interface ColumnStatistics extends Bounds {
+  readonly min: Extreme;
+  readonly max: Extreme;
+}
 
 /** Collects one column of a cached batch, and writes it in whichever scheme makes it smallest. */
 export abstract class ColumnBuilder {
@@ -38,10 +47,13 @@ export abstract class ColumnBuilder {
     this.count = 0;
   }
 
-  /** The lengths of the least and the greatest value, which Spark keeps beside each batch of strings. */
-  boundLengths(): [number, number] {
-    return [0, 0];
+  statistics(): ColumnStatistics {
+    const [min, max] = this.count > 0 ? this.extremes() : [];
+    return { min, max, mayHoldNulls: this.nullRows.length > 0, mayHoldValues: this.count > 0 };
   }
+
+  /** The least and the greatest value, where they are known. */
+  protected abstract extremes(): Extreme[];
 
   /** None of these is null. */
   protected abstract appendValues(source: Vector, from: number, to: number): void;

@@ -1,8 +1,8 @@
 import type { ByteSink } from "../../core/data/bytes.js";
 import { type Admit, KeyTable } from "../../core/data/key-table.js";
-import { type DataType, widthOf } from "../../core/data/types.js";
+import { type DataType, layoutOf, widthOf } from "../../core/data/types.js";
 import { NO_INDEXES, Vector, withRoom } from "../../core/data/vector.js";
-import { ColumnBuilder, writeInt } from "./column-builder.js";
+import { ColumnBuilder, type Extreme, writeInt } from "./column-builder.js";
 import { DELTA_ESCAPE, MAX_DICTIONARY_SIZE, Scheme, writeDictionary, writeValue } from "./column-format.js";
 
 /** A column of fixed-width values. They are kept as they come, and each scheme is sized in a pass over them. */
@@ -21,6 +21,15 @@ export class NumberBuilder extends ColumnBuilder {
 
   protected appendValues(source: Vector, from: number, to: number): void {
     this.values.copyRange(this.count, source, from, to);
+  }
+
+  /** A long that a double would round is left unknown, and so are the bounds around a NaN. */
+  protected extremes(): Extreme[] {
+    const [{ words, doubles }, layout] = [this.values, layoutOf(this.type)];
+    const extremes =
+      layout === "float64" ? rangeOfDoubles(doubles, this.count) : rangeOfWholes(words, this.count, layout === "int64");
+    if (this.type.kind === "boolean") return extremes.map(Boolean);
+    return extremes.map((value) => (Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : undefined));
   }
 
   protected sizeIn(scheme: Scheme, toBeat: number): number {
@@ -101,6 +110,28 @@ export class NumberBuilder extends ColumnBuilder {
     }
     sink.size = at;
   }
+}
+
+function rangeOfDoubles(doubles: Float64Array, count: number): number[] {
+  let [least, greatest] = [Infinity, -Infinity];
+  for (let index = 0; index < count; index++) {
+    const value = doubles[index];
+    if (value < least) least = value;
+    if (value > greatest) greatest = value;
+    if (Number.isNaN(value)) return [];
+  }
+  return [least, greatest];
+}
+
+function rangeOfWholes(words: Int32Array, count: number, areLong: boolean): number[] {
+  let [least, greatest] = [Infinity, -Infinity];
+  for (let index = 0; index < count; index++) {
+    const low = words[2 * index];
+    const value = areLong ? words[2 * index + 1] * 2 ** 32 + (low >>> 0) : low;
+    if (value < least) least = value;
+    if (value > greatest) greatest = value;
+  }
+  return [least, greatest];
 }
 
 function runEnd(words: Int32Array, start: number, count: number): number {

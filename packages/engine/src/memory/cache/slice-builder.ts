@@ -3,7 +3,7 @@ import { valueComparator } from "../../core/data/compare.js";
 import { KeyTable } from "../../core/data/key-table.js";
 import type { DataType } from "../../core/data/types.js";
 import { NO_INDEXES, type Vector, withRoom } from "../../core/data/vector.js";
-import { ColumnBuilder, writeInt } from "./column-builder.js";
+import { ColumnBuilder, type Extreme, writeInt } from "./column-builder.js";
 import { MAX_DICTIONARY_SIZE, Scheme, writeDictionary, writeValue } from "./column-format.js";
 
 /** Looking a value up means hashing all of its bytes. From this length on, it pays to see first whether it repeats. */
@@ -33,19 +33,19 @@ export class SliceBuilder extends ColumnBuilder {
     this.dictionary.clear();
   }
 
-  override boundLengths(): [number, number] {
+  protected extremes(): Extreme[] {
     const {
       size,
       keys: [values],
     } = this.dictionary;
-    if (size === 0 || this.type.kind !== "string") return [0, 0];
+    if (this.type.kind !== "string") return [];
     const compare = valueComparator(this.type);
     let [least, greatest] = [0, 0];
     for (let code = 1; code < size; code++) {
       if (compare(values, code, values, least) < 0) least = code;
       else if (compare(values, code, values, greatest) > 0) greatest = code;
     }
-    return [values.words[2 * least], values.words[2 * greatest]];
+    return [least, greatest].map((code) => values.bytes.subarray(values.words[2 * code + 1], values.words[2 * code]));
   }
 
   protected appendValues(source: Vector, from: number, to: number): void {

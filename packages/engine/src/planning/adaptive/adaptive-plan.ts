@@ -45,7 +45,7 @@ export class AdaptivePlan {
     private readonly fillsCache: boolean,
   ) {
     this.environment = { ...environment, shuffleAt: this.stages.shuffleAt };
-    this.promised = promisedDistribution(optimized);
+    this.promised = environment.delivery ?? promisedDistribution(optimized);
     // Nodes are known by identity from here on, so one that is used in two places must become two.
     this.current = this.plan(
       transformUp(optimized, (node) => ({ ...node })),

@@ -5,9 +5,10 @@ import { keyOf } from "../../core/plan/equivalence.js";
 import type { Join } from "../../core/plan/logical.js";
 import type { JoinExec, PhysicalPlan } from "../../core/plan/physical.js";
 import { nodesOf } from "../../core/plan/tree.js";
+import { SIDES, type Side } from "../optimizer/join-keys.js";
 import type { PlannerContext } from "../planner/context.js";
 import { fragmentNodes } from "../planner/fragment.js";
-import { type JoinFacts, joinFactsOf, SIDES, type Side } from "../planner/join-selection.js";
+import { type JoinFacts, joinFactsOf } from "../planner/join-selection.js";
 import { isShuffledJoin } from "../planner/requirements.js";
 import { concerning, type ReadContext } from "./shuffle-reads.js";
 

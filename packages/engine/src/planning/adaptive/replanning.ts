@@ -87,6 +87,7 @@ export function isWorthAdopting({ physical, context }: Candidate, current: Physi
   const readable = new Set(
     next.flatMap((node) => ("joinType" in node && isBroadcastJoin(node) ? [node[node.buildSide]] : [])),
   );
+  if (context.delivery) readable.add(physical);
   if (next.some((node) => node.kind === "BroadcastQueryStage" && !readable.has(node))) return false;
   const forced = context.settings["spark.sql.adaptive.forceOptimizeSkewedJoin"];
   const moreSplits = forced ? gain((node) => "skewed" in node && node.skewed === true) : 0;

@@ -1,8 +1,9 @@
 /** Cuts a join's oversized partitions into ranges of map tasks. Each slice meets the other side's whole partition. */
 import type { JoinType } from "../../core/plan/logical.js";
 import type { JoinExec, PhysicalPlan, ShuffleSlice } from "../../core/plan/physical.js";
+import { otherSide, type Side } from "../optimizer/join-keys.js";
 import { transformFragment } from "../planner/fragment.js";
-import { mayBroadcast, otherSide, type Side } from "../planner/join-selection.js";
+import { mayBroadcast } from "../planner/join-selection.js";
 import { isShuffledJoin } from "../planner/requirements.js";
 import { type SkewTest, SMALL_SLICE_FACTOR, skewTestOf } from "./partition-math.js";
 import { type FinishedShuffle, type ReadContext, readOf, slicesOf, splitPartition } from "./shuffle-reads.js";

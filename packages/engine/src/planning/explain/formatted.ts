@@ -51,6 +51,10 @@ function fieldsOf(node: PhysicalPlan, nullAware: boolean): string[] {
   return details ? [columns, `${node.kind === "Filter" ? "Condition " : "Arguments"}: ${details}`] : [columns];
 }
 
+function labelField({ name, details, children }: PlanView & { node?: undefined }): string {
+  return name === "ColumnarToRow" ? field("Input", children[0].node?.output ?? []) : `Arguments: ${details}`;
+}
+
 function titleOf({ node, ...view }: PlanView): string {
   if (!node) return "name" in view ? view.name : "";
   const isBroadcast = "joinType" in node && isBroadcastJoin(node);
@@ -67,10 +71,11 @@ export function formattedText(root: PlanView): string {
     if (number === undefined) {
       number = numbers.size + 1;
       numbers.set(view.node ?? view, number);
-      const fields = view.node ? fieldsOf(view.node, view.nullAware) : [`Arguments: ${view.details}`];
-      sections.push(`(${number}) ${view.node ? nodeName(view.node) : view.name}\n${fields.join("\n")}\n`);
+      const fields = view.node ? fieldsOf(view.node, view.nullAware) : [labelField(view)];
+      const loop = view.wholeStage ? ` [codegen id : ${view.wholeStage}]` : "";
+      sections.push(`(${number}) ${view.node ? nodeName(view.node) : view.name}${loop}\n${fields.join("\n")}\n`);
     }
-    return `${titleOf(view)} (${number})`;
+    return `${view.wholeStage ? "* " : ""}${titleOf(view)} (${number})`;
   });
   return `== Physical Plan ==\n${outline}\n\n${sections.join("\n")}\n`;
 }

@@ -69,6 +69,10 @@ const NAMES: Partial<Record<LogicalPlan["kind"], string>> = {
   Rebalance: "RebalancePartitions",
 };
 
+export function logicalLabel(node: LogicalPlan): [name: string, details: string] {
+  return [NAMES[node.kind] ?? node.kind, detailsOf(node)];
+}
+
 function statisticsText(node: LogicalPlan, estimates: Estimates): string {
   const { size, rows } = estimates.statistics(node);
   const sizeText = size < 1024n ? `${size}.0 B` : formatBytes(Number(size));
@@ -78,9 +82,7 @@ function statisticsText(node: LogicalPlan, estimates: Estimates): string {
 /** With `estimates`, each line ends in the size that the planner goes by. */
 export function logicalText(plan: LogicalPlan, estimates?: Estimates): string {
   const treeOf = (node: LogicalPlan): TextTree => ({
-    line:
-      `${NAMES[node.kind] ?? node.kind} ${detailsOf(node)}`.trimEnd() +
-      (estimates ? statisticsText(node, estimates) : ""),
+    line: logicalLabel(node).join(" ").trimEnd() + (estimates ? statisticsText(node, estimates) : ""),
     children: childrenOf(node).map(treeOf),
     inner: subqueriesOf(node).map((subquery) => treeOf(subquery.plan)),
   });

@@ -95,6 +95,7 @@ export function argumentsOfNode(node: PhysicalPlan, nullAware = false): string {
     case "ExistingRDD":
       return argumentsText(expressionsText(node.output));
     case "LocalTableScan":
+      if (node.replaced) return `[plan_id=${node.id}]`;
       return argumentsText(node.rows.length === 0 ? "<empty>" : undefined, expressionsText(node.output));
     case "InMemoryTableScan":
       return argumentsText(expressionsText(node.output), expressionsText(node.filters));
@@ -151,6 +152,7 @@ export function nodeName(node: PhysicalPlan): string {
   if (node.kind === "Python") return node.operator;
   if (node.kind === "FileScan") return `Scan ${node.source.format} `;
   if (node.kind === "ExistingRDD") return "Scan ExistingRDD";
+  if (node.kind === "LocalTableScan" && node.replaced) return "EmptyRelation";
   if (node.kind === "LocalTableScan" && node.rows === ONE_ROW) return "Scan OneRowRelation";
   if (node.kind === "InMemoryTableScan" && node.cacheName.startsWith("In-memory table"))
     return `Scan ${node.cacheName}`;

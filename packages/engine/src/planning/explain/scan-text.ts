@@ -5,6 +5,7 @@ import type { Expression } from "../../core/plan/expressions.js";
 import type { FileScanExec } from "../../core/plan/physical.js";
 import { MIRRORED } from "../../core/plan/predicates.js";
 import { explainText } from "../../expressions/functions/print.js";
+import { partitionNames } from "../../formats/pruning.js";
 import { expressionsText } from "./text.js";
 
 const FORMAT_NAMES: Readonly<Record<string, string>> = { json: "JSON", csv: "CSV", parquet: "Parquet", arrow: "Arrow" };
@@ -43,17 +44,26 @@ function pushedText(filter: Expression): string | undefined {
   return name && `${name}(${[column.name, ...values.map(explainText)]})`;
 }
 
-export function scanMetadata({ source, filters, output, bucketed }: FileScanExec): Record<string, string> {
+export function scanMetadata({
+  source,
+  filters,
+  partitionFilters = [],
+  output,
+  bucketed,
+  buckets,
+}: FileScanExec): Record<string, string> {
   const roots = source.roots.map((root) => `file:${decodeURI(pathToFileURL(root).pathname)}`);
+  const [folders, count] = [partitionNames(source), source.buckets?.count];
   return {
     Batched: String(source.format === "parquet"),
     ...(bucketed && { Bucketed: bucketed === true ? "true" : `false (${bucketed})` }),
     DataFilters: expressionsText(filters),
     Format: FORMAT_NAMES[source.format] ?? source.format,
     Location: `InMemoryFileIndex(${roots.length} paths)[${roots.join(", ")}]`,
-    PartitionFilters: "[]",
+    PartitionFilters: expressionsText(partitionFilters),
     PushedFilters: `[${filters.flatMap((filter) => pushedText(filter) ?? []).join(", ")}]`,
-    ReadSchema: typeName({ kind: "struct", fields: output }),
+    ReadSchema: typeName({ kind: "struct", fields: output.filter(({ name }) => !folders.includes(name)) }),
+    ...(bucketed === true && { SelectedBucketsCount: `${buckets?.length ?? count} out of ${count}` }),
   };
 }
 

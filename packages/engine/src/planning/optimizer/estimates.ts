@@ -4,12 +4,12 @@ import { memoize } from "../../core/common/memoize.js";
 import { sum } from "../../core/common/units.js";
 import type { Settings } from "../../core/config/settings.js";
 import { type DataType, MAX_LONG_PRECISION, widthOf } from "../../core/data/types.js";
-import { idsOf, readsColumns, readsOnly } from "../../core/plan/equivalence.js";
+import { hasSubquery } from "../../core/plan/expressions.js";
 import { isRowSelection, type Join, type LogicalPlan, outputOf, type Range } from "../../core/plan/logical.js";
 import type { PhysicalPlan } from "../../core/plan/physical.js";
 import { conjunctsOf } from "../../core/plan/predicates.js";
 import { childrenOf } from "../../core/plan/tree.js";
-import { filesThatMayMatch } from "../../formats/skipping.js";
+import { filesPassing, readsFolders } from "../../formats/pruning.js";
 import { joinKeysOf } from "./join-keys.js";
 import { isUniqueOn } from "./unique-keys.js";
 
@@ -64,7 +64,7 @@ function atLeastOne(size: bigint): bigint {
 }
 
 /** So large that it is never broadcast, unless a hint or AQE says so. */
-const UNKNOWN_SIZE = 2n ** 63n - 1n;
+export const UNKNOWN_SIZE = 2n ** 63n - 1n;
 
 export class Estimates {
   constructor(
@@ -103,9 +103,10 @@ export class Estimates {
         // A filter on a table's partition columns leaves the sizes of their files, whether or not it was analyzed.
         const { input } = plan;
         if (input.kind !== "FileRelation" || !input.source.table?.name) return { size: this.statistics(input).size };
-        const folders = idsOf(input.output.slice(input.output.length - (input.source.partitionColumns ?? 0)));
-        const filters = conjunctsOf(plan.condition).filter((term) => readsColumns(term) && readsOnly(term, folders));
-        const source = { ...input.source, table: undefined, files: filesThatMayMatch(input.source, filters) };
+        const filters = conjunctsOf(plan.condition).filter(
+          (term) => readsFolders(term, input.source) && !hasSubquery(term),
+        );
+        const source = { ...input.source, table: undefined, files: filesPassing(input.source, filters) };
         return { size: this.statistics(filters.length > 0 ? { ...input, source } : input).size };
       }
       case "FileRelation": {
@@ -154,7 +155,8 @@ export class Estimates {
     if (join.joinType === "LeftSemi" || join.joinType === "LeftAnti") return left;
     const { leftKeys, rightKeys } = joinKeysOf(join);
     const cannotMultiply =
-      join.joinType !== "Existence" && (isUniqueOn(join.left, leftKeys) || isUniqueOn(join.right, rightKeys));
+      join.joinType !== "Existence" &&
+      (isUniqueOn(join.left, leftKeys, this.started) || isUniqueOn(join.right, rightKeys, this.started));
     return { size: cannotMultiply ? left.size + right.size : atLeastOne(left.size) * atLeastOne(right.size) };
   }
 

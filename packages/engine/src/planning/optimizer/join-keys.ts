@@ -10,6 +10,13 @@ import { allOf, conjunctsOf, isCall, predicate } from "../../core/plan/predicate
 import { call } from "../../expressions/functions/index.js";
 import { spanBytes } from "../../expressions/functions/time/span.js";
 
+export type Side = "left" | "right";
+export const SIDES: readonly Side[] = ["left", "right"];
+
+export function otherSide(side: Side): Side {
+  return side === "left" ? "right" : "left";
+}
+
 export interface JoinKeys {
   readonly leftKeys: readonly Expression[];
   readonly rightKeys: readonly Expression[];

@@ -24,12 +24,14 @@ import { foldablePropagation } from "./rules/foldable-propagation.js";
 import { inferFiltersFromConstraints } from "./rules/infer-filters-from-constraints.js";
 import { inferFiltersFromGenerate } from "./rules/infer-filters-from-generate.js";
 import { inferWindowGroupLimit } from "./rules/infer-window-group-limit.js";
+import { injectRuntimeFilter } from "./rules/inject-runtime-filter.js";
 import { limitPushDown } from "./rules/limit-push-down.js";
 import { limitPushDownThroughWindow } from "./rules/limit-push-down-through-window.js";
 import { mergeScalarSubqueries } from "./rules/merge-scalar-subqueries.js";
 import { optimizeOneRowPlan } from "./rules/optimize-one-row-plan.js";
 import { optimizeRepartition } from "./rules/optimize-repartition.js";
 import { optimizeSubqueries } from "./rules/optimize-subqueries.js";
+import { partitionPruning } from "./rules/partition-pruning.js";
 import { propagateEmptyRelation } from "./rules/propagate-empty-relation.js";
 import { pruneFilters } from "./rules/prune-filters.js";
 import { pullOutGroupingExpressions } from "./rules/pull-out-grouping-expressions.js";
@@ -120,7 +122,8 @@ export const BATCHES: readonly RuleBatch[] = [
   { repeat: "to a fixed point", steps: [convertToLocalRelation, propagateEmptyRelation] },
   { repeat: "once", steps: [optimizeOneRowPlan, rewritePredicateSubquery, pushDownPredicates] },
   { repeat: "once", steps: [limitPushDown, columnPruning, collapseProject, removeNoopOperators] },
-  { repeat: "once", steps: [mergeScalarSubqueries] },
+  { repeat: "once", steps: [partitionPruning, injectRuntimeFilter, mergeScalarSubqueries] },
+  { repeat: "to a fixed point", steps: [pushDownPredicates] },
   { repeat: "once", steps: [extractPythonUdfs] },
   { repeat: "once", steps: [inferWindowGroupLimit, limitPushDown, eliminateLimits] },
 ];

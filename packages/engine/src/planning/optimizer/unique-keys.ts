@@ -1,5 +1,4 @@
 /** Which columns are known to tell a plan's rows apart, because it was grouped by them. */
-import { memoize } from "../../core/common/memoize.js";
 import { keyOf } from "../../core/plan/equivalence.js";
 import { type Expression, type NamedExpression, toAttribute } from "../../core/plan/expressions.js";
 import { isLeaf, isRowSelection, type LogicalPlan } from "../../core/plan/logical.js";
@@ -13,30 +12,34 @@ function project(key: UniqueKey, columns: readonly NamedExpression[]): UniqueKey
   return projected.length === key.length ? projected.map(toAttribute) : false;
 }
 
-const uniqueKeyOf: (plan: LogicalPlan) => UniqueKey = memoize((plan): UniqueKey => {
-  if (isRowSelection(plan)) return uniqueKeyOf(plan.input);
+type Started = Pick<ReadonlySet<LogicalPlan>, "has">;
+
+function uniqueKeyOf(plan: LogicalPlan, started?: Started): UniqueKey {
+  if (started?.has(plan)) return false;
+  if (isRowSelection(plan)) return uniqueKeyOf(plan.input, started);
   if (isLeaf(plan)) return false;
   switch (plan.kind) {
     case "Aggregate":
       return plan.keys.length > 0 ? project(plan.keys, plan.columns) : false;
     case "Project":
-      return project(uniqueKeyOf(plan.input), plan.columns);
+      return project(uniqueKeyOf(plan.input, started), plan.columns);
     case "Join":
-      return plan.joinType === "LeftSemi" || plan.joinType === "LeftAnti" ? uniqueKeyOf(plan.left) : false;
+      return plan.joinType === "LeftSemi" || plan.joinType === "LeftAnti" ? uniqueKeyOf(plan.left, started) : false;
     case "Sample":
-      return plan.withReplacement ? false : uniqueKeyOf(plan.input);
+      return plan.withReplacement ? false : uniqueKeyOf(plan.input, started);
     case "Generate":
     case "Python":
     case "Expand":
     case "Union":
       return false;
     case "Window":
-      return uniqueKeyOf(plan.input);
+      return uniqueKeyOf(plan.input, started);
   }
-});
+}
 
-export function isUniqueOn(plan: LogicalPlan, keys: readonly Expression[]): boolean {
+/** Spark forgets this of the parts that AQE has `started`. */
+export function isUniqueOn(plan: LogicalPlan, keys: readonly Expression[], started?: Started): boolean {
   const given = new Set(keys.map(keyOf));
-  const key = uniqueKeyOf(plan);
+  const key = uniqueKeyOf(plan, started);
   return key !== false && key.every((part) => given.has(keyOf(part)));
 }

@@ -2,6 +2,7 @@ import type { Settings } from "../../core/config/settings.js";
 import type { PhysicalPlan } from "../../core/plan/physical.js";
 import type { Estimates } from "../optimizer/estimates.js";
 import type { Origins } from "./origins.js";
+import type { Distribution } from "./requirements.js";
 import type { ExchangeRegistry } from "./reuse-exchanges.js";
 
 /** What the planner needs to know of a cached plan. */
@@ -16,6 +17,8 @@ export interface Environment {
   readonly defaultParallelism: number;
   /** Whether the rows go to the driver or a cache, and not to a writer. Only then is a limit at the root special. */
   readonly returnsRows: boolean;
+  /** Set if the rows must end in a broadcast. */
+  readonly delivery?: Distribution;
   /** Shared with the query's subqueries. */
   readonly exchanges: ExchangeRegistry;
   cachedPlan(cacheId: number): CachedPlan;

@@ -2,16 +2,9 @@
 import { warnOnce } from "../../core/common/log.js";
 import type { Join, JoinStrategyHint, JoinType } from "../../core/plan/logical.js";
 import type { JoinExec } from "../../core/plan/physical.js";
-import { isInnerLike, joinKeysOf, nullAwareKeysOf } from "../optimizer/join-keys.js";
+import { isInnerLike, joinKeysOf, nullAwareKeysOf, otherSide, SIDES, type Side } from "../optimizer/join-keys.js";
 import { type PlannerContext, shufflePartitions } from "./context.js";
 import { broadcastKeysOf } from "./requirements.js";
-
-export type Side = "left" | "right";
-export const SIDES: readonly Side[] = ["left", "right"];
-
-export function otherSide(side: Side): Side {
-  return side === "left" ? "right" : "left";
-}
 
 export type JoinChoice = Pick<JoinExec, "kind" | "buildSide">;
 

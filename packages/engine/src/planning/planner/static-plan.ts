@@ -5,13 +5,13 @@ import type { PhysicalPlan } from "../../core/plan/physical.js";
 import { nodesOf, transformUp } from "../../core/plan/tree.js";
 import { Estimates } from "../optimizer/estimates.js";
 import type { Environment, PlannerContext } from "./context.js";
-import { ensureRequirements } from "./ensure-requirements.js";
+import { distributed, ensureRequirements } from "./ensure-requirements.js";
 import { Origins } from "./origins.js";
 import { planOperators } from "./planner.js";
-import { requirementsOf } from "./requirements.js";
+import { ANY, requirementsOf } from "./requirements.js";
 import { isExchange } from "./reuse-exchanges.js";
 
-function contextFor(environment: Environment): PlannerContext {
+export function contextFor(environment: Environment): PlannerContext {
   return { ...environment, estimates: new Estimates(environment.settings), origins: new Origins() };
 }
 
@@ -27,6 +27,7 @@ export function needsAdaptation(optimized: LogicalPlan, environment: Environment
 
 export function planStatically(optimized: LogicalPlan, environment: Environment): PhysicalPlan {
   const context = contextFor(environment);
-  const plan = ensureRequirements(planOperators(optimized, context), context);
+  const operators = ensureRequirements(planOperators(optimized, context), context);
+  const plan = distributed(operators, environment.delivery ?? ANY, context);
   return transformUp(plan, (node) => (isExchange(node) ? environment.exchanges.reuse(node) : node));
 }

@@ -3,11 +3,10 @@ import { hasNull } from "../../../core/data/key-table.js";
 import { type DataType, layoutOf } from "../../../core/data/types.js";
 import type { Vector } from "../../../core/data/vector.js";
 import type { AggregateExec } from "../../../core/plan/physical.js";
-import { specialBufferOf } from "../../../expressions/functions/index.js";
 import { FastMapBudget } from "../../../memory/budgets/aggregate.js";
+import { fitsGeneratedCode } from "../generated-code.js";
 import type { Grouping } from "./grouping.js";
 
-const MOST_GENERATED_FIELDS = 100;
 const GOLDEN = 0x9e3779b9 | 0;
 
 function fold(hash: number, value: number): number {
@@ -16,14 +15,6 @@ function fold(hash: number, value: number): number {
 
 function isFixedWidth(type: DataType): boolean {
   return layoutOf(type) !== "slice";
-}
-
-/** The small map is part of Spark's generated code, which cannot hold a hand-written function or very wide rows. */
-function isGeneratedCode({ steps, output, input }: AggregateExec): boolean {
-  return (
-    Math.max(output.length, input.output.length) <= MOST_GENERATED_FIELDS &&
-    !steps.some(({ call }) => specialBufferOf(call))
-  );
 }
 
 /**
@@ -43,7 +34,7 @@ export class FastMap {
     return (
       settings["spark.sql.codegen.aggregate.map.twolevel.enabled"] &&
       (!settings["spark.sql.codegen.aggregate.map.twolevel.partialOnly"] || node.steps.every(isPartial)) &&
-      isGeneratedCode(node) &&
+      fitsGeneratedCode(node, settings) &&
       shape.keyTypes.every((type) => isFixedWidth(type) || type.kind === "string" || type.kind === "decimal") &&
       shape.bufferTypes.every(isFixedWidth)
     );

@@ -6,7 +6,7 @@ import { decimalOverflow } from "../cast/cast.js";
 import { type Family, failure, type ScalarDefinition } from "../definition.js";
 import { fitsDigits } from "../exact.js";
 
-const unnamed: ScalarDefinition = {
+export const unnamed: ScalarDefinition = {
   usage: "arguments...",
   resolve(_, { name }) {
     throw analysisError("UNRESOLVED_ROUTINE", `There is no function \`${name}\`.`);
@@ -25,6 +25,8 @@ export const optimizerFunctions: Family = {
       return (digits: Whole) => (fitsDigits(digits, type.precision) ? digits : overflow(digits));
     },
   },
+  /** Whether a key is among those of a join's other side. Only the driver computes it: see `formats/pruning.ts`. */
+  dynamicpruningexpression: { ...unnamed, print: (args, _, name) => `${name}(${args.join(" IN ")})` },
   /** Never computed: it becomes a join. See `planning/optimizer/joined-subquery.ts`. */
   joined_subquery: {
     ...unnamed,

@@ -67,6 +67,10 @@ export function udfCall(
   );
 }
 
+export function isUserCall(expression: Expression): boolean {
+  return expression.kind === "Call" && expression.name in userFunctions;
+}
+
 export function isPythonCall(expression: Expression): expression is Call {
   return expression.kind === "Call" && expression.name.endsWith("python_udf");
 }

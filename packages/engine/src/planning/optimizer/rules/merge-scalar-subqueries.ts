@@ -93,7 +93,7 @@ interface Group {
 
 function groupsOf(subqueries: readonly ScalarSubquery[]): Group[] {
   const groups: Group[] = [];
-  for (const { id, plan } of subqueries.filter(({ loop }) => !loop)) {
+  for (const { id, plan } of subqueries.filter(({ loop, pruning }) => !loop && !pruning)) {
     const joins = (group: Group): boolean => {
       const merged = merge(group.plan, plan);
       if (!merged) return false;

@@ -12,11 +12,20 @@ import { isNever } from "../../../core/plan/predicates.js";
 import { mapChildren } from "../../../core/plan/tree.js";
 import type { Estimates } from "../estimates.js";
 import type { Rule } from "../rule.js";
-import { emptyLike, projectedAs } from "../shapes.js";
+import { projectedAs } from "../shapes.js";
 
 /** Undefined if it is not known. */
 function isEmpty(plan: LogicalPlan, { started }: Estimates): boolean | undefined {
   return plan.kind === "LocalRelation" ? plan.rows.length === 0 : started.get(plan)?.isEmpty;
+}
+
+function emptied(plan: LogicalPlan, { started }: Estimates): LogicalPlan {
+  return {
+    kind: "LocalRelation",
+    output: outputOf(plan),
+    rows: [],
+    ...(started.size > 0 && { replaced: { plan, started } }),
+  };
 }
 
 /** What a join gives when no row of `side` has a match. */
@@ -36,23 +45,23 @@ function simplifyJoin(join: Join, estimates: Estimates): LogicalPlan {
     const keepsLeft = !leftEmpty && !["Inner", "Cross", "LeftSemi", "RightOuter"].includes(joinType);
     const keepsRight = !rightEmpty && (joinType === "RightOuter" || joinType === "FullOuter");
     if (keepsLeft && keepsRight) return join;
-    return keepsLeft || keepsRight ? unmatched(join, keepsLeft ? left : right) : emptyLike(join);
+    return keepsLeft || keepsRight ? unmatched(join, keepsLeft ? left : right) : emptied(join, estimates);
   }
   if (condition || rightEmpty !== false) return join;
   if (joinType === "LeftSemi") return left;
-  return joinType === "LeftAnti" ? emptyLike(join) : join;
+  return joinType === "LeftAnti" ? emptied(join, estimates) : join;
 }
 
 function simplifyUnion(union: Union, estimates: Estimates): LogicalPlan {
   const inputs = union.inputs.filter((input) => !isEmpty(input, estimates));
   if (inputs.length === union.inputs.length) return union;
-  if (inputs.length === 0) return emptyLike(union);
+  if (inputs.length === 0) return emptied(union, estimates);
   const first = projectedAs(outputOf(union), inputs[0]);
   return inputs.length === 1 ? first : { ...union, inputs: [first, ...inputs.slice(1)] };
 }
 
 function simplify(node: LogicalPlan, estimates: Estimates): LogicalPlan {
-  const emptyWith = (input: LogicalPlan): LogicalPlan => (isEmpty(input, estimates) ? emptyLike(node) : node);
+  const emptyWith = (input: LogicalPlan): LogicalPlan => (isEmpty(input, estimates) ? emptied(node, estimates) : node);
   if (isLeaf(node)) return node;
   if (isRowSelection(node)) return emptyWith(node.input);
   switch (node.kind) {
@@ -81,7 +90,7 @@ export const propagateEmptyRelation: Rule = {
   rewrite(root, { estimates }) {
     const visit = (node: LogicalPlan, atRoot: boolean): LogicalPlan => {
       const stays = atRoot && isRepartitioned(node);
-      if (estimates.started.has(node)) return isEmpty(node, estimates) && !stays ? emptyLike(node) : node;
+      if (estimates.started.has(node)) return isEmpty(node, estimates) && !stays ? emptied(node, estimates) : node;
       const staysAtRoot = atRoot && (node.kind === "Project" || node.kind === "Filter");
       const rebuilt = mapChildren(node, (child) => visit(child, staysAtRoot));
       return stays ? rebuilt : simplify(rebuilt, estimates);

@@ -8,7 +8,7 @@ import type { Rule, RuleContext } from "../rule.js";
 import { pushDownPredicates, sidesForOn } from "./push-down-predicates.js";
 
 /** What a condition implies about these columns alone. */
-function implied(condition: Expression, ids: ReadonlySet<number>): Expression | undefined {
+export function implied(condition: Expression, ids: ReadonlySet<number>): Expression | undefined {
   if (readsOnly(condition, ids)) return condition;
   if (!isCall(condition, "and") && !isCall(condition, "or")) return undefined;
   const parts = condition.args.flatMap((argument) => implied(argument, ids) ?? []);

@@ -1,0 +1,55 @@
+/**
+ * Spark's PlanDynamicPruningFilters. Pruning by a join's other side is free if that side is broadcast anyway. If not,
+ * it is given up, unless the optimizer found it worth a query of its own.
+ */
+import { alias, type Expression, type ScalarSubquery, TRUE } from "../../core/plan/expressions.js";
+import { subqueryKey } from "../../core/plan/fingerprint.js";
+import type { LogicalPlan } from "../../core/plan/logical.js";
+import { conjunctsOf, filtered, isCall, predicate } from "../../core/plan/predicates.js";
+import { nodesOf, transformUp } from "../../core/plan/tree.js";
+import { normalized } from "../../expressions/functions/normalized.js";
+import { readsFolders } from "../../formats/pruning.js";
+import { keysOn } from "../optimizer/runtime-filters.js";
+import type { PlannerContext } from "./context.js";
+import { chooseJoin } from "./join-selection.js";
+
+const PRUNES = "dynamicpruningexpression";
+
+function settle(condition: Expression, root: LogicalPlan, context: PlannerContext): Expression {
+  if (!isCall(condition, PRUNES)) return condition;
+  const [key, subquery] = condition.args as [Expression, Required<ScalarSubquery>];
+  const { pruning, plan: input } = subquery;
+  const broadcastsIt = (node: LogicalPlan): boolean => {
+    if (node.kind !== "Join") return false;
+    const { kind, buildSide } = chooseJoin(node, context);
+    const built = {
+      ...subquery,
+      plan: node[buildSide],
+      pruning: { ...pruning, keys: keysOn(node, buildSide).map(normalized) },
+    };
+    return kind === "BroadcastHashJoin" && subqueryKey(built) === subqueryKey(subquery);
+  };
+  if (context.settings["spark.sql.exchange.reuse"] && nodesOf(root).some(broadcastsIt))
+    return predicate(PRUNES, key, { ...subquery, pruning: { ...pruning, from: "broadcast" } });
+  if (pruning.from === "broadcast") return predicate(PRUNES, TRUE);
+  const wanted = pruning.keys[pruning.index];
+  const columns = [wanted.kind === "Attribute" ? wanted : alias(wanted, "key")];
+  const plan: LogicalPlan = { kind: "Aggregate", keys: [wanted], columns, input };
+  return predicate(PRUNES, key, { ...subquery, plan, pruning: { keys: [], index: 0, from: "query" } });
+}
+
+export function planPruning(root: LogicalPlan, context: PlannerContext): LogicalPlan {
+  return transformUp(root, (node) => {
+    if (node.kind !== "Filter") return node;
+    const { input, condition } = node;
+    const conditions = conjunctsOf(condition);
+    if (!conditions.some((each) => isCall(each, PRUNES))) return node;
+    // One that could not be pushed as far as the files saves nothing.
+    const isUseful = (each: Expression): boolean =>
+      !isCall(each, PRUNES) || (input.kind === "FileRelation" && readsFolders(each, input.source));
+    return filtered(
+      input,
+      conditions.filter(isUseful).map((each) => settle(each, root, context)),
+    );
+  });
+}
