@@ -14,7 +14,10 @@ import {
   TABLES,
 } from "./corpus.js";
 
-const portable = CASES.filter(({ topic, expected }) => topic !== "partitioning" && !("error" in expected));
+/** The bytes of a sketch depend on the order and the partitions in which it meets its values. */
+const portable = CASES.filter(
+  ({ topic, expected }) => !["partitioning", "sketches"].includes(topic) && !("error" in expected),
+);
 /** Settings cannot change a query that only computes columns from a local table. */
 const shuffling = portable.filter(
   ({ topic, sql }) =>

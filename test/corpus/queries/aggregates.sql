@@ -57,3 +57,5 @@ SELECT count(*) FROM (SELECT DISTINCT id, s FROM many)
 SELECT sum(a), sum(b), avg(b) FROM (SELECT id a, CAST(id AS DECIMAL(18, 0)) * 100000000000000 b FROM many)
 SELECT id, stddev(x), var_pop(x), corr(x, z), covar_pop(x, z) FROM reals GROUP BY id
 SELECT max_by(id, x), min_by(id, x), max_by(x, NULL), max_by(x, struct(z, id)), try_avg(id) FROM reals WHERE id <> 2
+SELECT g, hll_sketch_estimate(hll_sketch_agg(k)), hll_sketch_estimate(hll_sketch_agg(id % 50) FILTER (WHERE k > 50)) FROM many GROUP BY g
+SELECT hll_sketch_estimate(hll_union_agg(h)) FROM (SELECT hll_sketch_agg(k) h FROM many GROUP BY g)

@@ -291,6 +291,14 @@ export const percentile_approx: (x: Input, fraction: Input, accuracy?: Input) =>
 export const approx_percentile: (x: Input, fraction: Input, accuracy?: Input) => Column = fixed("approx_percentile");
 /** An estimate of `count(DISTINCT x)`, with a relative standard deviation of `rsd` (default 0.05; from 0.0022 to 0.39). Every group takes the same room: 416 bytes, and four times that for half the `rsd`. */
 export const approx_count_distinct: (x: Input, rsd?: Input) => Column = fixed("approx_count_distinct");
+/** A sketch of the distinct values of an int, a long, a string or a binary, in Spark's bytes. It grows to 2^`lgConfigK` bytes (default 12; from 4 to 21). */
+export const hll_sketch_agg: (x: Input, lgConfigK?: Input) => Column = fixed("hll_sketch_agg");
+/** One sketch of all that the group's sketches have seen. */
+export const hll_union_agg: (sketch: Input, allowDifferentLgConfigK?: Input) => Column = fixed("hll_union_agg");
+/** One sketch of all that the two have seen. */
+export const hll_union: (first: Input, second: Input, allowDifferentLgConfigK?: Input) => Column = fixed("hll_union");
+/** The number of distinct values that a sketch has seen, by its estimate. */
+export const hll_sketch_estimate: (sketch: Input) => Column = fixed("hll_sketch_estimate");
 /** A row for each element or entry. */
 export const explode: (collection: Input) => Column = fixed("explode");
 /** A row for each element or entry, with its position from 0. */

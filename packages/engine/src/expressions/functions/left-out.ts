@@ -14,7 +14,7 @@ const LEFT_OUT: Readonly<Record<string, string>> = {
   geometry: "st_asbinary st_geogfromwkb st_geomfromwkb st_setsrid st_srid",
   bitmaps: "bitmap_and_agg bitmap_bit_position bitmap_bucket_number bitmap_construct_agg bitmap_count bitmap_or_agg",
   sketches: `approx_top_k approx_top_k_accumulate approx_top_k_combine approx_top_k_estimate count_min_sketch
-    histogram_numeric hll_sketch_agg hll_sketch_estimate hll_union hll_union_agg theta_difference theta_intersection
+    histogram_numeric theta_difference theta_intersection
     theta_intersection_agg theta_sketch_agg theta_sketch_estimate theta_union theta_union_agg
     ${[
       "merge_agg",

@@ -7,6 +7,7 @@ import { pivots } from "./aggregate/pivot-first.js";
 import { casts } from "./cast/cast.js";
 import type { Definition, Family, ScalarDefinition } from "./definition.js";
 import { generators } from "./generators.js";
+import { hllSketches } from "./hll/index.js";
 import { lambdaParts } from "./lambda.js";
 import { constructors } from "./nested/create.js";
 import { higherOrderFunctions } from "./nested/higher-order.js";
@@ -71,6 +72,7 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   "Random numbers and tasks": taskFunctions,
   "The session": sessionFunctions,
   Aggregates: aggregates,
+  "Sketches of distinct values": hllSketches,
   Windows: windowFunctions,
   Generators: generators,
 };
