@@ -1,6 +1,7 @@
 /** DataFrame calls that SQL cannot spell, and what Spark answered to each. */
 import { readFileSync } from "node:fs";
-import { col } from "spillway/functions";
+import { fileURLToPath } from "node:url";
+import { col, count, count_distinct, expr, lit } from "spillway/functions";
 import { expect, test } from "vitest";
 
 const read = (name: string) => readFileSync(new URL(`./recorded/${name}`, import.meta.url), "utf8");
@@ -13,6 +14,10 @@ const rounded = (table: string) =>
 export async function testRecordedCalls(spark) {
   const mixed = await spark.sql(read("mixed.sql"));
   const many = spark.range(0, 999, 1, 3).selectExpr("hash(id) % 500 AS n", "id", "map(1, id) AS m");
+  const fixture = (path: string) => fileURLToPath(new URL(`../formats/fixtures/${path}`, import.meta.url));
+  const pages = await spark.read.parquet(fixture("pyarrow/pages.parquet"));
+  const folders = await spark.read.json(fixture("spark/folders"));
+  await spark.sql("DECLARE cutoff = 3");
   const part = (index: number) => () =>
     many.randomSplit([3, 0, 1, 6], 7)[index].selectExpr("count(*) AS n", "sum(hash(id)) AS ids");
 
@@ -37,6 +42,20 @@ export async function testRecordedCalls(spark) {
     "replace text": () => mixed.na.replace(["text", "id"], new Map([["10", "ten"], ["x", null]])),
     "replace booleans": () => mixed.na.replace("flag", [[true, false]]),
     "replace unknown": () => mixed.na.replace("idd", [[1, 2]]),
+    "metadata": () => folders.selectExpr("day", "substring_index(_metadata.file_path, '/folders', -1) AS path", "left(_metadata.file_path, 6) AS scheme", "_metadata.file_name", "_metadata.file_size", "_metadata.file_block_start", "_metadata.file_block_length", "typeof(_metadata) AS type", "_metadata.file_modification_time < now() AS past").orderBy("day"),
+    "metadata below": () => folders.select("day").filter("day > '2000'").withColumn("one", lit(1)).select("day", "_metadata.file_size").orderBy("day"),
+    "metadata of a self-join": () => folders.alias("a").join(folders.alias("b"), expr("a.day < b.day")).selectExpr("a._metadata.file_size AS x", "b._metadata.file_size AS y").orderBy("x", "y"),
+    "metadata of two": () => folders.crossJoin(pages).select("_metadata"),
+    "metadata after an aggregate": () => folders.groupBy("day").count().select("_metadata"),
+    "metadata is no part of a star": () => folders.alias("f").filter("_metadata.file_size > 0").selectExpr("size(array(to_json(struct(f.*)))) AS n", "to_json(struct(f.*)) LIKE '%file_size%' AS shown").distinct(),
+    "row indexes": () => pages.groupBy("_metadata.file_name").agg(expr("max(_metadata.row_index)"), expr("sum(hash(id, _metadata.row_index)) AS pairs")),
+    "row indexes after skipped groups": () => pages.filter("id > 3").selectExpr("min(_metadata.row_index)", "sum(hash(id, _metadata.row_index)) AS pairs"),
+    "variable": () => mixed.filter(col("id").lt(col("cutoff"))).selectExpr("id * cutoff").orderBy("id"),
+    "observe": () => mixed.observe("rows", count("*")).select("id"),
+    "observe a column": () => mixed.observe("rows", col("id")),
+    "observe distinct": () => mixed.observe("rows", count_distinct("id")),
+    "observe twice": () => mixed.observe("rows", count("*")).observe("rows", count("text")),
+    "pivot without values": () => mixed.groupBy("flag").pivot("text").count().na.fill(0).orderBy("flag"),
     "randomSplit 0": part(0),
     "randomSplit 1": part(1),
     "randomSplit 2": part(2),
@@ -45,7 +64,7 @@ export async function testRecordedCalls(spark) {
 
   test.each(Object.entries(JSON.parse(read("calls.spark.json"))))("%s", async (name, { error, types, table }) => {
     if (error) return expect(CALLS[name]).toThrow(`[${error}]`);
-    const frame = CALLS[name]();
+    const frame = await CALLS[name]();
     expect(frame.dtypes.map(([, type]) => type)).toEqual(types);
     expect(rounded(await frame.showString(100, false))).toBe(rounded(table));
   });

@@ -228,3 +228,61 @@ SELEC 1
 SELECT 1 +
 SELECT (1
 SELECT * FROM emp ORDER id
+-- Session variables. These run in order.
+DECLARE VARIABLE day = DATE'2026-01-02'
+DECLARE n INT DEFAULT 2 + 1
+DECLARE OR REPLACE VAR Label STRING
+DECLARE session.ratio DECIMAL(5, 2) = 1.005
+DECLARE x, y BIGINT DEFAULT 7
+DECLARE list = array(1, n)
+SELECT day, n, label, ratio, x, y, list
+SELECT n + 1, -ratio, session.n, system.session.N, list[1], upper(label)
+DECLARE n = 5
+DECLARE bare
+DECLARE z, z INT
+DECLARE other.z INT
+DECLARE z INT = 'many'
+DECLARE z INT = '12'
+DECLARE OR REPLACE z INT = array(1)
+DECLARE OR REPLACE z = (SELECT max(id) FROM range(3))
+DECLARE OR REPLACE z = missing
+DECLARE OR REPLACE z = NULL
+SELECT z
+SELECT id FROM range(10) ORDER BY id LIMIT n
+SELECT n, session.n FROM VALUES (40) t(n)
+SELECT 9 AS n, n + 1 AS next
+SELECT id % n AS k, count(*) FROM range(10) GROUP BY id % n
+SELECT n, count(*) FROM range(10) GROUP BY n
+SELECT id, n FROM range(3) ORDER BY n, id
+SELECT (SELECT count(*) FROM range(10) WHERE id < n) AS below
+CREATE TEMP VIEW first_n AS SELECT id FROM range(10) WHERE id < n
+SET VAR n = n + 2
+SELECT * FROM first_n
+SET VARIABLE x = y + 1, y = x + 10, label = 12
+SELECT x, y, label
+SET VAR (x, label) = (SELECT max(id), 'most' FROM range(4))
+SET VAR y = (SELECT count(*) FROM first_n)
+SELECT x, y, label
+SET VAR (x, y) = (SELECT id, id FROM range(0))
+SET VAR n = DEFAULT, label = DEFAULT
+SELECT x, y, n, label
+SET VAR (x, y) = (SELECT id, id FROM range(2))
+SET VAR x = (SELECT id FROM range(2))
+SET VAR (x, y) = (SELECT 1)
+SET VAR x = 1, X = 2
+SET VAR missing = 1
+SET VAR n = 'many'
+SET VAR n = '8'
+SET VAR n = 5000000000
+SET VAR n = array(1)
+SET VAR day = '2026-03-04'
+SET n = 1
+SELECT n, day
+DECLARE point = named_struct('a', 1, 'b', 'two')
+SELECT point.b, session.point.a
+DROP TEMPORARY VARIABLE n
+DROP TEMPORARY VARIABLE n
+DROP TEMP VAR IF EXISTS n
+DROP VARIABLE x
+SELECT n
+SELECT * FROM first_n

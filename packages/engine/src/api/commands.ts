@@ -13,6 +13,7 @@ import { DataFrame } from "./dataframe.js";
 import { DataFrameReader } from "./reader.js";
 import type { ActionOptions, SessionState } from "./session-state.js";
 import { answer, detailsOf, runOnCatalog } from "./table-commands.js";
+import { runOnVariables } from "./variable-commands.js";
 import type { ViewDefinition } from "./views.js";
 
 function textTable(names: readonly string[], rows: readonly Datum[][]): Relation {
@@ -23,7 +24,7 @@ function textTable(names: readonly string[], rows: readonly Datum[][]): Relation
 }
 
 function definedBy(query: Query, environment: Environment): ViewDefinition {
-  return (table) => resolveQuery(query, { ...environment, table });
+  return (session) => resolveQuery(query, { ...environment, ...session });
 }
 
 export interface SqlOptions extends ActionOptions {
@@ -52,6 +53,9 @@ async function run(
   switch (statement.kind) {
     case "Catalog":
       return runOnCatalog(session, statement.statement, environment, options);
+    case "Variables":
+      await runOnVariables(session, statement.statement, environment, options);
+      break;
     case "Query":
       return resolveQuery(statement.query, environment);
     case "Explain": {
@@ -73,6 +77,8 @@ async function run(
       );
     case "Set": {
       const { key, value } = statement;
+      if (key !== undefined && value !== undefined && session.variable(key))
+        throw analysisError("UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", `\`${key}\` is a variable.`, "Use SET VAR.");
       if (key !== undefined && value !== undefined) conf.set(key, value);
       return textTable(
         ["key", "value"],

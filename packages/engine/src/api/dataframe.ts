@@ -1,4 +1,4 @@
-import { analysisError, leftOut } from "../core/common/errors.js";
+import { analysisError } from "../core/common/errors.js";
 import type { Captures } from "../executor/user/closure.js";
 import { entriesOf, shown, toText, toWhole } from "../expressions/values/local-values.js";
 import type { Row } from "../expressions/values/results.js";
@@ -40,12 +40,13 @@ import {
 import { type Aggregations, GroupedData } from "./grouped-data.js";
 import { fieldsOf, type Schema } from "./local-data.js";
 import { DataFrameNaFunctions } from "./missing-values.js";
-import { Observation } from "./observation.js";
+import { namedMetricsOf, type Observation, observed } from "./observation.js";
 import { randomSplit } from "./random-split.js";
 import type { RDD } from "./rdd.js";
 import type { ActionOptions } from "./session-state.js";
 import { DataFrameStatFunctions } from "./statistics.js";
 import { DESCRIBED, SUMMARIZED, summary } from "./summary.js";
+import { DataFrameWriterV2 } from "./table-writer.js";
 
 type Columns = ColumnOrName | readonly ColumnOrName[];
 type Side = "left" | "right" | "full";
@@ -333,17 +334,21 @@ export class DataFrame extends DataFrameActions {
     return this.na.fill(...args);
   }
 
-  /** The same rows. `observation.get()` gives these aggregates of them. */
-  observe(observation: Observation, ...metrics: OneOrMany<Column>): DataFrame {
-    if (!(observation instanceof Observation))
-      throw leftOut("observe with a name, which needs a listener", "Pass a new Observation().");
-    observation.metrics = this.agg(...metrics);
-    return this;
+  /** The same rows. `observation.get()` gives these aggregates of them; or, under a name, `observedMetrics()` does. */
+  observe(observation: Observation | string, ...metrics: OneOrMany<Column>): DataFrame {
+    return observed(this, observation, columnList(metrics));
   }
 
-  /** Left out, with the other parts of the DataSource V2 API. */
-  writeTo(): never {
-    throw leftOut("writeTo", "Use df.write.saveAsTable() or insertInto().");
+  /** The metrics of each named `observe` that led to this DataFrame. Spark gives them to a listener. */
+  async observedMetrics(options?: ActionOptions): Promise<Record<string, Row>> {
+    const rows: [string, Row][] = [];
+    for (const [name, metrics] of namedMetricsOf(this.plan)) rows.push([name, (await metrics.collect(options))[0]]);
+    return Object.fromEntries(rows);
+  }
+
+  /** Creates a table: `df.writeTo("t").using("parquet").partitionedBy("day").create()`. */
+  writeTo(table: string): DataFrameWriterV2 {
+    return new DataFrameWriterV2(this.session, this.relation, toText(table, "A table's name"));
   }
 
   /** Quantiles, correlations, cross tables, frequent items and stratified samples. */

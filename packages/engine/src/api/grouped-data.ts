@@ -10,6 +10,7 @@ import type { PivotSyntax } from "../planning/analyzer/syntax.js";
 import { apply, type GroupingSyntax, named, STAR, type Syntax } from "../planning/analyzer/syntax.js";
 import { Column, type ColumnOrName, columnList, columnSyntax, flatten, type OneOrMany, valueSyntax } from "./column.js";
 import type { DataFrame } from "./dataframe.js";
+import { type Pending, pending } from "./pending.js";
 import type { ActionOptions } from "./session-state.js";
 
 /** Aggregate Columns, or an object from a column's name to a function's: `{ fare: "avg" }`. */
@@ -72,19 +73,19 @@ export class GroupedData {
   }
 
   /**
-   * Gives each aggregate a column for each of these values of `column`. Without them, a job finds the values first:
-   * `(await df.groupBy("year").pivot("course")).sum("fee")`.
+   * Gives each aggregate a column for each of these values of `column`. Without them, a job finds the values first,
+   * so the rest of the chain is a promise: `await df.groupBy("year").pivot("course").sum("fee").show()`.
    */
   pivot(column: ColumnOrName, values: readonly Value[]): GroupedData;
-  pivot(column: ColumnOrName, values?: undefined, options?: ActionOptions): Promise<GroupedData>;
-  pivot(column: ColumnOrName, values?: readonly Value[], options?: ActionOptions): GroupedData | Promise<GroupedData> {
+  pivot(column: ColumnOrName, values?: undefined, options?: ActionOptions): Pending<GroupedData>;
+  pivot(column: ColumnOrName, values?: readonly Value[], options?: ActionOptions): GroupedData | Pending<GroupedData> {
     if (this.pivoted) throw analysisError("REPEATED_CLAUSE", "A groupBy can have only one pivot.");
     const over = (keys: readonly Syntax[]): GroupedData =>
       new GroupedData(this.frame, this.grouping, {
         column: columnSyntax(column),
         values: keys.map((value) => ({ value })),
       });
-    if (values === undefined) return this.valuesOf(column, options).then(over);
+    if (values === undefined) return pending(this.valuesOf(column, options).then(over));
     if (Array.isArray(values)) return over(values.map(valueSyntax));
     throw analysisError("NOT_LIST", `The values of a pivot must be an array, and are ${shown(values)}.`);
   }

@@ -10,7 +10,7 @@ import type { Action } from "../driver/execution/query-engine.js";
 import { evaluateConstant } from "../expressions/codegen/index.js";
 import type { Udf } from "../expressions/functions/scalar/user.js";
 import { resolveQuery } from "../planning/analyzer/queries.js";
-import type { Environment, Relation } from "../planning/analyzer/relation.js";
+import type { Environment, Relation, SessionVariable } from "../planning/analyzer/relation.js";
 import { fileRows } from "../planning/analyzer/sources.js";
 import type { FileQuery } from "../planning/analyzer/syntax.js";
 import { typeFromText } from "../planning/sql/type-text.js";
@@ -30,7 +30,12 @@ const globalViewsOf = memoize((_application: object) => new Views(() => undefine
 
 /** What a session's DataFrames share: its settings, its views and the backend that runs their plans. */
 export class SessionState {
-  readonly views = new Views((name) => this.storedTable(name));
+  readonly views = new Views(
+    (name) => this.storedTable(name),
+    (name) => this.variable(name),
+  );
+  /** By their names in lower case. */
+  readonly variables = new Map<string, SessionVariable>();
   readonly udfs = new Map<string, Udf>();
   jobDescription: string | undefined;
   checkpointDir: string | undefined;
@@ -68,6 +73,10 @@ export class SessionState {
     return this.relations.get(table.path);
   }
 
+  variable(name: string): SessionVariable | undefined {
+    return this.variables.get(name.toLowerCase());
+  }
+
   get timeZone(): string | undefined {
     return this.conf.settings["spark.sql.session.timeZone"];
   }
@@ -89,6 +98,7 @@ export class SessionState {
       checkUserFunction: this.backend.checkUserFunction,
       query: resolveQuery,
       table: (name) => this.views.get(name),
+      variable: (name) => this.variable(name),
       file: (query) => {
         const relation = files?.get(query);
         if (relation) return relation;

@@ -2,30 +2,34 @@ import { analysisError } from "../core/common/errors.js";
 import { nearestNames } from "../core/common/nearest.js";
 import { toText } from "../expressions/values/local-values.js";
 import { quoted } from "../planning/analyzer/names.js";
-import type { Relation } from "../planning/analyzer/relation.js";
-import { aliased } from "../planning/analyzer/sources.js";
+import type { Environment, Relation, SessionVariable } from "../planning/analyzer/relation.js";
+import { aliased, enclosed } from "../planning/analyzer/sources.js";
 
-/** Resolves a view's query, asking `table` for the views that it reads. */
-export type ViewDefinition = (table: (name: string) => Relation) => Relation;
+/** Resolves a view's query, asking `session` for the views and variables that it reads. */
+export type ViewDefinition = (session: Pick<Environment, "table" | "variable">) => Relation;
 
 interface View {
   readonly name: string;
   readonly definition: ViewDefinition;
   readonly relation: Relation;
-  /** The views that it read, as they were then. */
+  /** The views and variables that it read, as they were then. */
   readonly reads: ReadonlyMap<string, Relation>;
+  readonly variables: ReadonlyMap<string, SessionVariable | undefined>;
 }
 
 function keyOf(name: string): string {
   return toText(name, "A view's name").toLowerCase();
 }
 
-/** A session's temporary views. As on Spark, one that SQL defined follows replacements of the views that it reads. */
+/** A session's temporary views. As on Spark, one that SQL defined follows the views and variables that it reads. */
 export class Views {
   private readonly views = new Map<string, View>();
 
   /** `stored` finds a table of the catalog, for a name that no view has. */
-  constructor(private readonly stored: (name: string) => Relation | undefined) {}
+  constructor(
+    private readonly stored: (name: string) => Relation | undefined,
+    private readonly variable: Environment["variable"] = () => undefined,
+  ) {}
 
   get names(): string[] {
     return [...this.views.values()].map(({ name }) => name);
@@ -48,7 +52,9 @@ export class Views {
     }
     if (checked.has(key)) return view.relation;
     checked.add(key);
-    const current = [...view.reads].every(([other, relation]) => this.get(other, checked) === relation);
+    const current =
+      [...view.reads].every(([other, relation]) => this.get(other, checked) === relation) &&
+      [...view.variables].every(([other, variable]) => this.variable(other) === variable);
     return current ? view.relation : this.store(view.name, view.definition);
   }
 
@@ -70,7 +76,10 @@ export class Views {
       reads.set(other, relation);
       return relation;
     };
-    const relation = aliased(definition(table));
+    const variables = new Map<string, SessionVariable | undefined>();
+    const variable = (other: string): SessionVariable | undefined =>
+      variables.set(other, this.variable(other)).get(other);
+    const relation = enclosed(aliased(definition({ table, variable })));
     if (reached.has(keyOf(name))) {
       throw analysisError(
         "RECURSIVE_VIEW",
@@ -78,7 +87,7 @@ export class Views {
         "Give the new view another name.",
       );
     }
-    this.views.set(keyOf(name), { name, definition, relation, reads });
+    this.views.set(keyOf(name), { name, definition, relation, reads, variables });
     return relation;
   }
 }

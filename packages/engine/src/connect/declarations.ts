@@ -42,7 +42,7 @@ message Literal {
 message Decimal { string value = 1; int32 precision = 2; int32 scale = 3; }
 message CalendarInterval { int32 months = 1; int32 days = 2; int64 microseconds = 3; }
 message ArrayLiteral { DataType element = 1; repeated Literal values = 2; }
-message Column { string name = 1; int64 plan_id = 2; bool no_is_metadata_column = 3; }
+message Column { string name = 1; int64 plan_id = 2; bool is_metadata = 3; }
 message Call { string name = 1; repeated Expression args = 2; bool distinct = 3; bool is_udf = 4; bool no_is_internal = 5; }
 message Alias { Expression child = 1; repeated string names = 2; string no_metadata = 3; }
 message Cast { Expression child = 1; DataType type = 2; string type_name = 3; int32 mode = 4; }
@@ -161,8 +161,8 @@ message CreateTable {
 message Plan { Relation root = 1; Command command = 2; bytes no_compressed_operation = 3; }
 message Command {
   UserFunction register = 1; Write write = 2; CreateView create_view = 3; SqlCommand sql = 5; Checkpoint checkpoint = 14;
-  CheckpointResult forget = 15;
-  bytes no_write_operation_v2 = 4; bytes no_write_stream_operation_start = 6; bytes no_streaming_query_command = 7;
+  CheckpointResult forget = 15; WriteTo write_to = 4;
+  bytes no_write_stream_operation_start = 6; bytes no_streaming_query_command = 7;
   bytes no_get_resources_command = 8; bytes no_streaming_query_manager_command = 9; bytes no_register_table_function = 10;
   bytes no_streaming_query_listener_bus_command = 11; bytes no_register_data_source = 12;
   bytes no_create_resource_profile_command = 13; bytes no_merge_into_table_command = 16; bytes no_ml_command = 17;
@@ -171,6 +171,11 @@ message Command {
 message Write {
   Relation input = 1; string format = 2; string path = 3; SaveTable table = 4; int32 mode = 5; repeated string sort_by = 6;
   repeated string partition_by = 7; Buckets buckets = 8; map<string, string> options = 9; string no_clustering_columns = 10;
+}
+message WriteTo {
+  Relation input = 1; string table = 2; string format = 3; repeated Expression partitioned_by = 4;
+  map<string, string> options = 5; map<string, string> properties = 6; int32 mode = 7; Expression condition = 8;
+  string no_clustering_columns = 9;
 }
 message SaveTable { string name = 1; int32 method = 2; }
 message Buckets { repeated string names = 1; int32 count = 2; }

@@ -89,22 +89,21 @@ export function savedOnServer(id: string, schema: readonly Field[]): FileSource 
   return source;
 }
 
-export function encodeSource({ source }: FileRelation): Encoded {
+export function encodeSource({ source, output }: FileRelation): Encoded {
   const { schema, relation: input, needsCasts } = source as ServerSource;
   if (!input) throw refusal("This DataFrame reads files through a local session.", "Read them through the remote one.");
-  const names = uniqueNames(schema);
+  const allNames = uniqueNames(output);
+  const names = allNames.slice(0, schema.length);
   const relation = sameNames(
     names,
     schema.map(({ name }) => name),
   )
     ? input
     : { rename: { input, names } };
-  if (!needsCasts) return { relation, names };
-  return project(
-    relation,
-    schema.map(({ type }, at) => castAs(column(names[at]), type)),
-    names,
-  );
+  const metadata = output.slice(schema.length).map(({ name }) => column(name));
+  if (!needsCasts && metadata.length === 0) return { relation, names };
+  const stored = schema.map(({ type }, at) => (needsCasts ? castAs(column(names[at]), type) : column(names[at])));
+  return project(relation, [...stored, ...metadata], allNames);
 }
 
 /** A path as a folder, so that what lies inside it starts with it. */

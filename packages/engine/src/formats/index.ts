@@ -7,11 +7,12 @@ import type { Settings } from "../core/config/settings.js";
 import type { Batches } from "../core/data/batch.js";
 import type { Field } from "../core/data/types.js";
 import type { Expression } from "../core/plan/expressions.js";
+import { ROW_INDEX } from "../core/plan/file-metadata.js";
 import type { FilePiece, FileSource } from "../core/plan/files.js";
 import { noteInputBlock } from "../expressions/functions/scalar/task.js";
 import { passOver } from "./faulty-files.js";
+import { withFileValues } from "./file-values.js";
 import { dataColumns, type ReadCounts } from "./format.js";
-import { withPartitionValues } from "./partitions.js";
 import { fileFormat, loadFileFormat } from "./registry.js";
 
 export { loadWriter } from "./registry.js";
@@ -43,12 +44,12 @@ export function formatNamed(name: string): Format {
   return {
     *read(source, pieces, columns, filters, settings, counts): Batches {
       const storedNames = new Set(dataColumns(source).map((field) => field.name));
-      const stored = columns.filter((column) => storedNames.has(column.name));
+      const stored = columns.filter(({ name }) => storedNames.has(name) || name === ROW_INDEX);
       for (const piece of pieces) {
         try {
           noteInputBlock({ url: pathToFileURL(piece.file.path).href, start: piece.start, length: piece.length });
           const batches = format.read({ source, settings, counts }, piece, stored, filters);
-          yield* stored.length === columns.length ? batches : withPartitionValues(batches, source, piece.file, columns);
+          yield* stored.length === columns.length ? batches : withFileValues(batches, source, piece, columns, stored);
         } catch (error) {
           passOver(error, piece.file, source.options);
         } finally {

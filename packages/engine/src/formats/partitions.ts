@@ -4,18 +4,16 @@ import { excerpt } from "../core/common/ascii.js";
 import { analysisError } from "../core/common/errors.js";
 import { absolutePath } from "../core/common/paths.js";
 import type { Settings } from "../core/config/settings.js";
-import { type Batches, lazyBatch } from "../core/data/batch.js";
-import { type Datum, getDatum, vectorOf } from "../core/data/datum.js";
+import { type Datum, getDatum } from "../core/data/datum.js";
 import { type DataType, type Field, STRING, sameName, typeName } from "../core/data/types.js";
 import { Vector } from "../core/data/vector.js";
-import type { DataFile, FileOptions, FileSource } from "../core/plan/files.js";
+import type { DataFile, FileOptions } from "../core/plan/files.js";
 import { Classifier, typeOfText } from "../expressions/functions/notation/classify.js";
 import { type TextDialect, textDialect } from "../expressions/functions/notation/dialect.js";
 import { paddedText } from "../expressions/functions/notation/numbers.js";
 import { flagOption } from "../expressions/functions/notation/options.js";
 import { textParser } from "../expressions/functions/notation/parse.js";
 import { formatDatum } from "../expressions/functions/text.js";
-import { dataColumns } from "./format.js";
 
 const NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
 /** Spark's set, and what Windows forbids. With no separator left in it, a name cannot lead out of its folder. */
@@ -115,26 +113,4 @@ function parseValues({ name, type }: Field, texts: readonly (string | null)[], d
     if (parser.parse(bytes, 0, length, value.reset(1), 0)) return getDatum(value, 0);
     throw analysisError("INVALID_PARTITION_VALUE", `The folder ${name}=${text} cannot be read as ${typeName(type)}.`);
   });
-}
-
-/** `batches` hold those of `columns` that are stored in the file. */
-export function* withPartitionValues(
-  batches: Batches,
-  source: FileSource,
-  file: DataFile,
-  columns: readonly Field[],
-): Batches {
-  const folderNames = source.schema.slice(dataColumns(source).length).map((field) => field.name);
-  let stored = 0;
-  const origins = columns.map(({ name, type }) => {
-    const value = file.partition?.[folderNames.indexOf(name)];
-    return value === undefined ? stored++ : { one: vectorOf(type, [value]), many: new Vector(type) };
-  });
-  for (const batch of batches) {
-    yield lazyBatch(batch.count, (ordinal) => {
-      const origin = origins[ordinal];
-      if (typeof origin === "number") return batch.column(origin);
-      return origin.many.gather(origin.one, new Int32Array(batch.count), batch.count);
-    });
-  }
 }

@@ -23,6 +23,7 @@ import type { Session } from "./session.js";
 import { levelFrom } from "./storage-levels.js";
 
 const INSERT_INTO = 2;
+const WRITE_TO_MODES = { create: 1, overwrite: 2, overwritePartitions: 3, append: 4, replace: 5, createOrReplace: 6 };
 const BATCH_BYTES = 2 * MiB;
 
 interface Context {
@@ -55,6 +56,15 @@ const COMMANDS: Handlers<Commands, Context, Promise<Message | undefined>> = {
     await (table
       ? writer[table.method === INSERT_INTO ? "insertInto" : "saveAsTable"](table.name ?? "", options)
       : writer.save(path, options));
+    return undefined;
+  },
+
+  async writeTo({ input, table = "", format, partitionedBy, options: given, mode }, { session, options }) {
+    const { frame, columns } = await session.plans.frameWith(input, partitionedBy, options);
+    const writer = frame.writeTo(table).options(given).partitionedBy(columns);
+    if (format) writer.using(format);
+    const method = nameIn(WRITE_TO_MODES, mode, "mode of writeTo");
+    await (method === "create" ? writer.create(options) : writer[method === "overwrite" ? "append" : method]());
     return undefined;
   },
 
@@ -130,7 +140,7 @@ export async function* execute(
     const response = await dispatch(COMMANDS, command, context, "a command");
     if (response) yield response;
   } else yield* rowsOf(root, context);
-  const observed = await observe(command?.write?.input ?? root, context);
+  const observed = await observe((command?.write ?? command?.writeTo)?.input ?? root, context);
   if (observed.length > 0) yield { observed };
   if (saysWhenComplete) yield { complete: {} };
 }

@@ -146,6 +146,14 @@ export type RelationMessage = Partial<Sources & Operators & Answers> & {
 
 export interface Commands {
   register: FunctionMessage;
+  writeTo: {
+    input?: RelationMessage;
+    table?: string;
+    format?: string;
+    partitionedBy: Columns;
+    options: Record<string, string>;
+    mode?: number;
+  };
   write: {
     input?: RelationMessage;
     format?: string;

@@ -37,6 +37,11 @@ export function when(condition: Column, value: ColumnOrValue): Column {
   return new Column(apply("case_when", ...columnList([condition]), valueSyntax(value)));
 }
 
+/** For `writeTo(…).partitionedBy`: hashes a table's rows into this many buckets. */
+export function bucket(count: number, column: ColumnOrName): Column {
+  return new Column(apply("bucket", valueSyntax(count), columnSyntax(column)));
+}
+
 /** Asks a join to send this side whole to every executor, whatever its size. */
 export function broadcast(frame: DataFrame): DataFrame {
   return toFrame(frame).hint("broadcast");

@@ -49,6 +49,8 @@ export interface OneRowRelation extends Leaf {
 export interface FileRelation extends Leaf {
   readonly kind: "FileRelation";
   readonly source: FileSource;
+  /** The hidden column `_metadata`, which the analyzer supplies on demand. */
+  readonly metadata?: Attribute;
 }
 /** The objects of an RDD, as rows. */
 export interface LogicalRdd extends Leaf {

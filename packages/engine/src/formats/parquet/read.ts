@@ -1,11 +1,14 @@
 /** Reads the row groups of a piece of a Parquet file: only the wanted columns, and only groups that may hold a match. */
+
 import { closeSync, openSync, readSync } from "node:fs";
 import type { RowGroup } from "hyparquet";
 import { sum } from "../../core/common/units.js";
-import { BATCH_BYTES, BATCH_ROWS, type Batches, batchOf, vectorsFor } from "../../core/data/batch.js";
-import type { Field } from "../../core/data/types.js";
-import type { Vector } from "../../core/data/vector.js";
+import { BATCH_BYTES, BATCH_ROWS, type Batches, batchOf, lazyBatch, vectorsFor } from "../../core/data/batch.js";
+import { setDatum } from "../../core/data/datum.js";
+import { type Field, LONG } from "../../core/data/types.js";
+import { Vector } from "../../core/data/vector.js";
 import type { Expression } from "../../core/plan/expressions.js";
+import { ROW_INDEX } from "../../core/plan/file-metadata.js";
 import type { DataFile, FilePiece } from "../../core/plan/files.js";
 import { conform, ordinalOf, readingFile } from "../evolution.js";
 import type { ReadCounts, Scan } from "../format.js";
@@ -51,8 +54,27 @@ export function readParquet(
       };
       return middle >= start && middle < start + length && filters.every((filter) => mayMatch(filter, boundsByName));
     });
-    return conform(file, readGroups(scan, file, groups, nodes, rebaseOf), nodes.map(fieldOf), columns);
+    const batches = conform(file, readGroups(scan, file, groups, nodes, rebaseOf), nodes.map(fieldOf), columns);
+    const indexAt = columns.findIndex(({ name }) => name === ROW_INDEX);
+    return indexAt < 0 ? batches : withRowIndexes(batches, indexAt, metadata.row_groups, groups);
   });
+}
+
+/** Puts each row's place in the file in one column. The rows of the groups that were not `read` count too. */
+function* withRowIndexes(
+  batches: Batches,
+  ordinal: number,
+  all: readonly RowGroup[],
+  read: readonly RowGroup[],
+): Batches {
+  const indexes = new Vector(LONG);
+  let [group, next, end] = [-1, 0, 0];
+  for (const batch of batches) {
+    while (next === end || !read.includes(all[group])) [next, end] = [end, end + Number(all[++group].num_rows)];
+    indexes.reset(batch.count);
+    for (let row = 0; row < batch.count; row++) setDatum(indexes, row, next++);
+    yield lazyBatch(batch.count, (at) => (at === ordinal ? indexes : batch.column(at)));
+  }
 }
 
 function* readGroups(

@@ -4,6 +4,7 @@ import { analysisError } from "../../core/common/errors.js";
 import { sameName } from "../../core/data/types.js";
 import { alias, type NamedExpression } from "../../core/plan/expressions.js";
 import { outputOf } from "../../core/plan/logical.js";
+import { metadataOf } from "./file-metadata.js";
 import { ambiguousSide, candidatesFor } from "./identity.js";
 import { findColumn, quoted } from "./names.js";
 import { type Environment, type Relation, relationOf } from "./relation.js";
@@ -42,7 +43,11 @@ export function withColumns(
 function projected(input: Relation, columns: readonly NamedExpression[]): Relation {
   const output = outputOf(input.plan);
   if (columns.length === output.length && columns.every((column, at) => column === output[at])) return input;
-  return { ...relationOf({ kind: "Project", columns, input: input.plan }, input), below: input };
+  return {
+    ...relationOf({ kind: "Project", columns, input: input.plan }, input),
+    hidden: metadataOf(input),
+    below: input,
+  };
 }
 
 export function renameColumns(input: Relation, renames: readonly (readonly [from: string, to: string])[]): Relation {

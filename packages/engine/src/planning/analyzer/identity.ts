@@ -24,6 +24,7 @@ export function idsIn(plan: LogicalPlan): Set<number> {
   const nodes = new Set([plan]);
   for (const node of nodes) {
     for (const { id } of outputOf(node)) ids.add(id);
+    if (node.kind === "FileRelation" && node.metadata) ids.add(node.metadata.id);
     for (const child of childrenOf(node)) nodes.add(child);
   }
   return ids;

@@ -6,6 +6,7 @@ import { INT, quotedType, STRING, sameName } from "../../core/data/types.js";
 import { type Attribute, type Expression, literal } from "../../core/plan/expressions.js";
 import { type CallContext, call } from "../../expressions/functions/index.js";
 import { toText } from "../../expressions/values/local-values.js";
+import { metadataOf } from "./file-metadata.js";
 import type { Relation, ScopeColumn } from "./relation.js";
 
 export function quoted(...parts: readonly string[]): string {
@@ -40,13 +41,13 @@ function matchIn(columns: readonly ScopeColumn[], parts: readonly string[], skip
 }
 
 /** `a.b` is table a's column b if there is one, and otherwise column a's field b. */
-export function findColumn({ columns, hidden }: Relation, parts: readonly string[]): Match | undefined {
+export function findColumn(relation: Relation, parts: readonly string[]): Match | undefined {
+  const { columns, hidden } = relation;
   const qualified = parts.length > 1 ? (matchIn(columns, parts, 1) ?? matchIn(hidden, parts, 1)) : undefined;
-  return qualified ?? matchIn(columns, parts, 0);
+  return qualified ?? matchIn(columns, parts, 0) ?? matchIn(metadataOf(relation), parts, 0);
 }
 
 export function unresolvedColumn(parts: readonly string[], columns: readonly ScopeColumn[], hint?: string): Error {
-  if (parts[0] === "_metadata") hint = "The hidden column `_metadata`: Spark has this; Spillway does not.";
   const spellings = new Map(
     columns.map((column) => {
       const spelling = parts.length > 1 ? partsOf(column) : [column.attribute.name];

@@ -21,7 +21,7 @@ import { Resolver } from "./resolver.js";
 import { checkRowCount, distinct, filter, limit, offset, repartition, sample, sort } from "./rows.js";
 import { select } from "./select.js";
 import { setOperation } from "./sets.js";
-import { aliased, oneRow, range, renamed, values } from "./sources.js";
+import { aliased, enclosed, oneRow, range, renamed, values } from "./sources.js";
 import type { ApplySyntax, ArrangedQuery, CommonTable, JoinQuery, Query, SelectQuery, Syntax } from "./syntax.js";
 import { unpivot } from "./unpivot.js";
 
@@ -58,7 +58,7 @@ function resolveNode(query: Query, environment: Environment, hints?: TableHints)
     case "Aliased": {
       const { input, columns } = query;
       if (input.kind === "Values") return named(resolveValues(input.rows, columns, environment), query.name, hints);
-      const inner = resolveQuery(input, environment);
+      const inner = enclosed(resolveQuery(input, environment));
       return named(columns ? renamed(inner, columns) : inner, query.name, hints);
     }
     case "Sampled":
@@ -86,7 +86,7 @@ function withTable(environment: Environment, table: CommonTable): Environment {
   const { name, columns, query, recursion } = table;
   const plain: Query = columns ? { kind: "Aliased", input: query, columns } : query;
   const relation = (recursion && recursiveTable(table, environment)) ?? resolveQuery(plain, environment);
-  return withName(environment, name, () => relation);
+  return withName(environment, name, () => enclosed(relation));
 }
 
 /** A generator needs no join: it runs on each row of the left side. */

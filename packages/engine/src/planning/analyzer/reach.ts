@@ -2,10 +2,12 @@
  * A filter or sort may use a column that the select list dropped, or an aggregate that it did not compute. The plan
  * below is widened to supply them, and the caller projects them away again.
  */
+
 import { type Attribute, type Expression, referencesOf, someExpression } from "../../core/plan/expressions.js";
 import { type Aggregate, type LogicalPlan, outputOf } from "../../core/plan/logical.js";
 import { childrenOf, withChildren } from "../../core/plan/tree.js";
 import { isAggregate, isGrouping } from "./deferred.js";
+import { withMetadata } from "./file-metadata.js";
 import { GroupedColumns } from "./grouped-columns.js";
 import { unresolvedColumn } from "./names.js";
 import type { Rewritten } from "./projections.js";
@@ -14,6 +16,7 @@ import type { Relation } from "./relation.js";
 /** Adds a column that lies further down to the plan's output, if the operators in between can pass it on. */
 function expose(plan: LogicalPlan, column: Attribute): LogicalPlan | undefined {
   if (outputOf(plan).some(({ id }) => id === column.id)) return plan;
+  if (plan.kind === "FileRelation" && plan.metadata?.id === column.id) return withMetadata(plan, column);
   if (plan.kind === "Aggregate" || plan.kind === "Union" || plan.kind === "Expand") return undefined;
   const children = childrenOf<LogicalPlan>(plan);
   for (const [index, child] of children.entries()) {
@@ -66,7 +69,7 @@ export function reach(relation: Relation, wanted: readonly Expression[], outer: 
   return { plan, expressions };
 }
 
-/** The relation's plan, widened by the keys of USING joins that the expressions name. */
+/** The relation's plan, widened by the hidden columns that the expressions name. */
 export function supplyHidden(relation: Relation, expressions: readonly Expression[]): LogicalPlan {
   if (relation.hidden.length === 0) return relation.plan;
   const used = referencesOf(expressions);

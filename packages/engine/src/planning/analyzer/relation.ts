@@ -4,12 +4,14 @@ import type { Attribute, Expression } from "../../core/plan/expressions.js";
 import { type LogicalPlan, outputOf } from "../../core/plan/logical.js";
 import type { Udf } from "../../expressions/functions/scalar/user.js";
 import { checkExtent } from "./limits.js";
-import type { FileQuery, Query, WindowSyntax } from "./syntax.js";
+import type { FileQuery, Query, Syntax, WindowSyntax } from "./syntax.js";
 
 /** A column with the alias of the table that it came from. */
 export interface ScopeColumn {
   readonly attribute: Attribute;
   readonly qualifier?: string;
+  /** Set for `_metadata`, which needs no qualifier though it is hidden, and is no part of `t.*`. */
+  readonly isMetadata?: boolean;
 }
 
 /** A resolved plan, with what the analyzer must know to resolve names above it. */
@@ -17,12 +19,21 @@ export interface Relation {
   readonly plan: LogicalPlan;
   /** One for each output of `plan`. */
   readonly columns: readonly ScopeColumn[];
-  /** Each side's own key of a USING join: not in the output, but `a.key` still names it. */
+  /** Not in the output, but a name still finds them: each side's own key of a USING join, and `_metadata`. */
   readonly hidden: readonly ScopeColumn[];
   /** What a projection or aggregate read. A filter or sort above it may still use those columns. */
   readonly below?: Relation;
   /** Whether this relation aggregates `below`. */
   readonly aggregated?: boolean;
+}
+
+/** What DECLARE creates. */
+export interface SessionVariable {
+  readonly name: string;
+  readonly type: DataType;
+  readonly value: Datum;
+  /** Computed again for `SET VAR name = DEFAULT`. */
+  readonly initial: Syntax;
 }
 
 /** What a name can refer to, apart from the columns of the operator's input. */
@@ -38,6 +49,7 @@ export interface Environment {
   /** Throws if the session cannot run JavaScript functions. */
   checkUserFunction?(): void;
   table(name: string): Relation;
+  variable(name: string): SessionVariable | undefined;
   file(query: FileQuery): Relation;
   query(query: Query, environment: Environment): Relation;
   /** In a subquery, the relations of the queries around it, innermost first. */

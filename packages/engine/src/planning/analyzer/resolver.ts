@@ -12,6 +12,7 @@ import { ambiguousSide, candidatesFor } from "./identity.js";
 import { expressionRecursion } from "./limits.js";
 import { columnAt, extract, extractFields, findColumn, isFrom, quoted, unresolvedColumn } from "./names.js";
 import type { Environment, Relation } from "./relation.js";
+import { findVariable } from "./session-variables.js";
 import { resolveSubquery } from "./subqueries.js";
 import type { BoundSyntax, CastSyntax, NameSyntax, StarSyntax, Syntax } from "./syntax.js";
 import { resolveWindow } from "./window-calls.js";
@@ -87,7 +88,9 @@ export class Resolver {
   private columnsOf(qualifier: readonly string[]): Expression[] {
     const { columns, hidden } = this.relation;
     if (qualifier.length === 0) return columns.map(({ attribute }) => attribute);
-    const own = [...hidden, ...columns].filter((column) => qualifier.length === 1 && isFrom(column, qualifier[0]));
+    const own = [...hidden, ...columns].filter(
+      (column) => !column.isMetadata && qualifier.length === 1 && isFrom(column, qualifier[0]),
+    );
     if (own.length > 0) return own.map(({ attribute }) => attribute);
     const [around, ...further] = this.environment.outer ?? [];
     const match = findColumn(this.relation, qualifier);
@@ -156,6 +159,8 @@ export class Resolver {
       sameName(name, parts.join(".")),
     );
     if (bare) return call(bare, [], this.environment);
+    const declared = findVariable(parts, this.environment);
+    if (declared) return declared;
     throw unresolvedColumn(parts, this.relation.columns);
   }
 

@@ -17,6 +17,7 @@ import { columnName } from "../../expressions/functions/print.js";
 import { aggregateColumns, type Grouping } from "./aggregates.js";
 import { givenName } from "./calls.js";
 import { forbid, type GeneratorCall, isAggregate, isGenerator, needsOperator } from "./deferred.js";
+import { metadataOf } from "./file-metadata.js";
 import { generate, generatedColumns } from "./generators.js";
 import { columnAt, quoted } from "./names.js";
 import { supplyHidden } from "./reach.js";
@@ -133,7 +134,7 @@ export function select(input: Relation, selection: Selection, environment: Envir
   const list = { ...own, columns: [...keyColumns, ...own.columns] };
   if (!grouping && !having && !list.columns.some((column) => someExpression(column, isAggregate))) {
     const plan = project(supplyHidden(input, list.columns), list);
-    return { ...relationOf(plan, input), below: input };
+    return { ...relationOf(plan, input), hidden: metadataOf(input), below: input };
   }
   const wanted = list.columns;
   const resolved = selectsKeys

@@ -1,4 +1,5 @@
 /** The leaves of a plan, and aliases. */
+
 import { analysisError } from "../../core/common/errors.js";
 import type { Datum } from "../../core/data/datum.js";
 import { type Field, LONG, NULL, quotedType } from "../../core/data/types.js";
@@ -8,6 +9,7 @@ import type { FileSource } from "../../core/plan/files.js";
 import { outputOf } from "../../core/plan/logical.js";
 import { cast, widerType } from "../../expressions/functions/index.js";
 import { checkPartitionCount, constantOf } from "./constants.js";
+import { metadataColumn, metadataOf } from "./file-metadata.js";
 import { recordCopy } from "./identity.js";
 import { type Environment, type Relation, relationOf } from "./relation.js";
 
@@ -24,7 +26,9 @@ export function localRows(fields: readonly Field[], rows: readonly (readonly Dat
 }
 
 export function fileRows(source: FileSource): Relation {
-  return relationOf({ kind: "FileRelation", output: attributesOf(source.schema), source });
+  const metadata = metadataColumn(source);
+  const relation = relationOf({ kind: "FileRelation", output: attributesOf(source.schema), source, metadata });
+  return metadata ? { ...relation, hidden: [{ attribute: metadata, isMetadata: true }] } : relation;
 }
 
 /** Takes `end`, or `start, end`, then optionally a step and a number of partitions. */
@@ -65,10 +69,16 @@ export function values(
 }
 
 /** Gives every column one qualifier. What lies below can no longer be named. */
-export function aliased({ plan: original }: Relation, qualifier?: string): Relation {
+export function aliased(input: Relation, qualifier?: string): Relation {
   // A node of its own lets a self-join tell `a.col("x")` from `b.col("x")`.
-  const plan = recordCopy(original, { ...original });
-  return { plan, columns: outputOf(plan).map((attribute) => ({ attribute, qualifier })), hidden: [] };
+  const plan = recordCopy(input.plan, { ...input.plan });
+  const hidden = metadataOf(input).map((column) => ({ ...column, qualifier }));
+  return { plan, columns: outputOf(plan).map((attribute) => ({ attribute, qualifier })), hidden };
+}
+
+/** What a view or a subquery shows of its query: the output, and nothing hidden. */
+export function enclosed(input: Relation): Relation {
+  return { ...input, hidden: [] };
 }
 
 export function renamed(input: Relation, names: readonly string[]): Relation {

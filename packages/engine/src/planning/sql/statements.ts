@@ -12,6 +12,7 @@ import { optionList, qualifiedName, type TableStatement, tableStatement } from "
 import type { Parameters } from "./tokens.js";
 import { parseWhole, type Tokens } from "./tokens.js";
 import { fields } from "./types.js";
+import { type VariableStatement, variableStatement } from "./variable-statements.js";
 import { substituteVariables } from "./variables.js";
 
 type Options = Readonly<Record<string, string>>;
@@ -23,6 +24,7 @@ interface View {
 
 export type Statement =
   | { readonly kind: "Catalog"; readonly statement: TableStatement }
+  | { readonly kind: "Variables"; readonly statement: VariableStatement }
   | { readonly kind: "Query"; readonly query: Query }
   | { readonly kind: "Explain"; readonly query: Query; readonly mode: ExplainMode }
   | { readonly kind: "Describe"; readonly query: Query; readonly extended: boolean }
@@ -46,13 +48,15 @@ export type Statement =
   | { readonly kind: "ClearCache" | "ShowViews" };
 
 const OTHER_STATEMENTS = new Set(
-  `ADD ALTER ANALYZE BEGIN CALL COMMENT CREATE DECLARE DELETE DROP EXECUTE GRANT INSERT LIST LOAD MERGE MSCK REFRESH
+  `ADD ALTER ANALYZE BEGIN CALL COMMENT CREATE DELETE DROP EXECUTE GRANT INSERT LIST LOAD MERGE MSCK REFRESH
    REPAIR REPLACE SHOW TRUNCATE UPDATE USE`.split(/\s+/),
 );
 
 function statement(tokens: Tokens): Statement {
   const start = tokens.peek();
   const second = start.kind === "word" ? tokens.peek(1).key : "";
+  const aboutVariables = variableStatement(tokens);
+  if (aboutVariables) return { kind: "Variables", statement: aboutVariables };
   const aboutTables = tableStatement(tokens);
   if (aboutTables) return { kind: "Catalog", statement: aboutTables };
   if (tokens.accept("EXPLAIN")) {

@@ -5,6 +5,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
+import type { Column } from "../../api/column.js";
 import { DataFrame } from "../../api/dataframe.js";
 import type { ActionOptions } from "../../api/session-state.js";
 import { leftOut, SparkError } from "../../core/common/errors.js";
@@ -61,6 +62,16 @@ export class Plans {
     return node.frame;
   }
 
+  /** A frame, and the columns of it that a command names. */
+  async frameWith(
+    message: RelationMessage | undefined,
+    columns: Parameters<typeof columnsOf>[0],
+    options: ActionOptions,
+  ): Promise<{ frame: DataFrame; columns: Column[] }> {
+    const node = settled(await this.resolve(required(message, "a relation"), options));
+    return { frame: node.frame, columns: columnsOf(columns, this.scopeOver([node], options)) };
+  }
+
   /** The `observe` steps of a plan, each with the query that gives its metrics. */
   async observations(
     message: RelationMessage,
@@ -68,13 +79,17 @@ export class Plans {
   ): Promise<{ name?: string; planId?: number; metrics: DataFrame }[]> {
     const nodes = new Set([settled(await this.resolve(message, options))]);
     for (const { inputs } of nodes) for (const input of inputs) nodes.add(input);
-    const { session } = this;
     return [...nodes].flatMap(({ message: { observe, common }, inputs, frame }) => {
-      const scope = { session, state: session.state, options, inputs, around: [], references: [] };
+      const scope = this.scopeOver(inputs, options);
       return observe
         ? { name: observe.name, planId: common?.planId, metrics: frame.agg(columnsOf(observe.metrics, scope)) }
         : [];
     });
+  }
+
+  private scopeOver(inputs: readonly Resolved[], options: ActionOptions, references: Scope["references"] = []): Scope {
+    const { session } = this;
+    return { session, state: session.state, options, inputs, around: [], references };
   }
 
   private async resolve(message: RelationMessage, options: ActionOptions): Promise<Resolved | Pending> {
@@ -91,8 +106,7 @@ export class Plans {
       references.push(this.referenceTo(await this.resolve(reference, options), options));
 
     try {
-      const { session } = this;
-      const scope = { session, state: session.state, options, inputs: inputs.map(settled), around: [], references };
+      const scope = this.scopeOver(inputs.map(settled), options, references);
       const node = { message, inputs: scope.inputs, frame: await dispatch(RELATIONS, root, scope, "a relation") };
       if (id !== undefined && !kindOf(root, ANSWERS)) this.known.set(id, node);
       return node;

@@ -154,7 +154,7 @@ export const OPERATORS: Handlers<Operators, Scope, DataFrame | Promise<DataFrame
   mapPartitions: ({ udf }, scope) => mapWithPython(inputOf(scope), udf, scope),
   mapGroups: ({ keys, udf }, scope) => mapWithPython(inputOf(scope), udf, scope, syntaxOfAll(keys, scope)),
   // `execute.ts` computes the metrics.
-  observe: (_, scope) => inputOf(scope),
+  observe: ({ name = "", metrics }, scope) => inputOf(scope).observe(name, columnsOf(metrics, scope)),
   crosstab: ({ first = "", second = "" }, scope) => inputOf(scope).stat.crosstab(first, second, scope.options),
   frequentItems: ({ names, support }, scope) => inputOf(scope).stat.freqItems(names, support),
   sampleBy: ({ column, strata, seed }, scope) =>
