@@ -20,14 +20,21 @@ export function collectedValueOverhead(isFixedWidth: boolean): number {
   return isFixedWidth ? 24 : 56;
 }
 
-/** A list that becomes a row exists as the bytes that it was read from, and in a buffer that doubles as it fills. */
-export const COPIES_OF_A_LIST_ROW = 4;
-
 /**
  * The free heap that one large array needs, for each of its bytes. G1 never moves such an array, so the gaps left by
  * its smaller predecessors, which add up to half of it, cannot be used.
  */
 export const ROOM_FOR_A_LARGE_ARRAY = 1.5;
+
+/**
+ * The free heap that a list needs to become a row. The row's buffer starts at twice the list's slots, and doubles
+ * until the values fit too. Then its predecessors take as much again as the last, and since the latest of them is still
+ * in use and may lie in the middle of the free heap, the last needs twice its size.
+ */
+export function listRowBytes(bytes: number, values: number): number {
+  const first = 2 * 8 * Math.max(1, values);
+  return bytes <= first ? ROOM_FOR_A_LARGE_ARRAY * first : 3 * first * 2 ** Math.ceil(Math.log2(bytes / first));
+}
 
 /** Spark gives each open run a record buffer and two read-ahead buffers on the heap. */
 export const HEAP_PER_OPEN_RUN = 3 * MiB;

@@ -1,7 +1,7 @@
 /** The requests of the two aggregates that keep groups in memory. */
 import { AggregateBudget, FastMapBudget } from "../../../../engine/src/memory/budgets/aggregate.js";
 import { keyValueShape } from "../../../../engine/src/memory/budgets/shapes.js";
-import { COPIES_OF_A_LIST_ROW, collectedValueOverhead } from "../../../../engine/src/memory/jvm-sizes.js";
+import { collectedValueOverhead, listRowBytes } from "../../../../engine/src/memory/jvm-sizes.js";
 import { keysMet, possibleKeys } from "../keys.js";
 import type { Operator, Outlook, RowSize, RunShape } from "../workload.js";
 import { CountingSorter, helpings, type OnDisk, openRuns, SpillCycle } from "./buffers.js";
@@ -98,7 +98,8 @@ export function* objectAggregate(doing: Doing<"objectAggregate">, input: Rows): 
   const onHeap =
     keeps === "values" ? bytes + Math.min(overhead, 3 * bytes) : keeps === "counts" ? bytes * HEAP_PER_COUNTED_BYTE : 0;
   const hold = task.heap.open({ name: `the buffers of ${operator.name}`, advice: [] });
-  const asRow = keeps === "sketch" ? 0 : (COPIES_OF_A_LIST_ROW * bytes) / Math.max(1, rowsOut);
+  const groups = Math.max(1, rowsOut);
+  const asRow = keeps === "sketch" ? 0 : listRowBytes(bytes / groups, Math.min(values, bytes / 8) / groups);
   if (rowsOut < task.settings["spark.sql.objectHashAggregate.sortBased.fallbackThreshold"]) {
     for (const _ of input) yield 0;
     hold(onHeap + asRow);

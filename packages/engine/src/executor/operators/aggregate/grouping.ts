@@ -13,7 +13,7 @@ import {
 } from "../../../expressions/codegen/index.js";
 import { specialBufferOf, usesObjectBuffer } from "../../../expressions/functions/index.js";
 import type { Owner } from "../../../memory/budgets/task.js";
-import { COPIES_OF_A_LIST_ROW, collectedValueOverhead } from "../../../memory/jvm-sizes.js";
+import { collectedValueOverhead, listRowBytes } from "../../../memory/jvm-sizes.js";
 import type { HeapUse, HoldHeap } from "../../../memory/untracked.js";
 import { ascendingFields, ColumnOrder } from "../../sort/column-order.js";
 import type { SortField } from "../../sort/key-order.js";
@@ -78,7 +78,7 @@ export class Grouping {
   private readonly keyProjection: Projection;
   private readonly holdHeap: HoldHeap;
   private readonly holdRow: HoldHeap;
-  private readonly valueOverhead: number;
+  private readonly isFixedWidth: boolean;
 
   constructor(
     readonly node: AggregateExec,
@@ -90,8 +90,8 @@ export class Grouping {
     this.keyProjection = compileProjection(node.keys, node.input.output, partition);
     this.holdHeap = task.heap.open(heapUseOf(node));
     this.holdRow = task.heap.open({ ...heapUseOf(node), name: "a collected list on its way into a row" });
-    this.valueOverhead = collectedValueOverhead(
-      node.steps.every(({ call }) => !usesObjectBuffer(call) || layoutOf(call.args[0].type) !== "slice"),
+    this.isFixedWidth = node.steps.every(
+      ({ call }) => !usesObjectBuffer(call) || layoutOf(call.args[0].type) !== "slice",
     );
   }
 
@@ -116,14 +116,14 @@ export class Grouping {
     for (let from = 0; from < groups.length; from += BATCH_ROWS) {
       const picks = groups.subarray(from, from + BATCH_ROWS);
       const [groupKeys, values] = [picker.pick(keys, picks, picks.length), accumulator[part](picks, picks.length)];
-      if (accumulator.heapValues > 0) this.chargeLongestList(groupKeys, columnsOf(values, width));
+      if (accumulator.heapValues > 0) this.chargeLongestList(groupKeys, columnsOf(values, width), accumulator);
       yield sideBySide(groupKeys, this.node.keys.length, values);
     }
     this.holdRow(0);
   }
 
   /** Spark turns one group at a time into a row, so only the longest list counts. */
-  private chargeLongestList(keys: Batch, values: readonly Vector[]): void {
+  private chargeLongestList(keys: Batch, values: readonly Vector[], { heapBytes, heapValues }: Accumulator): void {
     let [longest, at] = [0, 0];
     for (const { holdsSlices, words } of values) {
       for (let row = 0; holdsSlices && row < keys.count; row++)
@@ -131,13 +131,15 @@ export class Grouping {
     }
     const width = this.node.keys.length;
     const whose = (): string => (width > 0 ? ` for ${describeKey(columnsOf(keys, width), at)}` : "");
-    this.holdRow(COPIES_OF_A_LIST_ROW * longest, () => `${formatBytes(longest)}${whose()}`);
+    const eachValue = 8 + (this.isFixedWidth ? 0 : heapBytes / heapValues);
+    this.holdRow(listRowBytes(longest, longest / eachValue), () => `${formatBytes(longest)}${whose()}`);
   }
 
   /** Puts object buffers on the untracked account. `keys` at `row` is the group that grew last. */
   chargeObjects(accumulator: Accumulator | undefined, keys: readonly Vector[] = [], row = 0): void {
     const { heapBytes = 0, heapValues = 0 } = accumulator ?? {};
     const latest = (): string => (keys.length > 0 ? `, the latest for ${describeKey(keys, row)}` : "");
-    this.holdHeap(heapBytes + this.valueOverhead * heapValues, () => `${formatCount(heapValues)} values${latest()}`);
+    const overhead = collectedValueOverhead(this.isFixedWidth);
+    this.holdHeap(heapBytes + overhead * heapValues, () => `${formatCount(heapValues)} values${latest()}`);
   }
 }
