@@ -10,6 +10,8 @@ export interface Case {
   readonly flags: readonly string[];
   /** What becomes of the last rows: `collect` compares them, `driver` only collects them, `noop` only computes them. */
   readonly sink: string;
+  /** For a job in `heaps`: whether the model was `fitted` to it, or it was `kept-out` as a check. */
+  readonly model?: string;
   readonly statements: readonly string[];
 }
 
@@ -27,6 +29,7 @@ export function readCase(file: string): Case {
     file,
     flags: words("submit"),
     sink: words("sink")[0] ?? "collect",
+    model: words("model")[0],
     statements: splitStatements(lines.filter((line) => !line.startsWith("--")).join("\n")),
   };
 }

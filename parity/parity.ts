@@ -8,6 +8,7 @@ import { type HeapBracket, smallestHeap } from "./heaps.js";
 import { changes, readSnapshot, writeSnapshot } from "./snapshot.js";
 
 const HEAP_TOLERANCE = 0.25;
+const FIRST_HEAP = 698;
 /** A JVM whose heap is still full after the error can hang before it has said so. */
 const EXIT_WHEN_FULL = ["--driver-java-options", "-XX:+ExitOnOutOfMemoryError"];
 const FLIGHTS_FLAGS = ["--master", "local[1]", "--driver-memory", "1g"];
@@ -76,16 +77,24 @@ function checkFlights(size: string, data: string, { table }: { table?: boolean }
   check(comparisons, table);
 }
 
-function checkHeaps(choices: string[], options: { record?: boolean }): void {
+/** It prints no figure and runs only Spark, so that a job can be kept out of the fit. */
+function recordHeaps(choices: string[]): void {
   for (const job of chooseCases("heaps", choices)) {
-    const ours = smallestHeap(SPILLWAY, job, options.record ? 768 : readRecording<HeapBracket>(job.file)[0].succeeds);
-    if (options.record) writeRecording(job.file, [smallestHeap(realSpark(EXIT_WHEN_FULL), job, ours.succeeds)]);
+    writeRecording(job.file, [smallestHeap(realSpark(EXIT_WHEN_FULL), job, FIRST_HEAP)]);
+    console.log(`recorded ${job.name}`);
+  }
+}
+
+function checkHeaps(choices: string[]): void {
+  for (const job of chooseCases("heaps", choices)) {
     const [spark] = readRecording<HeapBracket>(job.file);
+    const ours = smallestHeap(SPILLWAY, job, spark.succeeds);
     const ratio = ours.succeeds / spark.succeeds;
     const extremes = [ours.fails / spark.succeeds, ours.succeeds / spark.fails];
     const isNear = extremes.every((each) => Math.abs(each - 1) <= HEAP_TOLERANCE);
     const [mine, theirs] = [ours, spark].map(({ fails, succeeds }) => `${fails} to ${succeeds} MiB`);
-    console.log(`${isNear ? "matches" : "DIFFERS"} ${job.name}: ${mine}, Spark ${theirs} (${ratio.toFixed(2)}x)`);
+    const name = job.model ? `${job.name} (${job.model})` : job.name;
+    console.log(`${isNear ? "matches" : "DIFFERS"} ${name}: ${mine}, Spark ${theirs} (${ratio.toFixed(2)}x)`);
     if (!isNear) process.exitCode = 1;
   }
 }
@@ -109,8 +118,8 @@ program
 program
   .command("heaps [jobs...]")
   .description("compare the smallest heaps in which jobs succeed")
-  .option("--record", "search on Spark too, and save what it needs")
-  .action(checkHeaps);
+  .option("--record", "search on Spark instead, and save what it needs")
+  .action((jobs, options) => (options.record ? recordHeaps : checkHeaps)(jobs));
 
 try {
   program.parse();

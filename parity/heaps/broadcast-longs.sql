@@ -1,4 +1,5 @@
 -- about: A broadcast of five million narrow rows with a long key.
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- sink: noop

@@ -1,4 +1,5 @@
 -- about: A broadcast of narrow rows with a string key.
+-- model: kept-out
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- sink: noop

@@ -1,4 +1,5 @@
 -- about: Two bypass writers at once, each with 200 large file buffers.
+-- model: kept-out
 -- submit: --master local[2]
 -- submit: --conf spark.shuffle.file.buffer=1m
 -- sink: noop

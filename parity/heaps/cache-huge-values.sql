@@ -1,4 +1,5 @@
 -- about: Cached batches of one row, with a string of 60 million bytes.
+-- model: kept-out
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- sink: noop

@@ -1,4 +1,5 @@
 -- about: Cached batches of two million rows are set up for 28 columns of longs.
+-- model: kept-out
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.inMemoryColumnarStorage.batchSize=2000000

@@ -1,4 +1,5 @@
 -- about: Two groups share the structs of a collect_list.
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.shuffle.partitions=2

@@ -1,4 +1,5 @@
 -- about: One group holds three quarters of the values of a collect_list.
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.shuffle.partitions=4

@@ -1,4 +1,5 @@
 -- about: The driver collects many narrow rows.
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- sink: driver

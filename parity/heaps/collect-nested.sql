@@ -1,4 +1,5 @@
 -- about: The driver collects arrays and structs.
+-- model: kept-out
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- sink: driver

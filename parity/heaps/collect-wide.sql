@@ -1,4 +1,5 @@
 -- about: The driver collects a few thousand very long strings.
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- sink: driver

@@ -1,4 +1,5 @@
 -- about: The driver collects five columns.
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.shuffle.partitions=4

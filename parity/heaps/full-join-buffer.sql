@@ -1,4 +1,5 @@
 -- about: A full outer join with a hot key of 2.7 million rows of 160 bytes, on two cores.
+-- model: fitted
 -- submit: --master local[2]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.autoBroadcastJoinThreshold=-1

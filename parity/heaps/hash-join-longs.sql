@@ -1,4 +1,5 @@
 -- about: A shuffled hash join with a long key, whose pool is nearly the whole heap.
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.autoBroadcastJoinThreshold=-1

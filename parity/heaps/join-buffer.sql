@@ -1,4 +1,5 @@
 -- about: One key has every row on the buffered side of a sort-merge join.
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.autoBroadcastJoinThreshold=-1

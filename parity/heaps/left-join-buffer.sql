@@ -1,4 +1,5 @@
 -- about: A left outer join buffers its hot key.
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.autoBroadcastJoinThreshold=-1

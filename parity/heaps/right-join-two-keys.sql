@@ -1,4 +1,5 @@
 -- about: Two cores each buffer a hot key of a right outer join, under an aggregate.
+-- model: fitted
 -- submit: --master local[2]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.autoBroadcastJoinThreshold=-1

@@ -1,4 +1,5 @@
 -- about: A semi join with a condition buffers its hot key.
+-- model: kept-out
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.autoBroadcastJoinThreshold=-1

@@ -1,4 +1,5 @@
 -- about: A sliding frame keeps its 3,000 wide rows, beside the window's own buffer.
+-- model: kept-out
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.shuffle.partitions=2

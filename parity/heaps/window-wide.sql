@@ -1,4 +1,5 @@
 -- about: A window's buffer keeps 4,000 very wide rows, too few to be tracked.
+-- model: kept-out
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.shuffle.partitions=2

@@ -20,6 +20,15 @@ export function collectedValueOverhead(isFixedWidth: boolean): number {
   return isFixedWidth ? 24 : 56;
 }
 
+const ARRAY_HEADER = 16;
+
+/** G1 divides the heap into some 2,048 regions, and gives whole ones to an array that would fill half of one. */
+export function arrayOnHeap(bytes: number, heap: number): number {
+  const region = Math.min(32 * MiB, Math.max(MiB, 2 ** Math.ceil(Math.log2(heap / 2048))));
+  const size = ARRAY_HEADER + bytes;
+  return size > region / 2 ? Math.ceil(size / region) * region : size;
+}
+
 /**
  * The free heap that one large array needs, for each of its bytes. G1 never moves such an array, so the gaps left by
  * its smaller predecessors, which add up to half of it, cannot be used.

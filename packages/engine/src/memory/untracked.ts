@@ -25,6 +25,11 @@ export class UntrackedHeap {
     private readonly slot: number,
   ) {}
 
+  /** The whole heap. */
+  get size(): number {
+    return this.ledger.layout.jvmHeap;
+  }
+
   open(use: HeapUse): HoldHeap {
     const entry = { ...use };
     return (bytes, contents) => {

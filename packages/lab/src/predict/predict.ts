@@ -77,7 +77,7 @@ const OUTCOMES: Readonly<Record<string, Outcome>> = {
 
 /** The settings whose effect the replay follows. */
 const FOLLOWED =
-  /^spark\.(master|app\.|ui\.|eventLog\.|cores\.max|default\.par|task\.cpus|driver\.m|executor\.|memory\.|buffer\.|testing\.|storage\.unroll|shuffle\.(sort|spill|compress)|sql\.(shuffle|adaptive|files\.m..Part|files\.open|sort|codegen|objectHash|autoBroadcast|maxBroadcast|execution\.sortBefore|\w+Exec\.buffer))/;
+  /^spark\.(master|app\.|ui\.|eventLog\.|cores\.max|default\.par|task\.cpus|driver\.m|executor\.|memory\.|buffer\.|testing\.|storage\.unroll|shuffle\.(sort|spill|compress|file\.buffer)|sql\.(shuffle|adaptive|files\.m..Part|files\.open|sort|codegen|objectHash|autoBroadcast|maxBroadcast|execution\.sortBefore|\w+Exec\.buffer))/;
 
 export function isFollowed(key: string): boolean {
   return FOLLOWED.test(key);

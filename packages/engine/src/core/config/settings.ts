@@ -76,6 +76,7 @@ export const SETTINGS = {
   "spark.shuffle.spill.compress": setting(flag, "true", "Whether spill files are compressed with LZ4."),
   "spark.rdd.compress": setting(flag, "false", "Whether serialized cache blocks are compressed with LZ4."),
   "spark.io.compression.lz4.blockSize": setting(size("b", 64), "32k", "How many bytes are compressed at a time."),
+  "spark.shuffle.file.buffer": setting(size("k", 1), "32k", "The buffer that the heap is charged for each open file of the bypass writer."),
   "spark.shuffle.sort.bypassMergeThreshold": setting(integer(0), "200", "Up to this many partitions, the shuffle writer does not sort."),
   "spark.shuffle.sort.initialBufferSize": setting(integer(4), "4096", "The entries in a sorter's first pointer array."),
   "spark.shuffle.sort.useRadixSort": setting(flag, "true", "Whether the shuffle writer keeps half of its array free for a radix sort."),

@@ -17,6 +17,7 @@ import {
   statisticsOfBatch,
 } from "../../memory/cache/cached-batch.js";
 import type { Elements } from "../../memory/storage/block-manager.js";
+import { COLUMN_BUILDERS, columnBuilderBytes } from "../../memory/working-buffers.js";
 import type { TaskContext } from "../task/task-context.js";
 
 export function* scanRange(node: RangeExec, partition: number, task: TaskContext): Batches {
@@ -69,7 +70,10 @@ export function scanCache(
   function* build(): Elements {
     const size = { rawBytes: 0, rows: 0 };
     wasComputed = true;
+    const holdBuilders = task.heap.open(COLUMN_BUILDERS);
+    holdBuilders(columnBuilderBytes(types, task.settings, task.heap.size));
     yield* encodeBatches(compute(), types, level, task.settings, size);
+    holdBuilders(0);
     task.cachedPartitions.push({ cacheId, partition, ...size });
   }
   const filters = task.settings["spark.sql.inMemoryColumnarStorage.partitionPruning"] ? node.filters : [];

@@ -7,6 +7,7 @@ import { type Attribute, typesOf } from "../../core/plan/expressions.js";
 import { bypassesSorter, shuffleShape, sortShape } from "../../memory/budgets/shapes.js";
 import { SorterBudget } from "../../memory/budgets/sorter.js";
 import { FrameBuilder, frameOptions } from "../../memory/storage/record-frames.js";
+import { OPEN_FILES, openFileBytes } from "../../memory/working-buffers.js";
 import { admitRows } from "../sort/admit-rows.js";
 import { ExternalSorter } from "../sort/external-sorter.js";
 import { ContentOrder } from "../sort/row-order.js";
@@ -32,12 +33,12 @@ export function writeShuffle(
 ): MapOutput {
   const { settings } = task;
   const { kind, partitions } = target.partitioning;
-  const file: MapWriter<RowStream> = new MapWriter(
-    target.shuffleId,
-    partitions,
-    task,
-    (emit) => new RowStream(framing, emit, spareSinks.pop() ?? new ByteSink()),
-  );
+  const [holdFiles, fileBytes] = [task.heap.open(OPEN_FILES), openFileBytes(settings, task.heap.size)];
+  let files = 0;
+  const file: MapWriter<RowStream> = new MapWriter(target.shuffleId, partitions, task, (emit) => {
+    if (!budget) holdFiles(++files * fileBytes);
+    return new RowStream(framing, emit, spareSinks.pop() ?? new ByteSink());
+  });
   const framing = { ...frameOptions(settings, settings["spark.shuffle.compress"]), allocate: file.allocate };
   const budget = bypassesSorter(settings, partitions)
     ? undefined
@@ -71,6 +72,7 @@ export function writeShuffle(
   if (hasSpilled) task.metrics.diskSpilled += lastRun;
   task.addPeak(undefined, budget?.peak ?? 0);
   budget?.close();
+  holdFiles(0);
   const commonest = sample?.commonest;
   if (commonest) task.journal.record({ Event: "spillway.CommonestKey", ...commonest });
   return file.finish(records, dataSize);

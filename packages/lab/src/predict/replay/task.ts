@@ -2,6 +2,7 @@
 import { RelationBudget } from "../../../../engine/src/memory/budgets/hash-join.js";
 import { bypassesSorter, shuffleShape, sortShape } from "../../../../engine/src/memory/budgets/shapes.js";
 import { ROW_OBJECT_BYTES } from "../../../../engine/src/memory/jvm-sizes.js";
+import { OPEN_FILES, openFileBytes } from "../../../../engine/src/memory/working-buffers.js";
 import { partitionsOf } from "../flow.js";
 import { packedInRun, RUN_RECORD_BYTES } from "../runs.js";
 import type { CachedData, Operator, Outlook, RowSize, RunShape, StageLoad, TaskGroup } from "../workload.js";
@@ -61,7 +62,16 @@ export class Pipeline {
       const sorter = new CountingSorter(task, name, sortShape(settings), row.bytes[outlook], this.onDisk(row));
       output = this.sort(sorter, output, false);
     }
-    if (!writer) return yield* output;
+    if (!writer) {
+      const files = Math.min(partitions, this.rows[operators.length - 1]);
+      const hold = task.heap.open(OPEN_FILES);
+      // The first row opens the first file, and by then the operators below have taken their memory.
+      for (const rows of output) {
+        if (rows > 0) hold(files * openFileBytes(settings, task.heap.size));
+        yield rows;
+      }
+      return;
+    }
     yield* writer.fill(output);
     // Once a writer has spilled, Spark counts its last run as a spill on disk too.
     if (writer.runs > 0) task.spilledDiskBytes += writer.held * packed;

@@ -1,4 +1,5 @@
-import { BATCH_ROWS, type Batch, type Batches, PIECE_BYTES, RowPicker } from "../../../core/data/batch.js";
+import { BATCH_ROWS, type Batch, type Batches, columnsOf, PIECE_BYTES, RowPicker } from "../../../core/data/batch.js";
+import { rowBytes } from "../../../core/data/rows.js";
 import { layoutOf } from "../../../core/data/types.js";
 import { NO_INDEXES, rowNumbers, withRoom } from "../../../core/data/vector.js";
 import { type AggregateCall, referencesOf, type WindowFrame } from "../../../core/plan/expressions.js";
@@ -6,6 +7,8 @@ import type { WindowExec } from "../../../core/plan/physical.js";
 import { wholeAccumulator } from "../../../expressions/codegen/accumulator.js";
 import type { Accumulator } from "../../../expressions/codegen/index.js";
 import { aggregateBuffer } from "../../../expressions/functions/index.js";
+import { ROW_OBJECT_BYTES } from "../../../memory/jvm-sizes.js";
+import type { HoldHeap } from "../../../memory/untracked.js";
 import { type FrameEdge, frameEdge } from "./frames.js";
 import { Lookaround, type PlacedRows } from "./stretch.js";
 
@@ -18,6 +21,7 @@ export class FrameAggregate {
   private readonly to: FrameEdge;
   private readonly source: Lookaround;
   private readonly accumulator: Accumulator;
+  private readonly holdFrame?: (rows: number, batch: Batch) => void;
   private readonly onlyGrows: boolean;
   /** Whether a frame's buffer or result can be as large as the values in the frame, as collect_list's is. */
   private readonly mayBeLarge: boolean;
@@ -37,12 +41,16 @@ export class FrameAggregate {
   private waiting = 0;
   private floor = 0;
 
-  constructor(call: AggregateCall, frame: WindowFrame, node: WindowExec, partition: number) {
+  constructor(call: AggregateCall, frame: WindowFrame, node: WindowExec, partition: number, holdHeap: HoldHeap) {
     const columns = [...referencesOf([call]).values()];
     this.from = frameEdge(frame, "from", node, partition);
     this.to = frameEdge(frame, "to", node, partition);
     this.source = new Lookaround(columns, node.input.output, partition);
     this.accumulator = wholeAccumulator(call, columns, partition);
+    // Spark copies the rows of a frame whose ends both move. One row's width stands for them all.
+    if (frame.from !== null && frame.to !== null)
+      this.holdFrame = (rows, batch) =>
+        holdHeap(rows * (ROW_OBJECT_BYTES + rowBytes(columnsOf(batch, node.input.output.length), 0)));
     this.onlyGrows = frame.from === null;
     this.mayBeLarge = [call, ...aggregateBuffer(call)].some(
       ({ type }) => layoutOf(type) === "slice" && type.kind !== "decimal",
@@ -52,6 +60,7 @@ export class FrameAggregate {
   *evaluate(rows: PlacedRows): Batches {
     const { count } = rows.batch;
     const [starts, ends] = [this.from(rows), this.to(rows)];
+    if (count > 0) this.holdFrame?.(Math.max(0, ends[count - 1] - starts[count - 1]), rows.batch);
     this.source.follow(rows);
     this.groupOfRow = withRoom(this.groupOfRow, count);
     if (this.continues.length <= count) this.continues = new Uint8Array(2 * count);

@@ -2,6 +2,8 @@ import { type Batch, type Batches, batchOf, inBatches, RowPicker, sideBySide } f
 import { type Alias, typesOf, type WindowCall } from "../../../core/plan/expressions.js";
 import type { WindowExec } from "../../../core/plan/physical.js";
 import { specialBufferOf } from "../../../expressions/functions/index.js";
+import type { HoldHeap } from "../../../memory/untracked.js";
+import { SLIDING_FRAME } from "../../../memory/working-buffers.js";
 import { keysOf } from "../../sort/column-order.js";
 import { RowBuffer } from "../../sort/row-buffer.js";
 import type { TaskContext } from "../../task/task-context.js";
@@ -30,6 +32,8 @@ export function* window(node: WindowExec, input: Batches, partition: number, tas
   const [partitions, peers] = [new Extents(), new Extents()];
   const [picker, rowPicker] = [new RowPicker(), new RowPicker()];
   const resultPickers = node.functions.map(() => new RowPicker());
+  // Functions with the same frame share it in Spark. Here they all share one entry, so the longest decides.
+  const holdFrame = task.heap.open(SLIDING_FRAME);
   let functions: WindowFunction[] | undefined;
 
   /** Each function cuts its column where it must, so a piece of the output ends wherever one of theirs does. */
@@ -50,7 +54,7 @@ export function* window(node: WindowExec, input: Batches, partition: number, tas
   }
 
   function* compute(stretch: () => Batches): Batches {
-    functions ??= node.functions.map((named) => windowFunction(named, node, partition));
+    functions ??= node.functions.map((named) => windowFunction(named, node, partition, holdFrame));
     let position = 0;
     for (const batch of stretch()) {
       partitions.load(partitionStarts, position, batch.count);
@@ -87,7 +91,7 @@ export function* window(node: WindowExec, input: Batches, partition: number, tas
   buffer.clear();
 }
 
-function windowFunction(named: Alias, node: WindowExec, partition: number): WindowFunction {
+function windowFunction(named: Alias, node: WindowExec, partition: number, holdFrame: HoldHeap): WindowFunction {
   const {
     args: [call],
     frame,
@@ -95,7 +99,7 @@ function windowFunction(named: Alias, node: WindowExec, partition: number): Wind
   if (call.kind === "AggregateCall") {
     const special = specialBufferOf(call)?.kind;
     if (special && special !== "list" && special !== "set") return frameByFrame(call, frame, node, partition);
-    const aggregate = new FrameAggregate(call, frame, node, partition);
+    const aggregate = new FrameAggregate(call, frame, node, partition, holdFrame);
     return (rows) => aggregate.evaluate(rows);
   }
   return ["lag", "lead", "nth_value"].includes(call.name)
