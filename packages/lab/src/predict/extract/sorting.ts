@@ -4,7 +4,7 @@ import { LONG, STRING } from "../../../../engine/src/core/data/types.js";
 import { fitsPrefix } from "../../../../engine/src/executor/sort/row-order.js";
 import { BEST_RATIO, MATCH } from "../runs.js";
 import type { RunShape, SortedColumn } from "../workload.js";
-import type { Value } from "./values.js";
+import { USUAL_VALUES, type Value } from "./values.js";
 
 const PREFIX_BYTES = 8;
 /** The different characters that a key usually has in one place: digits, or a little more. */
@@ -28,6 +28,15 @@ function mostFractions(rowPacked: number): number | undefined {
   if (above <= 0) return above === 0 ? 50 : undefined;
   const [less, more] = PACKED_FRACTIONS.slice(above - 1);
   return 50 * 10 ** (above - (more - rowPacked) / (more - less));
+}
+
+/** A double that uses its whole mantissa takes this much. */
+const PACKED_MEASUREMENT = 10;
+
+/** Where other columns hide how many fractions there are, they are taken to be as many as prices usually are. */
+function fractionsIn({ columns, packed }: Unsorted): number | undefined {
+  if (packed === undefined || packed >= PACKED_MEASUREMENT) return undefined;
+  return columns.length > 1 ? Math.min(mostFractions(packed) ?? Infinity, USUAL_VALUES) : mostFractions(packed);
 }
 
 /** The prefix of a text is its first bytes, of which those that all rows share cost nothing. */
@@ -58,7 +67,7 @@ export function runShapeOf(rows: Unsorted, constant: readonly Value[] = []): Run
   const byCounter = varying[0]?.isCounter === true;
   const sorted = (key: Value): SortedColumn => ({
     packed: key.isCounter || key.distinct ? key.packed : cost(key),
-    distinct: key.distinct ?? (key.isFraction && packed ? mostFractions(packed) : undefined),
+    distinct: key.distinct ?? (key.isFraction ? fractionsIn(rows) : undefined),
     isText: key.type === "variable" && !key.isNumber,
   });
   const others = columns.filter((column) => !keys.includes(column) && !constant.includes(column));

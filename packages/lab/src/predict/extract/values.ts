@@ -25,6 +25,8 @@ export interface Value {
   isNumber?: boolean;
 }
 
+/** How many values a column is taken to have, if all that is known is that they repeat. */
+export const USUAL_VALUES = 2 ** 16;
 const USUAL_TEXT = 16;
 const USUAL_COLLECTION = 64;
 const WIDE_DECIMAL = 16;
@@ -74,7 +76,7 @@ function packedOf(values: readonly Value[]): number {
 
 function remainder([, divisor]: readonly string[]): Value {
   const distinct = Math.abs(Number(divisor)) || undefined;
-  const values = distinct ?? 2 ** 16;
+  const values = distinct ?? USUAL_VALUES;
   const packed = values < 256 ? MATCH : Math.log2(values) / 8 + MATCH;
   return { ...inSlot("whole", Math.ceil(Math.log10(values)), packed), distinct };
 }

@@ -216,8 +216,14 @@ export class Pipeline {
     const input = this.operators[of];
     const onHeap = task.settings[`spark.sql.${exec}.buffer.in.memory.threshold`];
     const limits = { onHeap, forceSpill: task.settings[`spark.sql.${exec}.buffer.spill.threshold`] };
-    const packed = input.row.packed[this.outlook] * { low: 0.2, likely: 1, high: 1.3 }[this.outlook];
-    const disk = this.ifCompressed(input.row, () => packed);
+    const { outlook } = this;
+    // One key's rows come merged from all the runs of the sort below, and are written with no prefix.
+    const ofKey = this.keysOf(of).hot * this.rows[of];
+    const disk = this.ifCompressed(input.row, (rows) =>
+      input.kind === "sort" && exec !== "cartesianProductExec"
+        ? packedInRun({ ...input.hotRun, prefix: undefined }, input.row, Math.max(rows, ofKey), outlook)
+        : input.row.packed[outlook] * { low: 0.2, likely: 1, high: 1.3 }[outlook],
+    );
     return new CountingBuffer(task, operator.name, limits, input.row.bytes[this.outlook], disk);
   }
 
