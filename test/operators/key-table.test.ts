@@ -72,7 +72,7 @@ test("a table keeps its keys through every doubling, with room made for it and w
     ];
     const [table, ids] = [new KeyTable([INT]), new Int32Array(200_000)];
     table.assign(keys, 0, 30_000, ids);
-    if (enlarges) table.enlarge(10);
+    if (enlarges) table.enlarge(10, (length) => new Uint8Array(length).fill(1).buffer);
     table.assign(keys, 30_000, ids.length, ids);
     findKeys(table, keys, ids.length, ids.fill(-1));
     expect(ids.findIndex((id, row) => id !== row)).toBe(-1);

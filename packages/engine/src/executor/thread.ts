@@ -31,7 +31,7 @@ const { slot } = setup;
 const { executorId, layout, folder, slots } = setup.spec;
 const store = openStore(setup);
 const buffers = new BufferPool((layout.offHeap || layout.unified) / slots);
-const heap = new ThreadHeap(setup.heapUsage, slot, () => buffers.idleBytes);
+const heap = new ThreadHeap(setup.heapUsage, slot, () => buffers.keptBytes);
 let events: MessagePort;
 const post: ThreadResources["post"] = (event) => events.postMessage(event);
 const resources: ThreadResources = {
@@ -104,8 +104,7 @@ function runTask(stageId: number, { taskId, split }: TaskInput, stage: LoadedSta
     task.end();
     setCurrentTask(undefined);
   }
-  // This thread may now idle, while another takes the memory that the task gave back.
-  buffers.trim();
+  buffers.endTask();
   metrics.gcTime = heap.endTask();
   metrics.runTime = performance.now() - began;
   metrics.setupTime = setupTime;

@@ -5,29 +5,49 @@ import { Bytes } from "../core/data/bytes.js";
 /** Less than this is not worth a collection. */
 const LEAST_TO_TRIM = 16 * MiB;
 
-/** The real memory behind one thread's sorters. Fresh memory costs a page fault for every 4 KiB, so it is reused. */
+/** A thread that has nothing to do keeps no larger room, since another may be granted that memory meanwhile. */
+const MOST_IDLE_ROOM = 96 * MiB;
+
+/** The large arrays of a hash table with these columns, and how much of them was ever written. */
+export interface Room {
+  readonly columns: string;
+  readonly buffers: ArrayBufferLike[];
+  bytes: number;
+}
+
+/** The real memory behind one thread's sorters and hash tables. Fresh memory costs a page fault for every 4 KiB, so it is reused. */
 export class BufferPool {
   static readonly SEGMENT_BYTES = MiB;
-  idleBytes = 0;
-  /** Memory from outside the pool that waits for the collector. */
-  private garbageBytes = 0;
+  private idleBytes = 0;
+  private lentBytes = 0;
+  private readonly roomsInUse = new Set<Room>();
+  private spareRoom: Room | undefined;
   private readonly segments: Bytes[] = [];
   private readonly large: Bytes[] = [];
 
   /** `fairShare` is what the thread may keep between sorts: its part of the executor's memory. */
   constructor(private readonly fairShare: number) {}
 
+  /** What it holds for later, and the rooms of hash tables, which are far larger than their contents. */
+  get keptBytes(): number {
+    const rooms = [...this.roomsInUse, this.spareRoom].flatMap((room) => room?.buffers ?? []);
+    return rooms.reduce((bytes, { byteLength }) => bytes + byteLength, this.idleBytes);
+  }
+
   /** At least `length` bytes, with whatever contents they had. */
   take(length: number): Bytes {
     const found = length <= BufferPool.SEGMENT_BYTES ? this.segments.pop() : this.takeLarge(length);
     this.idleBytes -= found?.length ?? 0;
-    if (!found) this.trim();
-    return found ?? Bytes.allocate(Math.ceil(length / MiB) * MiB || MiB);
+    if (!found && this.lentBytes > LEAST_TO_TRIM) this.dropRoom();
+    const bytes = found ?? Bytes.allocate(Math.ceil(length / MiB) * MiB || MiB);
+    this.lentBytes += bytes.length;
+    return bytes;
   }
 
   give(bytes: Bytes): void {
     if (bytes.length === 0) return;
     this.idleBytes += bytes.length;
+    this.lentBytes -= bytes.length;
     (bytes.length === BufferPool.SEGMENT_BYTES ? this.segments : this.large).push(bytes);
   }
 
@@ -36,9 +56,8 @@ export class BufferPool {
    * but once a thread has detached one, V8 adds a check to its every typed array access, which costs a sixth.
    */
   trim(keep = this.fairShare): void {
-    if (this.garbageBytes + Math.max(0, this.idleBytes - keep) < LEAST_TO_TRIM) return;
+    if (this.idleBytes < keep + LEAST_TO_TRIM) return;
     while (this.idleBytes > keep) this.idleBytes -= (this.large.pop() ?? this.segments.pop())?.length ?? 0;
-    this.garbageBytes = 0;
     collectGarbage();
   }
 
@@ -47,9 +66,32 @@ export class BufferPool {
     this.trim(Math.max(0, this.fairShare - bytes));
   }
 
-  /** The thread has let go of this much outside the pool. It is collected before more is taken. */
-  discard(bytes: number): void {
-    this.garbageBytes += bytes;
+  /** A room without buffers, and those of the thread's last table if that was alike and is within `most` bytes. */
+  takeRoom(columns: string, most: number): { room: Room; spare: ArrayBufferLike[] } {
+    if (this.spareRoom?.columns !== columns || this.spareRoom.bytes > most) this.dropRoom();
+    const { buffers: spare = [], bytes = 0 } = this.spareRoom ?? {};
+    const room = { columns, buffers: [], bytes };
+    this.roomsInUse.add(room);
+    this.spareRoom = undefined;
+    return { room, spare };
+  }
+
+  giveRoom(room: Room): void {
+    this.roomsInUse.delete(room);
+    this.spareRoom = room;
+  }
+
+  endTask(): void {
+    this.lentBytes = 0;
+    this.roomsInUse.clear();
+    if ((this.spareRoom?.bytes ?? 0) > Math.min(MOST_IDLE_ROOM, this.fairShare)) this.dropRoom();
+  }
+
+  /** A collection is a last resort: it also takes the machine code of every class that has no instance just then. */
+  private dropRoom(): void {
+    const bytes = this.spareRoom?.bytes ?? 0;
+    this.spareRoom = undefined;
+    if (bytes >= LEAST_TO_TRIM) collectGarbage();
   }
 
   private takeLarge(length: number): Bytes | undefined {

@@ -1,39 +1,63 @@
 import { MiB } from "../core/common/units.js";
-import type { BufferPool } from "./buffer-pool.js";
+import { type Allocate, MAX_BYTES, shareable, zeroed } from "../core/data/bytes.js";
+import type { BufferPool, Room } from "./buffer-pool.js";
 
 /** A smaller table grows by doubling, as any array does. */
 const LEAST_BYTES = 8 * MiB;
+/** The C library gives a freed block back to the system only from this size on. It keeps smaller ones. */
+const RETURNABLE_BYTES = 32 * MiB;
 
 /**
  * Keeps the real memory of a hash table near its grant.
  *
  * An array that doubles leaves its old copies behind, and so takes up to three times its contents. But memory that was
  * never written costs nothing. So a table that turns out to be large is given, in one step, room for all that it could
- * be granted, and is not copied again.
+ * be granted, and is not copied again. The thread's next table of the same columns moves into the same room.
  */
 export class Headroom {
-  private room = LEAST_BYTES;
-  private bytes = 0;
+  private limit = LEAST_BYTES;
+  private room: Room | undefined;
 
-  /** `ceiling` says how large a table of this size may become. The thread's `pool` makes way for it. */
+  /**
+   * `ceiling` says how large a table of this size may become. Without a thread's `pool`, the room is in memory that all
+   * threads can read.
+   */
   constructor(
+    private readonly columns: string,
     private readonly ceiling: (bytes: number) => number,
     private readonly pool?: BufferPool,
   ) {}
 
   /** Takes the table's size after each batch, and calls `enlarge` when it should have so many times the room. */
-  follow(bytes: number, enlarge: (times: number) => void): void {
-    this.bytes = bytes;
-    if (bytes >= LEAST_BYTES) this.pool?.makeWay(bytes);
-    if (bytes < this.room) return;
-    this.room = Math.max(1.25 * bytes, this.ceiling(bytes));
-    enlarge(this.room / bytes);
+  follow(bytes: number, enlarge: (times: number, allocate: Allocate) => void): void {
+    const { pool, columns } = this;
+    if (bytes >= this.limit) {
+      this.limit = Math.max(1.25 * bytes, this.ceiling(bytes));
+      const taken = pool?.takeRoom(columns, this.limit);
+      this.room = taken?.room;
+      enlarge(this.limit / bytes, taken ? allocator(taken.room.buffers, taken.spare) : shareable);
+    }
+    if (!this.room) return;
+    this.room.bytes = Math.max(this.room.bytes, bytes);
+    pool?.makeWay(this.room.bytes);
   }
 
-  /** Nothing points at the table any more. */
-  drop(): void {
-    this.pool?.discard(this.bytes);
-    this.room = LEAST_BYTES;
-    this.bytes = 0;
+  /** Nothing reads the table any more. */
+  vacate(): void {
+    if (this.room) this.pool?.giveRoom(this.room);
+    this.room = undefined;
+    this.limit = LEAST_BYTES;
   }
+}
+
+/** The next table's arrays come in the same order, and may be a little longer. */
+function allocator(taken: ArrayBufferLike[], spare: ArrayBufferLike[]): Allocate {
+  return (length) => {
+    if (length < 2 * MiB) return zeroed(length);
+    const next = spare.shift();
+    const size = Math.min(MAX_BYTES, Math.max(RETURNABLE_BYTES, 8 * Math.ceil(length / 6)));
+    const buffer = next && next.byteLength >= length ? next : zeroed(Math.max(length, size));
+    taken.push(buffer);
+    return buffer;
+  };
 }

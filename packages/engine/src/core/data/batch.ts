@@ -93,7 +93,7 @@ export class ColumnStore implements Batch {
     return this.vectors.reduce((sum, { ownBytes }) => sum + VALUE_BYTES * this.count + ownBytes, 0);
   }
 
-  enlarge(times: number, allocate?: Allocate): void {
+  enlarge(times: number, allocate: Allocate): void {
     for (const vector of this.vectors) vector.enlarge(this.count, times, allocate);
   }
 

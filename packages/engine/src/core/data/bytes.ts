@@ -1,20 +1,13 @@
 import { sparkError } from "../common/errors.js";
-import { MiB } from "../common/units.js";
 
 /** Offsets are 32-bit integers, so this is the largest buffer. */
 export const MAX_BYTES = 2 ** 31 - 16;
 
-/** Gives at least `length` zeros. */
+/** Gives at least `length` bytes. They may have been used before. */
 export type Allocate = (length: number) => ArrayBufferLike;
 
 export const zeroed: Allocate = (length) => new ArrayBuffer(length);
 export const shareable: Allocate = (length) => new SharedArrayBuffer(length);
-
-/**
- * Memory that costs nothing until it is written, and goes back to the system when it is collected.
- * The C library promises that only from 32 MiB on. It keeps smaller blocks, and zeroes them whole for their next owner.
- */
-export const returnable: Allocate = (length) => zeroed(length < 2 * MiB ? length : Math.max(length, 32 * MiB));
 
 /** One buffer seen three ways. `words` suits rows, which start on 4-byte boundaries; `view` suits anything. */
 export class Bytes {

@@ -1,6 +1,6 @@
 import { powerOfTwo } from "../common/units.js";
 import { BATCH_ROWS, ColumnStore } from "./batch.js";
-import { equalBytes, returnable, zeroed } from "./bytes.js";
+import { type Allocate, equalBytes, zeroed } from "./bytes.js";
 import { HASHED, hashOfPrint, PRINT_WORDS, printKeys } from "./key-prints.js";
 import type { DataType } from "./types.js";
 import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
@@ -84,7 +84,7 @@ export class KeyTable implements KeyIndex {
     return this.store.bytes + 2 * 4 * BUCKET_WORDS * this.size;
   }
 
-  enlarge(times: number, allocate = returnable): void {
+  enlarge(times: number, allocate: Allocate): void {
     this.store.enlarge(times, allocate);
     this.makeSpace(wordsFor(Math.min(times * this.size, MOST_EXPECTED_KEYS)), allocate);
   }

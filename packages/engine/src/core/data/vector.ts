@@ -1,5 +1,5 @@
 import { MiB } from "../common/units.js";
-import { ByteSink, type Bytes, NO_BYTES, returnable, type Slice, zeroed } from "./bytes.js";
+import { type Allocate, ByteSink, type Bytes, NO_BYTES, type Slice, zeroed } from "./bytes.js";
 import { type DataType, layoutOf, widthOf } from "./types.js";
 import { fromWords, highWord, lowWord, readWide, type Whole, WIDE_DECIMAL_BYTES, writeWide } from "./whole.js";
 
@@ -65,15 +65,16 @@ export class Vector {
     const words = new Int32Array(buffer, 0, 2 * capacity);
     const nulls = new Uint8Array(buffer, 8 * capacity, capacity);
     words.set(this.words);
-    if (this.hasNulls) nulls.set(this.nulls);
+    nulls.set(this.nulls);
     this.words = words;
     this.doubles = new Float64Array(buffer, 0, capacity);
     this.nulls = nulls;
     return this;
   }
 
-  /** Makes room for so many times its `count` values, and their bytes, which must be its own. */
-  enlarge(count: number, times: number, allocate = returnable): this {
+  /** Makes room for so many times its `count` values, and their bytes, which must be its own. The new room may
+   * hold anything, so only `copyRange`, `copyPicked`, `copyValue` and `fill` may write to it. */
+  enlarge(count: number, times: number, allocate: Allocate): this {
     this.own.enlarge(times, allocate);
     this.bytes = this.own.bytes;
     return this.grow(Math.min(Math.ceil(times * count), MOST_VALUES), allocate);
@@ -194,7 +195,7 @@ export class Vector {
       for (let row = from; row < to; row++) this.copyValue(at + row - from, source, row);
     } else {
       this.words.set(source.words.subarray(2 * from, 2 * to), 2 * at);
-      if (this.hasNulls || source.hasNulls) this.nulls.set(source.nulls.subarray(from, to), at);
+      this.nulls.set(source.nulls.subarray(from, to), at);
       this.hasNulls ||= source.hasNulls;
     }
   }
@@ -207,6 +208,7 @@ export class Vector {
     } else {
       const [from, to] = [source.doubles, this.doubles];
       /* unroll */ for (let index = 0; index < count; index++) to[at + index] = from[picks[index]];
+      this.nulls.fill(0, at, at + count);
     }
   }
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { sum } from "../../core/common/units.js";
 import type { Settings } from "../../core/config/settings.js";
+import { type DataType, layoutOf } from "../../core/data/types.js";
 import { Journal, type TaskIdentity } from "../../core/events/journal.js";
 import type { MemoryEvent, MemoryState } from "../../core/events/memory-events.js";
 import { type Metric, metricId } from "../../core/plan/metrics.js";
@@ -84,9 +85,9 @@ export class TaskContext implements BudgetedTask {
   }
 
   /** For a hash table in execution memory. */
-  newHeadroom(): Headroom {
-    const headroom = new Headroom(() => this.memory.fullShare, this.buffers);
-    this.untilEnd(() => headroom.drop());
+  newHeadroom(types: readonly DataType[]): Headroom {
+    const headroom = new Headroom(types.map(layoutOf).join(), () => this.memory.fullShare, this.buffers);
+    this.untilEnd(() => headroom.vacate());
     return headroom;
   }
 

@@ -1,5 +1,6 @@
 import { KiB } from "../../core/common/units.js";
 import { BATCH_ROWS, vectorsFor } from "../../core/data/batch.js";
+import type { Allocate } from "../../core/data/bytes.js";
 import { LONG } from "../../core/data/types.js";
 import { NO_INDEXES, VALUE_BYTES, Vector, withRoom } from "../../core/data/vector.js";
 
@@ -20,6 +21,8 @@ export class BufferTable {
   private slots = new Vector(LONG);
   private readonly picked: readonly Vector[];
   private readonly liveBytes: number[];
+  /** Whether the slots are in memory that was only lent. */
+  private isEnlarged = false;
   private places = NO_INDEXES;
 
   /** `initial` has each field's value for a new group. */
@@ -43,8 +46,9 @@ export class BufferTable {
     return VALUE_BYTES * this.stride * this.groups;
   }
 
-  enlarge(times: number): void {
-    this.use(this.slots.enlarge(this.stride * this.groups, times));
+  enlarge(times: number, allocate: Allocate): void {
+    this.use(this.slots.enlarge(this.stride * this.groups, times, allocate));
+    this.isEnlarged = true;
   }
 
   /** Fetches the next rows' buffers, so that the cache misses overlap, and returns where those rows end. */
@@ -66,8 +70,9 @@ export class BufferTable {
   /** The picks, which ascend, become groups 0 to `count` - 1. The rest go, with their bytes. */
   keep(picks: Int32Array, count: number): void {
     const { stride, slots: old } = this;
-    const kept =
-      old.nulls.length > Math.max(MANY_SLOTS, 4 * BATCH_ROWS * stride) ? new Vector(LONG).grow(count * stride) : old;
+    const moves = this.isEnlarged || old.nulls.length > Math.max(MANY_SLOTS, 4 * BATCH_ROWS * stride);
+    const kept = moves ? new Vector(LONG).grow(count * stride) : old;
+    this.isEnlarged = false;
     for (let group = 0; group < count; group++) {
       for (let field = 0; field < stride; field++)
         kept.copyValue(group * stride + field, old, picks[group] * stride + field);

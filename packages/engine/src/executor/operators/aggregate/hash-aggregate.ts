@@ -46,12 +46,13 @@ class AggregateMap {
     const wideDecimals = shape.bufferTypes.filter((type) => layoutOf(type) === "slice").length;
     this.bufferBytes = fixedRowBytes(shape.bufferTypes.length) + WIDE_DECIMAL_BYTES * wideDecimals;
     this.table = new KeyTable(shape.keyTypes);
-    this.headroom = task.newHeadroom();
+    this.headroom = task.newHeadroom([...shape.keyTypes, ...shape.bufferTypes]);
     this.accumulator = grouping.newAccumulator();
     this.runs = new SpilledRuns(task);
     this.fast = new FastMap(grouping);
     this.budget = new AggregateBudget(task, owner, () => this.spill());
     this.close = task.untilEnd(() => {
+      this.headroom.vacate();
       this.runs.delete();
       task.memory.close(this.fast.budget.reservation);
       this.budget.close();
@@ -73,16 +74,15 @@ class AggregateMap {
       from = to;
     }
     const { table, accumulator } = this;
-    this.headroom.follow(table.bytes + accumulator.table.bytes, (times) => {
-      table.enlarge(times);
-      accumulator.table.enlarge(times);
+    this.headroom.follow(table.bytes + accumulator.table.bytes, (times, allocate) => {
+      table.enlarge(times, allocate);
+      accumulator.table.enlarge(times, allocate);
     });
   }
 
   *results(): Batches {
     const { grouping, budget } = this;
     budget.endInput();
-    grouping.task.buffers.discard(this.table.release().byteLength);
     yield* grouping.rowsOf(this.table.store, this.accumulator, Int32Array.from(this.fast.groups), "output");
     this.fast.budget.reservation.release();
     yield* budget.hasSpilled ? this.mergeRuns() : this.readMainMap();
@@ -94,6 +94,7 @@ class AggregateMap {
     const { size } = this.table;
     const hasSlices = keys.some((key) => key.holdsSlices);
     const fixedBytes = fixedRowBytes(keys.length);
+    if (!hasSlices && fast.budget.isFull) return budget.admitAlike(count, fixedBytes + bufferBytes);
     for (let index = 0; index < count; index++) {
       const bytes = (hasSlices ? rowBytes(keys, rows[index]) : fixedBytes) + bufferBytes;
       if (!fast.admit(keys, rows[index], size + index, bytes) && !budget.admit(bytes)) return index;
@@ -123,7 +124,7 @@ class AggregateMap {
     const kept = Int32Array.from(this.fast.groups);
     const keptKeys = columnsOf(new RowPicker().pick(table.store, kept, kept.length), table.keys.length);
     this.table = new KeyTable(shape.keyTypes, kept.length);
-    this.headroom.drop();
+    this.headroom.vacate();
     this.table.assign(keptKeys, 0, kept.length, new Int32Array(kept.length));
     accumulator.keep(kept, kept.length);
     this.fast.groups = [...rowNumbers(0, kept.length)];
@@ -181,7 +182,7 @@ class AggregateMap {
       asWritten,
     );
     this.table = new KeyTable([]);
-    this.headroom.drop();
+    this.headroom.vacate();
     this.accumulator = grouping.newAccumulator();
     for (const rows of new RowCollector(types).merge([this.runs.open({ order: asWritten }, -1)], asWritten)) {
       yield rows;

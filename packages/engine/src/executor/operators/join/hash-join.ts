@@ -1,6 +1,7 @@
 import { type Batches, columnsOf } from "../../../core/data/batch.js";
 import { ABSENT, findKeys, hasNull } from "../../../core/data/key-table.js";
 import type { Vector } from "../../../core/data/vector.js";
+import { typesOf } from "../../../core/plan/expressions.js";
 import { isPreserved, type JoinExec, streamSideOf } from "../../../core/plan/physical.js";
 import { compileProjection, withKeys } from "../../../expressions/codegen/index.js";
 import { RelationBudget } from "../../../memory/budgets/hash-join.js";
@@ -23,7 +24,8 @@ export function* shuffledHashJoin(
   const keys = node[`${node.buildSide}Keys`];
   const keepsNullKeys = isPreserved(node, node.buildSide);
   const budget = RelationBudget.inTask(task, node.kind, packsIntoLong(keys) && !keepsNullKeys);
-  const options = { keys, columns: node[node.buildSide].output, keepsNullKeys, budget, headroom: task.newHeadroom() };
+  const columns = node[node.buildSide].output;
+  const options = { keys, columns, keepsNullKeys, budget, headroom: task.newHeadroom(typesOf([...keys, ...columns])) };
   const relation = buildRelation(build, options, partition);
   yield* probeRelation(node, stream, relation, matcherFor(node, partition, task, queued), partition);
 }

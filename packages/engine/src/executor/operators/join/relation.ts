@@ -1,6 +1,6 @@
 import { sum } from "../../../core/common/units.js";
 import { type Batch, ColumnStore, columnsOf, RowPicker } from "../../../core/data/batch.js";
-import { returnable, shareable, zeroed } from "../../../core/data/bytes.js";
+import { shareable, zeroed } from "../../../core/data/bytes.js";
 import { hasNull, type KeyIndex, KeyTable } from "../../../core/data/key-table.js";
 import { rowBytes } from "../../../core/data/rows.js";
 import { isIntegral, layoutOf, widthOf } from "../../../core/data/types.js";
@@ -60,7 +60,7 @@ class RelationBuilder {
 
   constructor(private readonly options: BuildOptions) {
     const { keys, columns, rowCount, headroom } = options;
-    this.headroom = headroom ?? new Headroom((bytes) => (1.1 * bytes * (rowCount ?? 0)) / this.rows.count);
+    this.headroom = headroom ?? new Headroom("", (bytes) => (1.1 * bytes * (rowCount ?? 0)) / this.rows.count);
     this.table = new KeyTable(typesOf(keys), rowCount, headroom ? zeroed : shareable);
     this.rows = new ColumnStore(typesOf(columns));
   }
@@ -82,8 +82,7 @@ class RelationBuilder {
     this.table.assign(keys, 0, batch.count, this.ids);
     this.link(keys, columnsOf(batch, this.options.columns.length), batch.count, knownKeys);
     this.rows.append(batch);
-    this.headroom.follow(this.table.bytes + this.rows.bytes, (times) => {
-      const allocate = this.options.headroom ? returnable : shareable;
+    this.headroom.follow(this.table.bytes + this.rows.bytes, (times, allocate) => {
       this.table.enlarge(times, allocate);
       this.rows.enlarge(times, allocate);
     });
