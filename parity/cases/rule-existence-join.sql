@@ -1,0 +1,8 @@
+-- about: Subqueries under an OR become existence joins.
+-- submit: --master local[1] --driver-memory 1g
+-- submit: --conf spark.sql.shuffle.partitions=4
+-- submit: --conf spark.sql.adaptive.enabled=false
+-- submit: --conf spark.sql.autoBroadcastJoinThreshold=-1
+CREATE TEMP VIEW sales AS SELECT id, CAST(id % 500 AS int) AS item, CAST(pmod(hash(id), 40) AS int) AS store, id % 97 AS price FROM range(0, 60000, 1, 3);
+CREATE TEMP VIEW items AS SELECT CAST(id AS int) AS item, id % 7 AS kind, concat('n', id) AS name FROM range(0, 500, 1, 2);
+SELECT kind, count(*) FROM items i WHERE EXISTS (SELECT 1 FROM sales s WHERE s.item = i.item AND price = 0 AND store < 9) OR item IN (SELECT store FROM sales WHERE price = 1) GROUP BY kind ORDER BY kind;

@@ -1,0 +1,7 @@
+-- about: Unpivot copies each row with an Expand.
+-- submit: --master local[1] --driver-memory 1g
+-- submit: --conf spark.sql.shuffle.partitions=4
+-- submit: --conf spark.sql.adaptive.enabled=false
+-- submit: --conf spark.sql.autoBroadcastJoinThreshold=-1
+CREATE TEMP VIEW sales AS SELECT id, CAST(id % 500 AS int) AS item, CAST(pmod(hash(id), 40) AS int) AS store, id % 97 AS price FROM range(0, 60000, 1, 3);
+SELECT what, sum(amount), count(DISTINCT store) FROM sales UNPIVOT (amount FOR what IN (id, price)) GROUP BY what ORDER BY what;

@@ -1,0 +1,8 @@
+-- about: Of two tables with different bucket counts, one is shuffled.
+-- submit: --master local[1] --driver-memory 1g
+-- submit: --conf spark.sql.shuffle.partitions=4
+-- submit: --conf spark.sql.adaptive.enabled=false
+-- submit: --conf spark.sql.autoBroadcastJoinThreshold=-1
+CREATE TABLE odd_sales USING parquet CLUSTERED BY (item) INTO 6 BUCKETS AS SELECT * FROM (SELECT id, CAST(id % 500 AS int) AS item, CAST(pmod(hash(id), 40) AS int) AS store, id % 97 AS price FROM range(0, 60000, 1, 3));
+CREATE TABLE odd_items USING parquet CLUSTERED BY (item) INTO 3 BUCKETS AS SELECT * FROM (SELECT CAST(id AS int) AS item, id % 7 AS kind, concat('n', id) AS name FROM range(0, 500, 1, 2));
+SELECT count(*), sum(price * kind) FROM odd_sales JOIN odd_items USING (item);
