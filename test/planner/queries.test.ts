@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expr } from "spillway/functions";
 import { expect, test } from "vitest";
-import { loggedSession } from "../adaptive/session.js";
+import { loggedSession, sortedRows } from "../adaptive/session.js";
 
 const { spark, folder, under, eventsOf } = await loggedSession();
 
@@ -108,4 +108,14 @@ test("a query of many stages logs only some of its plans, and always the last", 
   const plans = (await sqlEvents(() => frame.collectArrays())).filter((event) => event.sparkPlanInfo);
   expect(plans).toHaveLength(1 + 32 + 1);
   expect(plans.at(-1).sparkPlanInfo.simpleString).toBe("AdaptiveSparkPlan isFinalPlan=true");
+});
+
+test("a loop of withColumn and filter ends in one filter, whose conditions keep their order", async () => {
+  let [frame, values] = [spark.range(40).withColumn("x", expr("id")), [...Array(40).keys()].map((id) => [id, id])];
+  for (let step = 0; step < 12; step++) {
+    frame = frame.withColumn("x", expr("x + 1")).filter(`id <> ${step} AND x % (id - ${step}) <> 1`);
+    values = values.map(([id, x]) => [id, x + 1]).filter(([id, x]) => id !== step && x % (id - step) !== 1);
+  }
+  expect(frame.explainString("simple").match(/Filter/g)).toHaveLength(1);
+  expect(sortedRows(await frame.collectArrays())).toEqual(sortedRows(values));
 });

@@ -9,7 +9,7 @@ import { type Expression, literal, type ScalarSubquery, typesOf } from "../../co
 import { subqueryKey } from "../../core/plan/fingerprint.js";
 import type { LogicalPlan } from "../../core/plan/logical.js";
 import { mapExpressions, subqueriesOf } from "../../core/plan/node-expressions.js";
-import type { InMemoryTableScanExec, PhysicalPlan } from "../../core/plan/physical.js";
+import { type InMemoryTableScanExec, newNodeId, type PhysicalPlan } from "../../core/plan/physical.js";
 import { mapChildren, nodesOf } from "../../core/plan/tree.js";
 import { AdaptivePlan } from "../../planning/adaptive/adaptive-plan.js";
 import type { StageResult, StageWork } from "../../planning/adaptive/stages.js";
@@ -110,12 +110,15 @@ export class Execution implements Explainable {
     return this.lastStage(this.planned, run);
   }
 
-  async collect(run: ActionRun, planned = this.planned): Promise<Iterable<Batch>> {
+  /** With a `limit`, it scans partitions in rounds until it has that many rows. */
+  async collect(run: ActionRun, planned = this.planned, limit?: number): Promise<Iterable<Batch>> {
     const plan = await this.lastStage(planned, run);
     const last = plan.kind === "ResultQueryStage" ? plan.input : plan;
     // Rows that the driver holds need no job.
     if (last.kind === "LocalTableScan") return batchesOfData(typesOf(last.output), last.rows);
-    return run.runner(this.scope.settings).collect(last);
+    const { output } = last;
+    const root: PhysicalPlan = limit ? { kind: "CollectLimit", id: newNodeId(), output, limit, input: last } : last;
+    return run.runner(this.scope.settings).collect(root);
   }
 
   /** Whether running it again would find some of the work done. */
@@ -182,9 +185,10 @@ export class Execution implements Explainable {
     return this.runnable(planned.node.input, run);
   }
 
-  private async rowsOf(planned: Planned, run: ActionRun): Promise<Datum[][]> {
+  private async rowsOf(planned: Planned, run: ActionRun, limit?: number): Promise<Datum[][]> {
     const rows: Datum[][] = [];
-    for (const batch of await this.collect(run, planned)) dataOfBatch(batch, currentPlan(planned).output.length, rows);
+    for (const batch of await this.collect(run, planned, limit))
+      dataOfBatch(batch, currentPlan(planned).output.length, rows);
     return rows;
   }
 
@@ -192,7 +196,8 @@ export class Execution implements Explainable {
     const { settings } = this.scope;
     if (pruning?.from === "broadcast")
       return run.runner(settings).broadcastKeys(await this.lastStage(planned, run), pruning.index);
-    const rows = await this.rowsOf(planned, run);
+    // A second row is enough to refuse a scalar subquery.
+    const rows = await this.rowsOf(planned, run, pruning || loop ? undefined : 2);
     if (pruning) return rows.map(([key]) => key);
     if (loop)
       return runLoop(loop, rows, settings, (round) =>

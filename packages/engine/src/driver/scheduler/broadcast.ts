@@ -35,6 +35,7 @@ export function buildBroadcast(
     for (const batch of batches) rows.append(batch);
     relation = { rows, index: new KeyTable([]), heads: NO_INDEXES, next: NO_INDEXES, sawNullKey: false };
   }
-  const size = account.finish();
+  // For no rows Spark builds no table.
+  const size = keys.length > 0 && tally.rows === 0 ? 0 : account.finish();
   return { id, size, piecesSize: tally.bytes, rows: tally.rows, ...toImage(relation, columns.length) };
 }

@@ -36,6 +36,7 @@ import { propagateEmptyRelation } from "./rules/propagate-empty-relation.js";
 import { pruneFilters } from "./rules/prune-filters.js";
 import { pullOutGroupingExpressions } from "./rules/pull-out-grouping-expressions.js";
 import { pullupCorrelatedPredicates } from "./rules/pullup-correlated-predicates.js";
+import { pushDownChains } from "./rules/push-down-chains.js";
 import { pushDownLeftSemiAntiJoin } from "./rules/push-down-left-semi-anti-join.js";
 import { pushDownPredicates } from "./rules/push-down-predicates.js";
 import { pushExtraPredicateThroughJoin } from "./rules/push-extra-predicate-through-join.js";
@@ -114,6 +115,7 @@ export const BATCHES: readonly RuleBatch[] = [
   { repeat: "once", steps: [optimizeSubqueries((plan, { settings }) => optimize(plan, settings))] },
   { repeat: "once", steps: [removeNoopOperators, combineUnions] },
   { repeat: "to a fixed point", steps: [convertToLocalRelation, propagateEmptyRelation] },
+  { repeat: "once", steps: [pushDownChains] },
   { repeat: "to a fixed point", steps: OPERATOR_RULES },
   { repeat: "once", steps: [inferFiltersFromGenerate, inferFiltersFromConstraints] },
   { repeat: "to a fixed point", steps: OPERATOR_RULES },

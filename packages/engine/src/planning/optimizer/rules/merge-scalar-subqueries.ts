@@ -115,8 +115,14 @@ function fieldsFor({ plan: input, answers }: Group): [number, Expression][] {
     output.flatMap((column) => [literal(column.name, STRING), column]),
   );
   const plan: LogicalPlan = { kind: "Project", columns: [alias(struct, "mergedValue")], input };
-  const whole: Expression = { kind: "ScalarSubquery", id: newExpressionId(), plan, type: struct.type, nullable: true };
-  return [...answers].map(([id, at]) => [id, callOf("get_field", [whole, literal(at, INT)], output[at].type)]);
+  const whole = (): Expression => ({
+    kind: "ScalarSubquery",
+    id: newExpressionId(),
+    plan,
+    type: struct.type,
+    nullable: true,
+  });
+  return [...answers].map(([id, at]) => [id, callOf("get_field", [whole(), literal(at, INT)], output[at].type)]);
 }
 
 /** Scalar subqueries that compute different values from the same rows read those rows once. */

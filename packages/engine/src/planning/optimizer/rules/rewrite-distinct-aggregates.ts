@@ -1,3 +1,4 @@
+import { memoize } from "../../../core/common/memoize.js";
 import { INT } from "../../../core/data/types.js";
 import { partition } from "../../../core/plan/collections.js";
 import { distinctExpressions, keyOf, replaceParts, standingFor } from "../../../core/plan/equivalence.js";
@@ -28,9 +29,7 @@ export function distinctArgumentsOf({ args }: AggregateCall): Expression[] {
   return distinctExpressions(varying.length > 0 ? varying : args.slice(0, 1));
 }
 
-function setKeyOf(aggregate: AggregateCall): string {
-  return distinctArgumentsOf(aggregate).map(keyOf).sort().join();
-}
+const setKeyOf = memoize((aggregate: AggregateCall): string => distinctArgumentsOf(aggregate).map(keyOf).sort().join());
 
 function replaceCalls(node: Aggregate, replacement: (call: AggregateCall) => Expression): NamedExpression[] {
   const replace = (part: Expression): Expression | undefined =>
@@ -41,15 +40,17 @@ function replaceCalls(node: Aggregate, replacement: (call: AggregateCall) => Exp
 /** The Expand's columns for some expressions. Each is null in the copies of a row that do not need it. */
 class Slots {
   readonly columns = new Map<string, Attribute>();
+  private readonly nulls: Expression[];
 
-  constructor(private readonly values: readonly Expression[]) {
+  constructor(values: readonly Expression[]) {
+    this.nulls = values.map(({ type }) => literal(null, type));
     for (const value of values) this.columns.set(keyOf(value), newAttribute(columnName(value), value.type, true));
   }
 
   /** The slots of one copy, in which only `filled` have values. */
   row(filled: readonly Expression[]): Expression[] {
-    const keys = new Set(filled.map(keyOf));
-    return this.values.map((value) => (keys.has(keyOf(value)) ? value : literal(null, value.type)));
+    const values = new Map(filled.map((value) => [keyOf(value), value]));
+    return [...this.columns.keys()].map((key, at) => values.get(key) ?? this.nulls[at]);
   }
 
   readBy(aggregate: AggregateCall): AggregateCall {
