@@ -57,6 +57,8 @@ export interface Grouping {
   readonly keyGrowth: Estimate;
   /** For an aggregate that sees all rows of its keys, the id of the operator that gave the rows before any was merged. */
   readonly original?: number;
+  /** No key came up in two map tasks, so the rows of a key lie together in the input. */
+  readonly isClustered?: boolean;
 }
 
 export type Step =

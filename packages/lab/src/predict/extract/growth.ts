@@ -58,7 +58,7 @@ export function withGrowth(stages: readonly StageLoad[], assume: (sentence: stri
       const keyGrowth = estimate(stays ? 0 : 1, 0, isPlain ? 0 : 1);
       const isFinal = feeder(aggregate, stage).kind === "shuffle";
       changes.set(aggregate, { keyGrowth, ...(isFinal && { original: original.id }) });
-      if (partial) changes.set(partial, { ...changes.get(partial), keyGrowth });
+      if (partial) changes.set(partial, { ...changes.get(partial), keyGrowth, isClustered: recur === false });
       if (isFinal && aggregate.total > 0) {
         const groups = `The ${formatCount(Math.round(aggregate.total))} groups of ${aggregate.name} in stage ${stage.stageId ?? "to come"}`;
         assume(`${groups} are taken to ${stays ? "come from a fixed set of keys" : "grow with the input"}.`);

@@ -26,7 +26,7 @@ const HEAP_PER_COUNTED_BYTE = 2.5;
 
 /**
  * After a spill the map is empty, and keys that it had come up as new. How soon depends on their order, of which a log
- * says nothing: at best all rows of a key are together, and at worst they are as far apart as can be.
+ * says little: at best all rows of a key are together, and at worst they are as far apart as can be.
  */
 function newGroups(outlook: Outlook, rowsIn: number, groups: number): Arrivals {
   const possible = possibleKeys(rowsIn, groups);
@@ -57,7 +57,11 @@ export function* hashAggregate(doing: Doing<"hashAggregate">, input: Rows): Rows
   });
   const inFastMap = Math.min(rowsOut, Math.max(0, fast.roomFor(bytes)));
   const share = 1 - inFastMap / rowsOut || 0;
-  const groups = newGroups(outlook, rowsIn * share, rowsOut - inFastMap);
+  const groups = newGroups(
+    outlook === "likely" && operator.isClustered ? "low" : outlook,
+    rowsIn * share,
+    rowsOut - inFastMap,
+  );
   const step = Math.max(1, Math.floor(task.memory.pageSize / bytes / 2));
   for (const rows of input) {
     const cycle = new SpillCycle(task);
