@@ -34,6 +34,8 @@ describe("against what Spark did", () => {
     "hot-join-more-partitions": ["spilledDiskBytes"],
     "parquet-sort": ["spilledMemoryBytes", "spilledDiskBytes"],
     "growing-groups-s": ["spilledMemoryBytes", "spilledDiskBytes", "peakExecutionBytes"],
+    "prices-s": ["spilledDiskBytes"],
+    "prices-s,prices-m": ["spilledDiskBytes"],
   };
   const lines = readFileSync(fixture("spark-4.1/predictions/outcomes.jsonl"), "utf8").trim().split("\n");
   test.each(lines.map((line) => JSON.parse(line)))("$logs", ({ logs, changes, spark }) => {

@@ -1,10 +1,11 @@
 /** What Spark's driver holds of the rows that come back to it, and the limits on them. It counts, and never sees a row. */
-import { formatBytes, formatCount, sum } from "../core/common/units.js";
+import { formatBytes, formatCount, MiB, sum } from "../core/common/units.js";
 import type { Settings } from "../core/config/settings.js";
+import type { DataType } from "../core/data/types.js";
 import { RelationBudget } from "./budgets/hash-join.js";
 import { broadcastOutOfMemory, broadcastTooLarge, planTooLong, resultTooLarge } from "./driver-failures.js";
 import type { Holder } from "./failures.js";
-import { JVM_OWN_BYTES, ROOM_FOR_A_LARGE_ARRAY, ROW_OBJECT_BYTES, userRowOverhead } from "./jvm-sizes.js";
+import { arrayOnHeap, JVM_OWN_BYTES, ROOM_FOR_A_LARGE_ARRAY, ROW_OBJECT_BYTES, userRowOverhead } from "./jvm-sizes.js";
 import type { Account } from "./task-memory.js";
 
 export function fitsHeap(holders: readonly Holder[], heap: number): boolean {
@@ -51,8 +52,8 @@ export class ResultCount {
   }
 
   /** A collect converts the decoded rows while it still holds them all. */
-  converted(fields: number): Holder {
-    return { name: "the rows as objects", bytes: this.dataSize + userRowOverhead(fields) * this.rows };
+  converted(types: readonly DataType[]): Holder {
+    return { name: "the rows as objects", bytes: this.dataSize + userRowOverhead(types) * this.rows };
   }
 }
 
@@ -69,6 +70,8 @@ export function checkPlanText({ lines, characters }: { lines: number; characters
   if (!fitsHeap(holders, heap)) throw planTooLong(heap, holders);
 }
 
+/** The default of spark.broadcast.blockSize. */
+const PIECE_BYTES = 4 * MiB;
 const MAX_ROWS = 512_000_000;
 /** What a map for keys other than longs can index. */
 const MAX_HASHED_ROWS = 357_913_941;
@@ -111,7 +114,10 @@ export class BroadcastBudget implements Account {
   /** Returns the size of the table. */
   finish(): number {
     const limit = this.settings["spark.sql.maxBroadcastTableSize"];
-    if (this.used < limit) return this.used;
+    if (this.used < limit) {
+      this.cutIntoPieces();
+      return this.used;
+    }
     const size = formatBytes(this.used);
     throw broadcastTooLarge(
       "_LEGACY_ERROR_TEMP_2249",
@@ -139,6 +145,17 @@ export class BroadcastBudget implements Account {
 
   refusal(): Error {
     return broadcastOutOfMemory(this.settings, this.holders);
+  }
+
+  /** The finished table is compressed again to be sent, while the driver still has the results that it came from. */
+  private cutIntoPieces(): void {
+    const pieces = Math.ceil(this.results.bytes / PIECE_BYTES) * arrayOnHeap(PIECE_BYTES, this.heap);
+    const holders = [
+      { name: "the table", bytes: this.used },
+      { name: "its compressed pieces", bytes: pieces },
+      ...this.results.received,
+    ];
+    if (!fitsHeap(holders, this.heap)) throw broadcastOutOfMemory(this.settings, holders);
   }
 
   private get holders(): Holder[] {

@@ -216,8 +216,8 @@ export class QueryRunner {
       checkHeap(tally.received);
     });
     // An RDD's objects have no columns, and only one decoded form.
-    const { length: fields } = flow.plan.output;
-    if (!oneByOne) checkHeap([...tally.received, tally.decoded, ...(fields > 0 ? [tally.converted(fields)] : [])]);
+    const types = flow.plan.output.map(({ type }) => type);
+    if (!oneByOne) checkHeap([...tally.received, tally.decoded, ...(types.length > 0 ? [tally.converted(types)] : [])]);
     return results;
   }
 
