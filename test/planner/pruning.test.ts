@@ -75,6 +75,11 @@ describe.each([true, false])("with AQE %s", (adaptive) => {
       200,
     ],
     ["SELECT id FROM (SELECT * FROM $ ORDER BY id LIMIT 5) JOIN d ON p = k WHERE g = 2", {}, 1000],
+    [
+      "SELECT p FROM (SELECT p FROM $ UNION ALL SELECT a.k + b.k FROM d a JOIN d b USING (g)) JOIN d ON p = k WHERE g = 2",
+      {},
+      200,
+    ],
     [MERGED, {}, 900],
     [MERGED, { [`${PRUNING}.reuseBroadcastOnly`]: false }, 200],
   ])("%s with %j reads %i rows", (query, settings, read) =>

@@ -40,7 +40,7 @@ test("an action logs its start, each new plan and its end", async () => {
     "ExecutionEnd",
   ]);
   expect(namesIn(events[2].sparkPlanInfo).join(" ")).toBe(
-    "AdaptiveSparkPlan ResultQueryStage HashAggregate AQEShuffleRead ShuffleQueryStage Exchange HashAggregate Project Range",
+    "AdaptiveSparkPlan ResultQueryStage WholeStageCodegen (2) HashAggregate InputAdapter AQEShuffleRead ShuffleQueryStage Exchange WholeStageCodegen (1) HashAggregate Project Range",
   );
   expect(events[3].errorMessage).toBe("");
 });
@@ -58,8 +58,17 @@ test("a write is the root of its plan, and a cached plan the child of its scan",
   });
   await frame.unpersist();
   expect(events.filter((event) => event.sparkPlanInfo).map((event) => namesIn(event.sparkPlanInfo))).toEqual([
-    ["OverwriteByExpression", "InMemoryTableScan", "Project", "Range"],
-    ["Execute InsertIntoHadoopFsRelationCommand", "Sort", "InMemoryTableScan", "Project", "Range"],
+    ["OverwriteByExpression", "InMemoryTableScan", "WholeStageCodegen (1)", "Project", "Range"],
+    [
+      "Execute InsertIntoHadoopFsRelationCommand",
+      "WholeStageCodegen (1)",
+      "Sort",
+      "InputAdapter",
+      "InMemoryTableScan",
+      "WholeStageCodegen (1)",
+      "Project",
+      "Range",
+    ],
   ]);
 });
 

@@ -5,7 +5,7 @@
 import { alias, type Expression, type ScalarSubquery, TRUE } from "../../core/plan/expressions.js";
 import { subqueryKey } from "../../core/plan/fingerprint.js";
 import type { LogicalPlan } from "../../core/plan/logical.js";
-import { conjunctsOf, filtered, isCall, predicate } from "../../core/plan/predicates.js";
+import { allOf, conjunctsOf, filtered, isCall, predicate } from "../../core/plan/predicates.js";
 import { nodesOf, transformUp } from "../../core/plan/tree.js";
 import { normalized } from "../../expressions/functions/normalized.js";
 import { readsFolders } from "../../formats/pruning.js";
@@ -40,16 +40,13 @@ function settle(condition: Expression, root: LogicalPlan, context: PlannerContex
 
 export function planPruning(root: LogicalPlan, context: PlannerContext): LogicalPlan {
   return transformUp(root, (node) => {
-    if (node.kind !== "Filter") return node;
-    const { input, condition } = node;
-    const conditions = conjunctsOf(condition);
+    if (node.kind !== "Filter" && node.kind !== "Join") return node;
+    const conditions = conjunctsOf(node.condition);
     if (!conditions.some((each) => isCall(each, PRUNES))) return node;
     // One that could not be pushed as far as the files saves nothing.
-    const isUseful = (each: Expression): boolean =>
-      !isCall(each, PRUNES) || (input.kind === "FileRelation" && readsFolders(each, input.source));
-    return filtered(
-      input,
-      conditions.filter(isUseful).map((each) => settle(each, root, context)),
-    );
+    const source = node.kind === "Filter" && node.input.kind === "FileRelation" && node.input.source;
+    const useful = conditions.filter((each) => !isCall(each, PRUNES) || (source && readsFolders(each, source)));
+    const settled = useful.map((each) => settle(each, root, context));
+    return node.kind === "Join" ? { ...node, condition: allOf(settled) } : filtered(node.input, settled);
   });
 }
