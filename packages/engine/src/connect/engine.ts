@@ -2,9 +2,10 @@
  * Prepares queries for the server, and keeps the plans that this session has cached. All sessions of a server share one
  * cache, which outlives them. So we drop our own plans when we stop, and never anybody else's.
  */
-import { fingerprintOf } from "../core/plan/fingerprint.js";
+
 import type { LogicalPlan } from "../core/plan/logical.js";
 import type { StorageLevel } from "../core/plan/storage-level.js";
+import { fingerprintOf } from "../planning/fingerprint.js";
 import type { Message } from "./protocol.js";
 import { RemoteQuery, type Server } from "./query.js";
 

@@ -4,10 +4,10 @@
  * listings beside them.
  */
 import type { FileSource } from "../../core/plan/files.js";
-import { sourceKey } from "../../core/plan/fingerprint.js";
 import type { LogicalPlan } from "../../core/plan/logical.js";
 import { mapSubqueries, subqueriesOf } from "../../core/plan/node-expressions.js";
 import { nodesOf, transformUp } from "../../core/plan/tree.js";
+import { sourceKey } from "../../planning/fingerprint.js";
 
 export function sourcesOf(plan: LogicalPlan): FileSource[] {
   return nodesOf(plan).flatMap((node) =>

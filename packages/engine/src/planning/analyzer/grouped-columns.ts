@@ -49,6 +49,12 @@ export class GroupedColumns {
   /** As in Spark, what a window computes from is a column of its own, even if it is selected too. Both are shuffled. */
   private windowInput(argument: Expression): Expression {
     const value = this.inside(argument);
+    if (
+      argument.kind === "Attribute" &&
+      value.kind === "Attribute" &&
+      readsOnly(value, idsOf(outputOf(this.aggregate.input)))
+    )
+      return idsOf(this.aggregate.columns).has(value.id) ? value : this.add(value);
     const isComputed = argument.kind !== "Attribute" && value.kind !== "Attribute" && !needsOperator(value);
     const isGrouped = someExpression(argument, (part) => isAggregate(part) || isGrouping(part));
     if (!isComputed || !isGrouped || !readsOnly(value, idsOf(outputOf(this.aggregate.input))))

@@ -3,12 +3,12 @@
  * it is given up, unless the optimizer found it worth a query of its own.
  */
 import { alias, type Expression, type ScalarSubquery, TRUE } from "../../core/plan/expressions.js";
-import { subqueryKey } from "../../core/plan/fingerprint.js";
 import type { LogicalPlan } from "../../core/plan/logical.js";
 import { allOf, conjunctsOf, filtered, isCall, predicate } from "../../core/plan/predicates.js";
 import { nodesOf, transformUp } from "../../core/plan/tree.js";
 import { normalized } from "../../expressions/functions/normalized.js";
 import { readsFolders } from "../../formats/pruning.js";
+import { subqueryKey } from "../fingerprint.js";
 import { keysOn } from "../optimizer/runtime-filters.js";
 import type { PlannerContext } from "./context.js";
 import { chooseJoin } from "./join-selection.js";

@@ -90,7 +90,7 @@ export function planScan(node: LogicalPlan, context: PlannerContext): PhysicalPl
   );
   const condition = onFolders.length > 0 ? allOf(onRows) : whole;
   // A seeded rand() depends on a row's position, so no row of a file may be skipped before it.
-  const filters = onRows.every(isDeterministic) ? onRows.filter((each) => !hasSubquery(each)) : [];
+  const filters = onRows.every(isDeterministic) ? onRows : [];
 
   let scan: PhysicalPlan;
   if (relation.kind === "FileRelation") {
@@ -99,7 +99,12 @@ export function planScan(node: LogicalPlan, context: PlannerContext): PhysicalPl
     // A cache can give its columns in any order. If a projection follows anyway, Spark lists them by name.
     const output = [...read.values()];
     if (!sameColumns(columns, output)) output.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
-    scan = cacheScan(relation, output, filters, context);
+    scan = cacheScan(
+      relation,
+      output,
+      filters.filter((each) => !hasSubquery(each)),
+      context,
+    );
   }
   const passed = condition ? filterExec(condition, scan) : scan;
   return sameColumns(columns, passed.output) ? passed : projectExec(columns, passed);

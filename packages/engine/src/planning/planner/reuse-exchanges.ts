@@ -1,4 +1,3 @@
-import { fingerprintOf } from "../../core/plan/fingerprint.js";
 import {
   type BroadcastExchangeExec,
   type ExchangeExec,
@@ -6,6 +5,7 @@ import {
   type PhysicalPlan,
   type ReusedExchangeExec,
 } from "../../core/plan/physical.js";
+import { fingerprintOf } from "../fingerprint.js";
 
 export type AnyExchange = ExchangeExec | BroadcastExchangeExec;
 

@@ -9,12 +9,12 @@ import {
   type ScalarSubquery,
   toAttribute,
 } from "../../../core/plan/expressions.js";
-import { fingerprintOf } from "../../../core/plan/fingerprint.js";
 import { type Aggregate, type LogicalPlan, outputOf } from "../../../core/plan/logical.js";
 import { mapExpressions, subqueriesOf } from "../../../core/plan/node-expressions.js";
 import { nodesOf, transformUp } from "../../../core/plan/tree.js";
 import { callOf } from "../../../expressions/functions/definition.js";
 import { call } from "../../../expressions/functions/index.js";
+import { fingerprintOf } from "../../fingerprint.js";
 import type { Rule } from "../rule.js";
 import { aggregateCallsIn, aggregateKindOf, isDeterministicNode } from "../shapes.js";
 

@@ -1,15 +1,17 @@
-/** Plans that compute the same rows in the same way share a fingerprint, whatever their names and ids. */
+/** Plans that compute the same rows in the same way share a fingerprint, whatever their names, ids and order of conditions. */
 
 import { hash } from "node:crypto";
-import { memoize } from "../common/memoize.js";
-import type { Datum } from "../data/datum.js";
-import { typeName } from "../data/types.js";
-import { composeKey, datumKey } from "./equivalence.js";
-import type { Attribute, Expression, ScalarSubquery } from "./expressions.js";
-import type { FileSource } from "./files.js";
-import { type LogicalPlan, outputOf } from "./logical.js";
-import type { PhysicalPlan } from "./physical.js";
-import { childrenOf } from "./tree.js";
+import { memoize } from "../core/common/memoize.js";
+import type { Datum } from "../core/data/datum.js";
+import { typeName } from "../core/data/types.js";
+import { composeKey, datumKey } from "../core/plan/equivalence.js";
+import type { Attribute, Expression, ScalarSubquery } from "../core/plan/expressions.js";
+import type { FileSource } from "../core/plan/files.js";
+import { type LogicalPlan, outputOf } from "../core/plan/logical.js";
+import type { PhysicalPlan } from "../core/plan/physical.js";
+import { isCall, operandsOf } from "../core/plan/predicates.js";
+import { childrenOf } from "../core/plan/tree.js";
+import { isDeterministic } from "../expressions/functions/index.js";
 
 type Plan = LogicalPlan | PhysicalPlan;
 
@@ -47,6 +49,8 @@ function describe(plan: Plan, children: readonly Plan[]): string {
   const positions = new Map(visible.map((column, position) => [column.id, position]));
   const keyOf = (expression: Expression): string => {
     if (expression.kind === "ScalarSubquery") return subqueryKey(expression);
+    if ((isCall(expression, "and") || isCall(expression, "or")) && isDeterministic(expression))
+      return `${expression.name}(${operandsOf(expression, expression.name).map(keyOf).sort()})`;
     if (expression.kind !== "Attribute" && expression.kind !== "Alias") return composeKey(expression, keyOf);
     const definition = expression.kind === "Alias" ? keyOf(expression.args[0]) : undefined;
     if (!positions.has(expression.id)) positions.set(expression.id, visible.length + positions.size);
@@ -55,6 +59,7 @@ function describe(plan: Plan, children: readonly Plan[]): string {
   const plain = (field: string, value: unknown): unknown => {
     if (typeof value === "bigint") return String(value);
     if (field === "rows") return rowsKey(value as Datum[][]);
+    if (field === "filters" || field === "partitionFilters") return (value as Expression[]).map(keyOf).sort();
     if (field === "source") return sourceKey(value as FileSource);
     return EXPRESSIONS.has((value as Expression | undefined)?.kind ?? "") ? keyOf(value as Expression) : value;
   };
