@@ -1,4 +1,5 @@
 // One of several threads that use an executor's ledger and block store as hard as they can, checking as they go.
+
 import assert from "node:assert/strict";
 import { parentPort, workerData } from "node:worker_threads";
 import { Bytes } from "../../dist/packages/engine/src/core/data/bytes.js";
@@ -10,6 +11,7 @@ import { BlockManager } from "../../dist/packages/engine/src/memory/storage/bloc
 import { DiskStore } from "../../dist/packages/engine/src/memory/storage/disk-store.js";
 import { MemoryStore } from "../../dist/packages/engine/src/memory/storage/memory-store.js";
 import { TaskMemory } from "../../dist/packages/engine/src/memory/task-memory.js";
+import { UntrackedHeap } from "../../dist/packages/engine/src/memory/untracked.js";
 
 const { layout, settings, buffers, folder, slot, tasks, arrived } = workerData;
 const ledger = new SharedLedger(layout, buffers.ledger);
@@ -49,7 +51,10 @@ function runTask(taskId) {
   const expected = contentsOf(block);
   const stopsEarly = random.nextInt(4) === 0;
   // Pages are taken while the block is pinned or half unrolled, as an operator above a cache takes them.
-  for (const element of new BlockManager(store, settings, journal).getOrCompute(block, () => contentsOf(block))) {
+  for (const element of new BlockManager(store, settings, journal, new UntrackedHeap(store.ledger, slot)).getOrCompute(
+    block,
+    () => contentsOf(block),
+  )) {
     assert.equal(Buffer.compare(element.u8, expected.next().value.u8), 0);
     sorter.tryTake(1 + random.nextInt(40_000));
     ledger.monitor.locked(checkBooks);

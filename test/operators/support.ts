@@ -30,9 +30,12 @@ export function useSession(settings) {
       expect(last.execution).toEqual({});
       return events;
     },
+    /** A shuffle's files outlive the action, since a second one may use them. */
     expectNoFiles() {
       const entries = readdirSync(join(folder, "scratch"), { recursive: true, withFileTypes: true });
-      expect(entries.filter((entry) => entry.isFile()).map((entry) => entry.name)).toEqual([]);
+      expect(
+        entries.filter((entry) => entry.isFile() && !entry.name.startsWith("map_")).map((entry) => entry.name),
+      ).toEqual([]);
     },
   };
   beforeAll(async () => {

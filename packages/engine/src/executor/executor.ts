@@ -6,6 +6,7 @@ import { formatBytes, MiB, sum } from "../core/common/units.js";
 import type { BlockUpdate } from "../core/events/journal.js";
 import type { MemoryEvent } from "../core/events/memory-events.js";
 import { pythonRoom } from "../memory/layout.js";
+import { MODES } from "../memory/ledger.js";
 import { SharedLedger } from "../memory/shared-ledger.js";
 import { MemoryStore } from "../memory/storage/memory-store.js";
 import { allocateHeapUsage, type HeapUsage, IN_USER_CODE, NO_USER_CODE } from "./heap-usage.js";
@@ -70,9 +71,14 @@ export class Executor implements ExecutorApi {
   private readonly broadcasts = new Map<number, BroadcastImage>();
   /** Datasets to remove as soon as no task is reading them. */
   private readonly unwanted = new Set<number>();
+  /** The slots whose threads may have kept memory from a task. */
+  private readonly keepers = new Set<number>();
   private readonly eventPorts: MessagePort[] = [];
   private readonly started: Promise<unknown>;
-  private readonly timer = setInterval(() => this.watchHeap(), WATCH_INTERVAL_MS).unref();
+  private readonly timer = setInterval(() => {
+    this.watchHeap();
+    this.watchShares();
+  }, WATCH_INTERVAL_MS).unref();
   private watch: HeapWatch | undefined;
   private inspection: Promise<void> | undefined;
   private evictionsTold = 0;
@@ -154,6 +160,7 @@ export class Executor implements ExecutorApi {
         });
     });
     this.running[slot] = undefined;
+    this.keepers.add(slot);
     this.drainEvents(this.eventPorts[slot]);
     this.removeUnwanted();
     if (this.store.objectEvictions === this.evictionsTold || this.isOver) return outcomes;
@@ -210,6 +217,17 @@ export class Executor implements ExecutorApi {
   private async tidy(removed: readonly number[], isTold = (_thread: number): boolean => true): Promise<BlockUpdate[]> {
     const holders = this.threads.filter((_, thread) => this.heapUsage.state[thread] !== NO_USER_CODE && isTold(thread));
     return (await Promise.all(holders.map((thread) => thread.run({ removed })))).flat();
+  }
+
+  /** A task that has more than its thread's share has been granted what the idle threads still keep. */
+  private watchShares(): void {
+    const { held, pools } = this.store.ledger;
+    if (!MODES.some((mode) => held[mode].some((bytes) => bytes > pools[mode].unified / this.spec.slots))) return;
+    for (const slot of this.keepers) {
+      if (this.running[slot] || this.isOver) continue;
+      this.keepers.delete(slot);
+      this.threads[slot].run({ sheds: true }).catch(() => {}); // It fails only with its thread.
+    }
   }
 
   private watchHeap(): void {

@@ -29,7 +29,12 @@ export interface Greeting {
   readonly events: MessagePort;
 }
 
-export type ThreadRequest = Greeting | ThreadTask | Tidying;
+export type ThreadRequest = Greeting | ThreadTask | Tidying | Shedding;
+
+/** Between tasks: give the memory that was kept for the next one back to the system. */
+export interface Shedding {
+  readonly sheds: true;
+}
 
 /** Between tasks: let go of the live objects of these datasets, and of blocks that were evicted. */
 export interface Tidying {

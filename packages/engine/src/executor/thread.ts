@@ -50,6 +50,10 @@ export default async function work(request: ThreadRequest): Promise<TaskOutcome[
     events = request.events;
     return [];
   }
+  if ("sheds" in request) {
+    buffers.shed();
+    return [];
+  }
   if ("removed" in request) return tidy(request);
   const began = performance.now();
   const stage = stages.get(request.stageKey) ?? (await load(request.stage));

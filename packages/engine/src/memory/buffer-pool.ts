@@ -5,12 +5,14 @@ import { Bytes } from "../core/data/bytes.js";
 /** Less than this is not worth a collection. */
 const LEAST_TO_TRIM = 16 * MiB;
 
-/** A thread that has nothing to do keeps no larger room, since another may be granted that memory meanwhile. */
+/** Between tasks a thread keeps no larger room. Filling one takes long enough that starting afresh costs little. */
 const MOST_IDLE_ROOM = 96 * MiB;
 
 /** The large arrays of a hash table with these columns, and how much of them was ever written. */
 export interface Room {
   readonly columns: string;
+  /** The size of table that it was made for. */
+  readonly limit: number;
   readonly buffers: ArrayBufferLike[];
   bytes: number;
 }
@@ -20,6 +22,7 @@ export class BufferPool {
   static readonly SEGMENT_BYTES = MiB;
   private idleBytes = 0;
   private lentBytes = 0;
+  private leftBytes = 0;
   private readonly roomsInUse = new Set<Room>();
   private spareRoom: Room | undefined;
   private readonly segments: Bytes[] = [];
@@ -66,11 +69,12 @@ export class BufferPool {
     this.trim(Math.max(0, this.fairShare - bytes));
   }
 
-  /** A room without buffers, and those of the thread's last table if that was alike and is within `most` bytes. */
-  takeRoom(columns: string, most: number): { room: Room; spare: ArrayBufferLike[] } {
-    if (this.spareRoom?.columns !== columns || this.spareRoom.bytes > most) this.dropRoom();
-    const { buffers: spare = [], bytes = 0 } = this.spareRoom ?? {};
-    const room = { columns, buffers: [], bytes };
+  /** A room without buffers, and those of the thread's last table if they suit a table of up to `limit` bytes. */
+  takeRoom(columns: string, limit: number): { room: Room; spare: ArrayBufferLike[] } {
+    const last = this.spareRoom;
+    if (last?.columns !== columns || last.limit < limit || last.bytes > this.fairShare + LEAST_TO_TRIM) this.dropRoom();
+    const { buffers: spare, ...used } = this.spareRoom ?? { buffers: [], limit, bytes: 0 };
+    const room = { columns, ...used, buffers: [] };
     this.roomsInUse.add(room);
     this.spareRoom = undefined;
     return { room, spare };
@@ -81,10 +85,29 @@ export class BufferPool {
     this.spareRoom = room;
   }
 
+  hasRoomFor(columns: string): boolean {
+    return this.spareRoom?.columns === columns;
+  }
+
+  /** A table has moved, and left so many bytes behind: in its earlier room, or in the arrays that it had before. */
+  noteMove(leftBytes: number, earlier?: Room): void {
+    if (earlier) this.roomsInUse.delete(earlier);
+    earlier?.buffers.splice(0);
+    this.leftBytes += leftBytes;
+    if (this.leftBytes < LEAST_TO_TRIM) return;
+    this.leftBytes = 0;
+    collectGarbage();
+  }
+
   endTask(): void {
     this.lentBytes = 0;
     this.roomsInUse.clear();
-    if ((this.spareRoom?.bytes ?? 0) > Math.min(MOST_IDLE_ROOM, this.fairShare)) this.dropRoom();
+    if ((this.spareRoom?.bytes ?? 0) > MOST_IDLE_ROOM) this.dropRoom();
+  }
+
+  shed(): void {
+    this.dropRoom();
+    this.trim(0);
   }
 
   /** A collection is a last resort: it also takes the machine code of every class that has no instance just then. */

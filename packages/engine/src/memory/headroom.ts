@@ -4,8 +4,12 @@ import type { BufferPool, Room } from "./buffer-pool.js";
 
 /** A smaller table grows by doubling, as any array does. */
 const LEAST_BYTES = 8 * MiB;
+/** Enough to show how its bytes divide among its arrays. */
+const LEAST_BYTES_FOR_SPARE = MiB;
 /** The C library gives a freed block back to the system only from this size on. It keeps smaller ones. */
 const RETURNABLE_BYTES = 32 * MiB;
+
+type Enlarge = (times: number, allocate: Allocate) => void;
 
 /**
  * Keeps the real memory of a hash table near its grant.
@@ -29,17 +33,12 @@ export class Headroom {
   ) {}
 
   /** Takes the table's size after each batch, and calls `enlarge` when it should have so many times the room. */
-  follow(bytes: number, enlarge: (times: number, allocate: Allocate) => void): void {
-    const { pool, columns } = this;
-    if (bytes >= this.limit) {
-      this.limit = Math.max(1.25 * bytes, this.ceiling(bytes));
-      const taken = pool?.takeRoom(columns, this.limit);
-      this.room = taken?.room;
-      enlarge(this.limit / bytes, taken ? allocator(taken.room.buffers, taken.spare) : shareable);
-    }
+  follow(bytes: number, enlarge: Enlarge): void {
+    const hasSpare = !this.room && bytes >= LEAST_BYTES_FOR_SPARE && this.pool?.hasRoomFor(this.columns);
+    if (hasSpare || bytes >= this.limit) this.move(bytes, enlarge);
     if (!this.room) return;
     this.room.bytes = Math.max(this.room.bytes, bytes);
-    pool?.makeWay(this.room.bytes);
+    this.pool?.makeWay(this.room.bytes);
   }
 
   /** Nothing reads the table any more. */
@@ -47,6 +46,16 @@ export class Headroom {
     if (this.room) this.pool?.giveRoom(this.room);
     this.room = undefined;
     this.limit = LEAST_BYTES;
+  }
+
+  private move(bytes: number, enlarge: Enlarge): void {
+    const { pool, room: outgrown } = this;
+    const wanted = Math.max(2 * bytes, this.ceiling(bytes));
+    const taken = pool?.takeRoom(this.columns, wanted);
+    this.room = taken?.room;
+    this.limit = this.room?.limit ?? wanted;
+    enlarge(this.limit / bytes, taken ? allocator(taken.room.buffers, taken.spare) : shareable);
+    pool?.noteMove(2 * bytes, outgrown);
   }
 }
 

@@ -90,9 +90,9 @@ export class TaskMemory {
     return this.ledger.layout.offHeap ? OFF_HEAP : ON_HEAP;
   }
 
-  /** The most that the task could hold, with nothing cached and the other tasks as they are now. */
-  get fullShare(): number {
-    return this.ledger.pools[this.pageMode].unified / Math.max(1, this.ledger.activeTasks(this.pageMode));
+  /** The most that the task could hold, with nothing cached, once half of the running tasks have ended. */
+  get prospect(): number {
+    return this.ledger.pools[this.pageMode].unified / Math.max(1, this.ledger.activeTasks(this.pageMode) / 2);
   }
 
   reserve(name: string, spill?: SpillHandler, mode = this.pageMode): Reservation {

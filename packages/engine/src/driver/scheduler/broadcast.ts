@@ -33,7 +33,14 @@ export function buildBroadcast(
     account.list();
     const rows = new ColumnStore(typesOf(columns));
     for (const batch of batches) rows.append(batch);
-    relation = { rows, index: new KeyTable([]), heads: NO_INDEXES, next: NO_INDEXES, sawNullKey: false };
+    relation = {
+      rows,
+      index: new KeyTable([]),
+      dense: NO_INDEXES,
+      heads: NO_INDEXES,
+      next: NO_INDEXES,
+      sawNullKey: false,
+    };
   }
   // For no rows Spark builds no table.
   const size = keys.length > 0 && tally.rows === 0 ? 0 : account.finish();

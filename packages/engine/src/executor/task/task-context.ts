@@ -86,7 +86,7 @@ export class TaskContext implements BudgetedTask {
 
   /** For a hash table in execution memory. */
   newHeadroom(types: readonly DataType[]): Headroom {
-    const headroom = new Headroom(types.map(layoutOf).join(), () => this.memory.fullShare, this.buffers);
+    const headroom = new Headroom(types.map(layoutOf).join(), () => this.memory.prospect, this.buffers);
     this.untilEnd(() => headroom.vacate());
     return headroom;
   }

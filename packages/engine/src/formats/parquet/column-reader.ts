@@ -32,6 +32,7 @@ export class ColumnReader {
   private values: Vector;
   private indexes = NO_INDEXES;
   private value = 0;
+  private picks = NO_INDEXES;
 
   constructor(
     private readonly leaf: Leaf,
@@ -77,25 +78,15 @@ export class ColumnReader {
 
   /** Takes `count` entries of a flat column. They must be available, since slices stay in the page. */
   take(into: Vector, count: number): Vector {
-    into.reset(count);
-    into.bytes = this.values.bytes;
-    const { words, nulls } = into;
-    const { definitions, indexes, entry, hasNulls } = this;
-    const source = this.values.words;
-    let { value } = this;
-    /* unroll */ for (let row = 0; row < count; row++) {
-      if (hasNulls && definitions[entry + row] === 0) {
-        words[2 * row] = 0;
-        words[2 * row + 1] = 0;
-        nulls[row] = 1;
-      } else {
-        const index = indexes[value++];
-        words[2 * row] = source[2 * index];
-        words[2 * row + 1] = source[2 * index + 1];
-      }
+    const { definitions, indexes, entry, value } = this;
+    if (this.hasNulls) {
+      this.picks = withRoom(this.picks, count);
+      this.value = withGaps(definitions.subarray(entry), count, indexes, value, this.picks);
+      into.gather(this.values, this.picks, count, true);
+    } else {
+      this.value += count;
+      into.gather(this.values, indexes.subarray(value), count, false);
     }
-    into.hasNulls = value - this.value < count;
-    this.value = value;
     this.entry += count;
     return into;
   }
@@ -176,7 +167,7 @@ export class ColumnReader {
   }
 
   private readValues(encoding: string, { start, count }: { start: number; count: number }, end: number): void {
-    const indexes = withRoom(this.indexes, count);
+    const indexes = withRoom(this.indexes, count + 1);
     this.indexes = indexes;
     if (!encoding.endsWith("DICTIONARY")) {
       this.values = this.decode(encoding, start, end, count);
@@ -186,10 +177,24 @@ export class ColumnReader {
     const { values = this.values, count: limit = 0 } = this.dictionary ?? {};
     this.values = values;
     decodeRuns({ bytes: this.page, start: start + 1, end, count }, this.page.u8[start], indexes);
-    for (let index = 0; index < count; index++) {
-      if (indexes[index] >>> 0 >= limit) throw new Error("a value is not in its column's dictionary");
-    }
+    if (!areBelow(indexes, count, limit)) throw new Error("a value is not in its column's dictionary");
   }
+}
+
+/** A flat column's level is 1 for a value and 0 for a null, whose pick is -1. Returns the next value. */
+function withGaps(levels: Uint8Array, count: number, indexes: Int32Array, first: number, picks: Int32Array): number {
+  let value = first;
+  /* unroll */ for (let row = 0; row < count; row++) {
+    picks[row] = indexes[value] | (levels[row] - 1);
+    value += levels[row];
+  }
+  return value;
+}
+
+function areBelow(indexes: Int32Array, count: number, limit: number): boolean {
+  let signs = 0;
+  /* unroll */ for (let at = 0; at < count; at++) signs |= indexes[at] | (limit - 1 - indexes[at]);
+  return signs >= 0;
 }
 
 function countEqual(levels: Uint8Array, count: number, level: number): number {

@@ -104,6 +104,12 @@ export const LEAD_BYTES = 24 - HEADER_BYTES;
 /** Loads the stretches of a frame's contents that will be used, front to back. The rest may then hold anything. */
 export type PartsLoader = (contents: Bytes, load: (from: number, to: number) => void) => void;
 
+interface StoredFrame {
+  readonly stored: Uint8Array;
+  readonly rawLength: number;
+  readonly compressed: boolean;
+}
+
 /** Reads frames through one buffer. The contents of each are valid until the next. */
 export class FrameReader {
   private buffer = NO_BYTES;
@@ -122,7 +128,28 @@ export class FrameReader {
   }
 
   next(loadParts?: PartsLoader): Bytes | undefined {
-    const { source, unpacked } = this;
+    const { unpacked } = this;
+    const frame = this.nextStored(loadParts);
+    if (!frame || frame instanceof Bytes) return frame;
+    if (!frame.compressed) return Bytes.of(frame.stored);
+    unpacked.size = 0;
+    lz4.uncompress(frame.stored, frame.rawLength, unpacked);
+    return new Bytes(unpacked.bytes.buffer, 0, frame.rawLength);
+  }
+
+  /** Adds the next frame's contents to what `into` has. False if there is none. */
+  appendNext(into: ByteSink): boolean {
+    const frame = this.nextStored() as StoredFrame | undefined;
+    if (frame?.compressed) lz4.uncompress(frame.stored, frame.rawLength, into);
+    else if (frame) {
+      const at = into.reserve(frame.rawLength);
+      into.bytes.u8.set(frame.stored, at);
+    }
+    return frame !== undefined;
+  }
+
+  private nextStored(loadParts?: PartsLoader): StoredFrame | Bytes | undefined {
+    const { source } = this;
     while (this.position < source.length) {
       let at = this.fill(HEADER_BYTES);
       const { view } = this.buffer;
@@ -133,17 +160,14 @@ export class FrameReader {
       expectFrame(rawLength);
       if (loadParts && source.inMemory && !compressed && storedLength > 0)
         return this.readParts(storedLength, loadParts);
+
       at = this.fill(HEADER_BYTES + storedLength);
       const stored = this.buffer.subarray(at + HEADER_BYTES, storedLength);
       if (!source.inMemory && checksum(stored, rawLength, compressed) !== expected) {
         throw damaged(source.name, `the checksum at byte ${this.position} is wrong`);
       }
       this.position += HEADER_BYTES + storedLength;
-      if (storedLength === 0) continue;
-      if (!compressed) return Bytes.of(stored);
-      unpacked.size = 0;
-      lz4.uncompress(stored, rawLength, unpacked);
-      return new Bytes(unpacked.bytes.buffer, 0, rawLength);
+      if (storedLength > 0) return { stored, rawLength, compressed: compressed !== 0 };
     }
     return undefined;
   }

@@ -1,8 +1,10 @@
 /** Rows in and out of frames: what shuffles and task results are made of. */
+
 import type { Settings } from "../../core/config/settings.js";
 import type { Batches } from "../../core/data/batch.js";
-import { ByteSink, copyBytes } from "../../core/data/bytes.js";
-import { findRecords, LENGTH_BYTES, RowDecoder, Rows } from "../../core/data/rows.js";
+import { BATCH_BYTES, BATCH_ROWS, type Batch } from "../../core/data/batch.js";
+import { ByteSink, Bytes, copyBytes } from "../../core/data/bytes.js";
+import { findRecords, fixedRowBytes, LENGTH_BYTES, RowDecoder, Rows } from "../../core/data/rows.js";
 import type { DataType } from "../../core/data/types.js";
 import { END_OF_STREAM, encodeFrame, FrameReader, type FrameSource } from "./block-format.js";
 
@@ -55,16 +57,20 @@ export class FrameBuilder {
   }
 }
 
-/** The rows in these sources, a frame to a batch. */
+/** The rows in these sources. A frame has too few for a batch, so several go together. */
 export function* readRowFrames(sources: Iterable<FrameSource>, types: readonly DataType[]): Batches {
-  const decoder = new RowDecoder(types);
-  const rows = new Rows();
+  const [decoder, rows, records] = [new RowDecoder(types), new Rows(), new ByteSink()];
+  const enough = Math.min(BATCH_BYTES / 2, BATCH_ROWS * fixedRowBytes(types.length));
+  function batch(): Batch {
+    findRecords(new Bytes(records.bytes.buffer, 0, records.size), types.length, rows);
+    records.size = 0;
+    return decoder.decode(rows);
+  }
   let reader: FrameReader | undefined;
   for (const source of sources) {
     reader ??= new FrameReader(source);
     reader.open(source);
-    for (let bytes = reader.next(); bytes; bytes = reader.next()) {
-      yield decoder.decode(findRecords(bytes, types.length, rows));
-    }
+    while (reader.appendNext(records)) if (records.size >= enough) yield batch();
   }
+  if (records.size > 0) yield batch();
 }

@@ -6,6 +6,7 @@ import { isPreserved, type JoinExec, streamSideOf } from "../../../core/plan/phy
 import { compileProjection, withKeys } from "../../../expressions/codegen/index.js";
 import { RelationBudget } from "../../../memory/budgets/hash-join.js";
 import type { TaskContext } from "../../task/task-context.js";
+import { findDense } from "./dense-index.js";
 import { JoinMatcher, NO_ROW, ONLY_ONE } from "./matcher.js";
 import { nestedLoop } from "./nested-loop.js";
 import { JOINED_ROWS, OutputQueue, type QueuedRow } from "./output-queue.js";
@@ -84,8 +85,9 @@ function findCandidates(
   nullCandidate: number,
   first: Int32Array,
 ): void {
-  const { index, heads } = relation;
-  findKeys(index, keys, count, first);
+  const { index, dense, heads } = relation;
+  if (dense.length > 0) findDense(dense, keys[0], count, first);
+  else findKeys(index, keys, count, first);
   if (!hasUniqueKeys(relation))
     /* unroll */ for (let row = 0; row < count; row++) if (first[row] !== ABSENT) first[row] = heads[first[row]];
   if (!keys.some((key) => key.hasNulls)) return;

@@ -22,7 +22,7 @@ export interface BroadcastImage {
   readonly sawNullKey: boolean;
   readonly keys: readonly VectorImage[];
   readonly columns: readonly VectorImage[];
-  /** The buckets, heads and links, and then the slots, null flags and bytes of each key and each column. */
+  /** The buckets, dense index, heads and links, and then the slots, null flags and bytes of each key and each column. */
   readonly arrays: readonly Uint8Array[];
 }
 
@@ -38,8 +38,8 @@ export function toImage(
   relation: Relation,
   width: number,
 ): Omit<BroadcastImage, "id" | "size" | "piecesSize" | "rows"> {
-  const { rows, index, heads, next, sawNullKey } = relation;
-  const arrays = [index.buckets, heads, next].map((array) => bytesOf(array));
+  const { rows, index, dense, heads, next, sawNullKey } = relation;
+  const arrays = [index.buckets, dense, heads, next].map((array) => bytesOf(array));
   const imagesOf = (vectors: readonly Vector[], count: number): VectorImage[] =>
     vectors.map(({ type, hasNulls, words, nulls, bytes, ownBytes }) => {
       arrays.push(bytesOf(words, 8 * count), bytesOf(nulls, count), bytes.subarray(0, ownBytes));
@@ -50,12 +50,12 @@ export function toImage(
 }
 
 export const fromImage = memoize(({ count, sawNullKey, keys, columns, arrays }: BroadcastImage): Relation => {
-  const [buckets, heads, next] = arrays.slice(0, 3).map(wordsOf);
+  const [buckets, dense, heads, next] = arrays.slice(0, 4).map(wordsOf);
   const vectors = [...keys, ...columns].map(({ type, hasNulls }, ordinal) => {
-    const [slots, nulls, bytes] = arrays.slice(3 + 3 * ordinal);
+    const [slots, nulls, bytes] = arrays.slice(4 + 3 * ordinal);
     const doubles = new Float64Array(slots.buffer, slots.byteOffset, slots.length / 8);
     return Object.assign(new Vector(type), { words: wordsOf(slots), doubles, nulls, hasNulls, bytes: Bytes.of(bytes) });
   });
   const index = { buckets, keys: vectors.slice(0, keys.length) };
-  return { rows: batchOf(vectors.slice(keys.length), count), index, heads, next, sawNullKey };
+  return { rows: batchOf(vectors.slice(keys.length), count), index, dense, heads, next, sawNullKey };
 });

@@ -9,12 +9,15 @@ import { type Attribute, type Expression, typesOf } from "../../../core/plan/exp
 import { compileProjection, type KeyedRows, withKeys } from "../../../expressions/codegen/index.js";
 import type { RelationBudget } from "../../../memory/budgets/hash-join.js";
 import { Headroom } from "../../../memory/headroom.js";
+import { denseIndexOf } from "./dense-index.js";
 import { NO_ROW } from "./matcher.js";
 
 /** A join's build side, whole and in memory. A nested loop's has no keys. */
 export interface Relation {
   readonly rows: Batch;
   readonly index: KeyIndex;
+  /** Unless it is empty, a quicker way to the same ids. */
+  readonly dense: Int32Array;
   /** For each key id its latest row, and for each row the one before with that key. */
   readonly heads: Int32Array;
   readonly next: Int32Array;
@@ -91,7 +94,15 @@ class RelationBuilder {
   finish(): Relation {
     const { table, rows, heads, next, sawNullKey } = this;
     if (table.keys.length === 1) this.options.budget.finish(() => rangeOf(table.keys[0], table.size));
-    return { rows, index: table, heads: heads.subarray(0, table.size), next: next.subarray(0, rows.count), sawNullKey };
+    const dense = denseIndexOf(table.keys, table.size);
+    return {
+      rows,
+      index: table,
+      dense,
+      heads: heads.subarray(0, table.size),
+      next: next.subarray(0, rows.count),
+      sawNullKey,
+    };
   }
 
   private pickKeyed(keys: readonly Vector[], rows: number): number {
