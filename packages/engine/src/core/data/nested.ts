@@ -36,11 +36,27 @@ export function readElements(bytes: Bytes, array: number, into: Vector, index: n
   const width = into.width;
   const slots = array + 8 + nullBitsBytes(count);
   into.grow(index + count);
+  if (width === 8 && count > 0 && count <= 32 && bytes.view.getInt32(array + 8, true) === 0) {
+    readWords(bytes, slots, count, into.holdsSlices ? array : 0, into, index);
+    return count;
+  }
   for (let element = 0; element < count; element++) {
     if (isBitSet(bytes, array + 8, element)) into.setNull(index + element);
     else readValue(bytes, array, slots + element * width, width, into, index + element);
   }
   return count;
+}
+
+/** For 8-byte elements of which none is null. `base` is added to the offsets of slices. */
+function readWords(bytes: Bytes, slots: number, count: number, base: number, into: Vector, index: number): void {
+  const { view } = bytes;
+  const { words, nulls } = into;
+  if (into.bytes !== bytes) into.bytes = bytes;
+  for (let at = slots, to = index; to < index + count; at += 8, to++) {
+    words[2 * to] = view.getInt32(at, true);
+    words[2 * to + 1] = view.getInt32(at + 4, true) + base;
+    nulls[to] = 0;
+  }
 }
 
 /** Sets `into[index]` to one field of a struct of `fields` fields. A slice is borrowed from `bytes`. */
@@ -96,7 +112,14 @@ function writeArray(bytes: Bytes, start: number, elements: Vector, from: number,
   const width = elements.width;
   const slots = start + 8 + nullBitsBytes(count);
   let tail = fixedArrayBytes(count, width);
-  bytes.view.setInt32(start, count, true);
+  const { view } = bytes;
+  view.setInt32(start, count, true);
+  if (width === 8 && !elements.holdsSlices && !elements.hasNulls) {
+    const { doubles } = elements;
+    for (let element = 0; element < count; element++)
+      view.setFloat64(slots + 8 * element, doubles[from + element], true);
+    return;
+  }
   for (let element = 0; element < count; element++) {
     if (elements.nulls[from + element] === 1) setBit(bytes, start + 8, element);
     else tail = writeValue(bytes, start, slots + element * width, width, tail, elements, from + element);
@@ -124,7 +147,7 @@ function readValue(bytes: Bytes, base: number, at: number, width: number, into: 
   if (width === 8) {
     into.words[2 * index] = view.getInt32(at, true);
     into.words[2 * index + 1] = view.getInt32(at + 4, true) + (into.holdsSlices ? base : 0);
-    into.bytes = bytes;
+    if (into.bytes !== bytes) into.bytes = bytes;
   } else if (into.type.kind === "float") into.doubles[index] = view.getFloat32(at, true);
   else if (width === 4) into.words[2 * index] = view.getInt32(at, true);
   else into.words[2 * index] = width === 2 ? view.getInt16(at, true) : view.getInt8(at);

@@ -10,7 +10,7 @@ import type { DataType } from "../../core/data/types.js";
 import { fromWords, writeWide } from "../../core/data/whole.js";
 import type { Attribute, Call, Expression, Literal } from "../../core/plan/expressions.js";
 import { referencesOf } from "../../core/plan/expressions.js";
-import { type Emitter, NEVER, type Operand } from "../functions/definition.js";
+import { type Emitter, NEVER, type Operand, type ScalarDefinition } from "../functions/definition.js";
 import { depthOf, isLambda, isVariable } from "../functions/lambda.js";
 import { scalarNamed } from "../functions/table.js";
 import { datumToValue, formOf } from "../functions/values.js";
@@ -147,6 +147,31 @@ export class RowLoop implements Emitter {
     return this.rareKernel(call);
   }
 
+  scratch(make: () => object): string {
+    this.callsKernels = true;
+    return this.bind(make);
+  }
+
+  /** What the body computes is forgotten where it ends. */
+  apply(lambda: Expression, values: readonly Operand[]): Operand {
+    const { known, variables } = this;
+    const [body, ...parameters] = (lambda as Call).args;
+    const outer = this.learned.length;
+    const depths = (parameters as Call[]).map(depthOf);
+    // Once the optimizer has put one lambda inside another, equal expressions may read different variables.
+    this.known = new Map(depths.some((depth) => variables.has(depth)) ? [] : known);
+    this.variables = new Map([...variables, ...depths.map((depth, at) => [depth, values[at]] as const)]);
+    const result = this.evaluate(body);
+    this.known = known;
+    this.variables = variables;
+    this.learned.length = outer;
+    return result;
+  }
+
+  definitionOf({ name }: Call): ScalarDefinition {
+    return scalarNamed(name);
+  }
+
   /** The kernel for the values that a call's inline source cannot take. */
   private rareKernel(call: Call): string {
     let name = this.kernels.get(call);
@@ -225,22 +250,15 @@ export class RowLoop implements Emitter {
     return { value, isNull: `${value}n` };
   }
 
-  /** Writes a JavaScript function, in which a null is `null`. What it computes is forgotten where it ends. */
-  private lambda({ args: [body, ...parameters] }: Call): Operand {
-    const { known, variables } = this;
-    const [name, outer] = [`f${this.names++}`, this.learned.length];
-    const depths = (parameters as Call[]).map(depthOf);
-    // Once the optimizer has put one lambda inside another, equal expressions may read different variables.
-    this.known = new Map(depths.some((depth) => variables.has(depth)) ? [] : known);
-    this.variables = new Map(variables);
+  /** Writes a JavaScript function, in which a null is `null`. */
+  private lambda(lambda: Call): Operand {
+    const [name, parameters] = [`f${this.names++}`, lambda.args.slice(1)];
     this.line(`const ${name} = (${parameters.map((_, at) => `${name}p${at}`).join(", ")}) => {`);
-    for (const [at, { type, nullable }] of parameters.entries())
-      this.variables.set(depths[at], this.unpacked(`${name}v${at}`, `${name}p${at}`, type, nullable));
-    const result = this.evaluate(body);
+    const values = parameters.map(({ type, nullable }, at) =>
+      this.unpacked(`${name}v${at}`, `${name}p${at}`, type, nullable),
+    );
+    const result = this.apply(lambda, values);
     this.line(`return ${result.isNull} ? null : ${result.value};\n};`);
-    this.known = known;
-    this.variables = variables;
-    this.learned.length = outer;
     return { value: name, isNull: NEVER };
   }
 

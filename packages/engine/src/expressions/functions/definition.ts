@@ -6,6 +6,7 @@ import type { DataType } from "../../core/data/types.js";
 import type { Whole } from "../../core/data/whole.js";
 import type { AggregateCall, Call, Expression, SortOrder } from "../../core/plan/expressions.js";
 import type { SpecialBuffer } from "./aggregate/buffers.js";
+import type { ElementsEmitter } from "./nested/in-place.js";
 
 /** A value while it is computed on. Longs, timestamps and decimals are `Whole`; a `Slice` lasts until the next row. */
 export type Value = boolean | Whole | Slice;
@@ -54,6 +55,11 @@ export interface Emitter {
   block(condition: string, body: (leave: string) => void): void;
   /** The name by which generated code can call this call's kernel. */
   kernel(call: Call): string;
+  /** The name of an object that each task makes for itself. */
+  scratch(make: () => object): string;
+  /** Writes a lambda's body in place, with these values for its variables. */
+  apply(lambda: Expression, values: readonly Operand[]): Operand;
+  definitionOf(call: Call): ScalarDefinition;
 }
 
 /** Plans and automatic column names spell some functions differently. */
@@ -87,8 +93,10 @@ export interface ScalarDefinition extends Row {
   readonly kernel?: (call: Call, partition: number) => Kernel;
   /** A source expression to use in place of a kernel call, for the types that have one. */
   readonly inline?: (call: Call, args: readonly string[], kernel: () => string) => string | undefined;
-  /** Writes all of the call's code, including that of its arguments. */
-  readonly emit?: (call: Call, code: Emitter) => Operand;
+  /** Writes all of the call's code, including that of its arguments. Undefined leaves the call to the kernel. */
+  readonly emit?: (call: Call, code: Emitter) => Operand | undefined;
+  /** For a function that gives an array: writes the code of its elements, for a caller that wants them one by one. */
+  readonly elements?: ElementsEmitter;
   /** Unless this is set, a null argument makes the result null and the kernel never sees it. */
   readonly takesNulls?: boolean;
   readonly nondeterministic?: boolean;

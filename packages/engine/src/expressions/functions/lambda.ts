@@ -1,7 +1,7 @@
 /**
  * A lambda such as `x -> x + 1` is a call of `lambdafunction` on its body and its variables, so every walk and rewrite
- * of expressions reaches into it. The code generator turns it into a JavaScript function, which a kernel receives as an
- * argument. Answers to Spark's LambdaFunction and NamedLambdaVariable.
+ * of expressions reaches into it. The code generator writes its body into a loop over elements, or turns it into a
+ * JavaScript function, which a kernel receives as an argument. Answers to Spark's LambdaFunction and NamedLambdaVariable.
  */
 import { type DataType, INT } from "../../core/data/types.js";
 import { argumentsOf, type Call, type Expression, literal, newExpressionId } from "../../core/plan/expressions.js";

@@ -90,26 +90,49 @@ export class Entries {
     this.values.clear();
   }
 
-  toMap(): Slice {
-    setMap(this.built.reset(1), 0, this.keys.vector, this.values.vector, 0, this.keys.count);
+  toMap(count = this.keys.count): Slice {
+    setMap(this.built.reset(1), 0, this.keys.vector, this.values.vector, 0, count);
     return this.built.getSlice(0, this.result);
   }
 }
 
+/** Makes a stretch of `bytes` the vector's first value, without a copy. */
+export function lend(vector: Vector, bytes: Bytes, start: number, length: number): void {
+  vector.nulls[0] = 0;
+  vector.words[0] = length;
+  vector.words[1] = start;
+  if (vector.bytes !== bytes) vector.bytes = bytes;
+}
+
 export class Fields {
   private readonly fields: Values[];
-  private readonly vectors: Vector[];
+  /** Each holds one field, as its first value. */
+  readonly vectors: Vector[];
   private readonly built = new Vector(BINARY);
   private readonly result = new Slice();
 
   constructor(type: StructType) {
     this.fields = type.fields.map((field) => new Values(field.type));
-    this.vectors = this.fields.map((field) => field.vector);
+    this.vectors = this.fields.map((field) => field.vector.reset(1));
   }
 
   of(struct: Slice, field: number): Value | null {
     readField(struct.bytes, struct.start, this.fields.length, field, this.vectors[field].grow(1), 0);
     return this.fields[field].get(0);
+  }
+
+  load({ bytes, start }: Slice): this {
+    const { vectors } = this;
+    for (let field = 0; field < vectors.length; field++)
+      readField(bytes, start, vectors.length, field, vectors[field], 0);
+    return this;
+  }
+
+  /** `set` without a copy, for a slice that stays as it is while the fields are used. */
+  borrow(field: number, value: Slice | null): void {
+    const vector = this.vectors[field];
+    if (value === null) vector.setNull(0);
+    else lend(vector, value.bytes, value.start, value.length);
   }
 
   set(field: number, value: Value | null): void {

@@ -49,12 +49,21 @@ export class Values {
   }
 }
 
+const SLACK_BYTES = 16;
+
 /** The slices that hold literals, and so never change. */
 const literals = new WeakSet<Slice>();
 
+/** Text with room after it, so that appending it takes one wide copy and no loop. */
+export function constantSlice(text: string): Slice {
+  const slice = Slice.of(text + "\0".repeat(SLACK_BYTES));
+  slice.length -= SLACK_BYTES;
+  return slice;
+}
+
 export function datumToValue(datum: Datum, type: DataType): Value | null {
   if (datum === null || formOf(type) !== "slice") return datum as Value | null;
-  const slice = typeof datum === "string" ? Slice.of(datum) : vectorOf(type, [datum]).getSlice(0, new Slice());
+  const slice = typeof datum === "string" ? constantSlice(datum) : vectorOf(type, [datum]).getSlice(0, new Slice());
   literals.add(slice);
   return slice;
 }
@@ -90,6 +99,12 @@ export function comparatorOf(type: DataType): Comparator {
   const compare = sliceComparator(type);
   if (compare === compareBytes) return compareText as Comparator;
   return ((a: Slice, b: Slice) => compare(a.bytes, a.start, a.length, b.bytes, b.start, b.length)) as Comparator;
+}
+
+export function equalityOf(type: DataType): (a: Value, b: Value) => boolean {
+  if (type.kind === "string" || type.kind === "binary") return sameBytes as (a: Value, b: Value) => boolean;
+  const compare = comparatorOf(type);
+  return (a, b) => compare(a, b) === 0;
 }
 
 /** A kernel's scratch space for the string or binary value that it gives. */

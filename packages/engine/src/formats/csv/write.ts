@@ -3,13 +3,13 @@
 import type { Settings } from "../../core/config/settings.js";
 import { columnsOf } from "../../core/data/batch.js";
 import { Slice } from "../../core/data/bytes.js";
-import { type Field, isNumeric } from "../../core/data/types.js";
+import type { Field } from "../../core/data/types.js";
 import type { FileOptions } from "../../core/plan/files.js";
 import { csvDialect, NONE } from "../../expressions/functions/notation/csv/dialect.js";
-import { fieldPrinter, withoutFormulas } from "../../expressions/functions/notation/csv/print.js";
+import { fieldPrinter, valuePrinter, withoutFormulas } from "../../expressions/functions/notation/csv/print.js";
 import { textDialect } from "../../expressions/functions/notation/dialect.js";
 import { flagOption } from "../../expressions/functions/notation/options.js";
-import { isPlainDatetime, type Printer, textPrinter } from "../../expressions/functions/notation/print.js";
+import { type Printer, textPrinter } from "../../expressions/functions/notation/print.js";
 import { TextSink } from "../../expressions/functions/notation/sink.js";
 import type { BatchWriter } from "../format.js";
 import type { OutputFile } from "../output-file.js";
@@ -30,20 +30,12 @@ export function csvWriter(
   const printField = fieldPrinter(options);
   const printText = flagOption(options, "escapeFormulas") ? withoutFormulas(printField) : printField;
   const quotesAll = flagOption(options, "quoteAll");
-  const neverQuoted = !quotesAll && /^[,;\t|]$/.test(separatorBytes.toString());
   const dialect = textDialect(options, settings, "utf8");
-  const scratch = new TextSink();
   const printers = schema.map(({ type }): Printer => {
     if (type.kind === "string") {
       return (out, { bytes, words }, row) => printText(out, bytes, words[2 * row + 1], words[2 * row]);
     }
-    const print = textPrinter(type, dialect);
-    if (neverQuoted && (isNumeric(type) || type.kind === "boolean" || isPlainDatetime(type, dialect))) return print;
-    return (out, values, row) => {
-      scratch.size = 0;
-      print(scratch, values, row);
-      printField(out, scratch.bytes, 0, scratch.size);
-    };
+    return valuePrinter(type, textPrinter(type, dialect), options, dialect);
   });
   // A lone null would make a blank line, which every reader skips.
   const printsNulls = nullValue.length > 0 || quotesAll || schema.length === 1;

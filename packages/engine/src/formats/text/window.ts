@@ -51,7 +51,7 @@ export class TextWindow extends Lines {
     const kept = this.end - from;
     this.end = kept;
     while (this.end === kept && !this.ended) this.readMore();
-    this.lines = this.bytes.u8.subarray(0, this.end);
+    this.view = undefined;
     const hasByteOrderMark = this.offset === 0 && this.lines.toString("utf8", 0, 3) === "\ufeff";
     this.start = hasByteOrderMark ? 3 : 0;
     if (!isUtf8(this.lines)) throw this.encodingError();

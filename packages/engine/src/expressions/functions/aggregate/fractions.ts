@@ -32,7 +32,8 @@ export function shapedLike(fractions: Expression, type: DataType): DataType {
 }
 
 export function toDouble(value: Value, type: DataType): number {
-  return type.kind === "decimal" ? decimalToDouble(value as Whole, type.scale) : Number(value);
+  if (type.kind === "decimal") return decimalToDouble(value as Whole, type.scale);
+  return typeof value === "number" ? value : Number(value);
 }
 
 function fromDouble(value: number, type: DataType): Datum {

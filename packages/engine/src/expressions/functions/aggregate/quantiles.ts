@@ -12,10 +12,13 @@ import { ANY, coerce, constant, INTEGRAL, int, NUMERIC, type TypeClass } from ".
 import { literalValue } from "../values.js";
 import type { Sketch } from "./buffers.js";
 import { fractionsArgument, fractionsIn, resultFrom, shapedLike, toDouble } from "./fractions.js";
+import { sortDoubles } from "./sort-doubles.js";
 
 const DEFAULT_ACCURACY = 10_000;
 /** New values wait until there are this many, and are then sorted into the samples together. */
 const MOST_WAITING = 50_000;
+/** V8 keeps an array of up to 64 bytes on its heap, where it is cheap. */
+const FIRST_WAITING = 8;
 const COMPRESS_THRESHOLD = 10_000;
 const HEADER_BYTES = 24;
 
@@ -23,14 +26,34 @@ const HEADER_BYTES = 24;
  * Samples in ascending order, three numbers for each: the value; the gap, by which its least possible rank is above
  * that of the sample before; and the doubt, by which its true rank may be higher still.
  */
-type Samples = number[];
+type Samples = Float64Array;
 const [GAP, DOUBT, STRIDE] = [1, 2, 3];
+const NO_SAMPLES: Samples = new Float64Array(0);
 
-const sorting = new Float64Array(MOST_WAITING);
+/** Space to work in, which all summaries share. */
+function workspace(): (length: number) => Float64Array {
+  let space = NO_SAMPLES;
+  return (length) => {
+    if (space.length < length) space = new Float64Array(2 * length);
+    return space.subarray(0, length);
+  };
+}
 
-/** From the top down, a sample absorbs those below it for as long as its rank stays known to within `limit`. */
+const [incomingSpace, mergedSpace] = [workspace(), workspace()];
+
+function copySample(from: Samples, at: number, to: Samples, place: number, moreDoubt = 0): void {
+  to[place] = from[at];
+  to[place + GAP] = from[at + GAP];
+  to[place + DOUBT] = from[at + DOUBT] + moreDoubt;
+}
+
+/**
+ * From the top down, a sample absorbs those below it for as long as its rank stays known to within `limit`. Gives the
+ * part of `samples` that is left.
+ */
 function compressed(samples: Samples, limit: number): Samples {
-  if (samples.length <= 2 * STRIDE) return samples;
+  // Two samples have gaps of at least 2.
+  if (samples.length <= 2 * STRIDE || limit <= 2) return samples;
   let head = samples.length - STRIDE;
   for (let at = head - STRIDE; at >= 0; at -= STRIDE) {
     const isLeast = at === 0;
@@ -38,10 +61,19 @@ function compressed(samples: Samples, limit: number): Samples {
       samples[head + GAP] += samples[at + GAP];
     } else {
       head -= STRIDE;
-      for (let part = 0; part < STRIDE; part++) samples[head + part] = samples[at + part];
+      copySample(samples, at, samples, head);
     }
   }
-  return head === 0 ? samples : samples.slice(head);
+  return samples.subarray(head);
+}
+
+function readLong(view: DataView, at: number): number {
+  return view.getInt32(at) * 2 ** 32 + view.getUint32(at + 4);
+}
+
+function writeLong(view: DataView, at: number, value: number): void {
+  view.setInt32(at, value / 2 ** 32);
+  view.setInt32(at + 4, value);
 }
 
 /** What a call asks of each group's summary. */
@@ -54,8 +86,9 @@ interface Question {
 }
 
 class QuantileSummary implements Sketch {
-  private samples: Samples = [];
-  private waiting: number[] = [];
+  private samples = NO_SAMPLES;
+  private waiting = NO_SAMPLES;
+  private waitingCount = 0;
   /** The values that the samples stand for. */
   private count = 0;
   private isCompressed = true;
@@ -63,25 +96,28 @@ class QuantileSummary implements Sketch {
   constructor(private readonly question: Question) {}
 
   get size(): number {
-    return this.waiting.length + this.samples.length / STRIDE;
+    return this.waitingCount + this.samples.length / STRIDE;
   }
 
   add(value: Value): void {
     this.isCompressed = false;
-    if (this.waiting.push(toDouble(value, this.question.input)) < MOST_WAITING) return;
-    this.insertWaiting();
+    if (this.waitingCount === this.waiting.length) this.growWaiting();
+    this.waiting[this.waitingCount++] = toDouble(value, this.question.input);
+    if (this.waitingCount < MOST_WAITING) return;
+    this.samples = this.withWaiting().slice();
     if (this.size >= COMPRESS_THRESHOLD) this.compress();
   }
 
   merge({ bytes: { view }, start, length }: Slice): void {
-    const readLong = (at: number): number => view.getInt32(at) * 2 ** 32 + view.getUint32(at + 4);
-    const theirs: Samples = [];
-    for (let at = start + HEADER_BYTES; at < start + length; at += 8 * STRIDE)
-      theirs.push(view.getFloat64(at), readLong(at + 8), readLong(at + 16));
     this.compress();
-    const theirCount = readLong(start + 12);
-    if (this.count === 0) this.samples = theirs;
-    else if (theirCount > 0) this.samples = this.interleaved(theirs, theirCount);
+    const theirs = incomingSpace((length - HEADER_BYTES) / 8);
+    for (let index = 0, at = start + HEADER_BYTES; index < theirs.length; index += STRIDE, at += 8 * STRIDE) {
+      theirs[index] = view.getFloat64(at);
+      theirs[index + GAP] = readLong(view, at + 8 * GAP);
+      theirs[index + DOUBT] = readLong(view, at + 8 * DOUBT);
+    }
+    const theirCount = readLong(view, start + 12);
+    if (theirCount > 0) this.samples = (this.count === 0 ? theirs : this.interleaved(theirs, theirCount)).slice();
     this.count += theirCount;
   }
 
@@ -91,17 +127,14 @@ class QuantileSummary implements Sketch {
     const { samples } = this;
     const start = into.reserveSlice(row, HEADER_BYTES + 8 * samples.length);
     const { view } = into.bytes;
-    const writeLong = (at: number, value: number): void => {
-      view.setInt32(at, Math.floor(value / 2 ** 32));
-      view.setInt32(at + 4, value | 0);
-    };
     view.setInt32(start, COMPRESS_THRESHOLD);
     view.setFloat64(start + 4, this.question.error);
-    writeLong(start + 12, this.count);
+    writeLong(view, start + 12, this.count);
     view.setInt32(start + 20, this.size);
-    for (let index = 0, at = start + HEADER_BYTES; index < samples.length; index++, at += 8) {
-      if (index % STRIDE === 0) view.setFloat64(at, samples[index]);
-      else writeLong(at, samples[index]);
+    for (let index = 0, at = start + HEADER_BYTES; index < samples.length; index += STRIDE, at += 8 * STRIDE) {
+      view.setFloat64(at, samples[index]);
+      writeLong(view, at + 8 * GAP, samples[index + GAP]);
+      writeLong(view, at + 8 * DOUBT, samples[index + DOUBT]);
     }
   }
 
@@ -126,50 +159,62 @@ class QuantileSummary implements Sketch {
     return resultFrom(fractions.map(quantile), result);
   }
 
+  private growWaiting(): void {
+    const grown = new Float64Array(Math.min(Math.max(FIRST_WAITING, 3 * this.waitingCount), MOST_WAITING));
+    grown.set(this.waiting);
+    this.waiting = grown;
+  }
+
   private compress(): void {
     if (this.isCompressed) return;
-    this.insertWaiting();
-    this.samples = compressed(this.samples, 2 * this.question.error * this.count);
+    this.samples = compressed(this.withWaiting(), 2 * this.question.error * this.count).slice();
     this.isCompressed = true;
   }
 
-  private insertWaiting(): void {
-    const { samples: old, waiting } = this;
+  /** Counts the waiting values, and gives the samples with them, in the workspace. */
+  private withWaiting(): Samples {
+    const { samples: old, waiting, count } = this;
     const { error } = this.question;
-    sorting.set(waiting);
-    const sorted = sorting.subarray(0, waiting.length).sort();
-    const samples: Samples = [];
-    let at = 0;
-    for (let index = 0; index < sorted.length; index++) {
+    const sorted = incomingSpace(this.waitingCount);
+    for (let index = 0; index < sorted.length; index++) sorted[index] = waiting[index];
+    sortDoubles(sorted);
+    const samples = mergedSpace(old.length + STRIDE * sorted.length);
+    let [at, end] = [0, 0];
+    for (let index = 0; index < sorted.length; index++, end += STRIDE) {
       const value = sorted[index];
-      for (; at < old.length && old[at] <= value; at += STRIDE) samples.push(old[at], old[at + GAP], old[at + DOUBT]);
-      this.count++;
+      for (; at < old.length && old[at] <= value; at += STRIDE, end += STRIDE) copySample(old, at, samples, end);
       // The ranks of the least and the greatest value are certain.
-      const isExtreme = samples.length === 0 || (at === old.length && index === sorted.length - 1);
-      samples.push(value, 1, isExtreme ? 0 : Math.floor(2 * error * this.count));
+      const isExtreme = end === 0 || (at === old.length && index === sorted.length - 1);
+      samples[end] = value;
+      samples[end + GAP] = 1;
+      samples[end + DOUBT] = isExtreme ? 0 : Math.floor(2 * error * (count + index + 1));
     }
-    for (; at < old.length; at++) samples.push(old[at]);
-    this.samples = samples;
-    this.waiting = [];
+    for (; at < old.length; at += STRIDE, end += STRIDE) copySample(old, at, samples, end);
+    this.count += sorted.length;
+    this.waiting = NO_SAMPLES;
+    this.waitingCount = 0;
+    return samples;
   }
 
   /** A sample that lands among those of the other summary takes on that one's doubt as well. */
   private interleaved(theirs: Samples, theirCount: number): Samples {
     const { samples: ours, count } = this;
     const { error } = this.question;
-    const [ourDoubt, theirDoubt] = [count, theirCount].map((values) => Math.floor(2 * error * values));
-    const samples: Samples = [];
+    const ourDoubt = Math.floor(2 * error * count);
+    const theirDoubt = Math.floor(2 * error * theirCount);
+    const samples = mergedSpace(ours.length + theirs.length);
     let [own, other] = [0, 0];
     while (own < ours.length && other < theirs.length) {
       if (ours[own] < theirs[other]) {
-        samples.push(ours[own], ours[own + GAP], ours[own + DOUBT] + (other > 0 ? theirDoubt : 0));
+        copySample(ours, own, samples, own + other, other > 0 ? theirDoubt : 0);
         own += STRIDE;
       } else {
-        samples.push(theirs[other], theirs[other + GAP], theirs[other + DOUBT] + (own > 0 ? ourDoubt : 0));
+        copySample(theirs, other, samples, own + other, own > 0 ? ourDoubt : 0);
         other += STRIDE;
       }
     }
-    return compressed(samples.concat(ours.slice(own), theirs.slice(other)), 2 * error * (count + theirCount));
+    samples.set(own < ours.length ? ours.subarray(own) : theirs.subarray(other), own + other);
+    return compressed(samples, 2 * error * (count + theirCount));
   }
 }
 

@@ -18,6 +18,7 @@ import { ANY, coerce, INTEGRAL, NUMERIC, requireOrder } from "../signature.js";
 import { literalValue, Values } from "../values.js";
 import type { Collection, Finisher, GroupValues } from "./buffers.js";
 import { fractionsArgument, fractionsIn, resultFrom, shapedLike, toDouble } from "./fractions.js";
+import { sortDoubles } from "./sort-doubles.js";
 import { missingOrder, onlyOrder } from "./within-group.js";
 
 const ONCE = literal(1, LONG);
@@ -50,7 +51,7 @@ class Ranking {
     const valueAt = (at: number): number => toDouble(reader.get(at) as Value, values.type);
     for (let at = 0; at < length; at++) sorted[at] = valueAt(at);
     // Plain numbers sort several times faster than pairs, so the counts find their places afterwards.
-    sorted.subarray(0, length).sort();
+    sortDoubles(sorted.subarray(0, length));
     reached.fill(1, 0, length);
     for (let at = 0; at < length; at++)
       if (counts[at] > 1) reached[firstAtLeast(sorted, length, valueAt(at))] += counts[at] - 1;

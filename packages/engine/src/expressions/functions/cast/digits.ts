@@ -78,11 +78,25 @@ export function dropLastZeros(sink: ByteSink): void {
   while (sink.bytes.u8[sink.size - 1] === ZERO) sink.size--;
 }
 
-/** The fewest digits that read back as the value. Java gives an exponent to any outside this range. */
+/** The fewest digits that read back as the value. Java gives an exponent to any below 0.001 or from 10 million on. */
 export function appendDouble(sink: ByteSink, value: number): void {
   const size = Math.abs(value);
-  const isDone = size >= 1e-3 && size < 1e7 && (appendShortDouble(sink, value) || appendLongDouble(sink, value));
+  const start = sink.size;
+  const isDone =
+    size >= 1e-3 && size < 1e14 && ((size < 1e7 && appendShortDouble(sink, value)) || appendLongDouble(sink, value));
   if (!isDone) appendAscii(sink, formatDouble(value));
+  else if (size >= 1e7) moveToExponent(sink, value < 0 ? start + 1 : start, digitCount(Math.floor(size)) - 1);
+}
+
+/** Turns `12345678.5`, which begins at `first`, into `1.23456785E7`. */
+function moveToExponent(sink: ByteSink, first: number, exponent: number): void {
+  const { u8 } = sink.bytes;
+  for (let at = first + exponent; at > first; at--) u8[at + 1] = u8[at];
+  u8[first + 1] = DOT;
+  dropLastZeros(sink);
+  if (sink.size === first + 2) sink.size++;
+  appendAscii(sink, "E");
+  appendDigits(sink, exponent, 1);
 }
 
 /** Prices and measurements have up to four places, which make one word. False for any other value. */
@@ -105,7 +119,7 @@ function appendShortDouble(sink: ByteSink, value: number): boolean {
 /** Appends 15 digits if they are enough, or else 16, or else 17. False if in doubt. */
 function appendLongDouble(sink: ByteSink, value: number): boolean {
   const size = Math.abs(value);
-  const scale = EXACT_DIGITS + 3 - digitCount(Math.floor(size * 1e3));
+  const scale = EXACT_DIGITS - (size < 1 ? digitCount(Math.floor(size * 1e3)) - 3 : digitCount(Math.floor(size)));
   const power = EXACT_POWERS[scale];
   const nearest = Math.round(value * power);
   if (nearest / power === value) {

@@ -1,9 +1,12 @@
 /** Reads numbers from UTF-8 text, without a JavaScript string for the everyday ones. */
-import { DOT, MINUS, PLUS, ZERO } from "../../../core/common/ascii.js";
-import type { Slice } from "../../../core/data/bytes.js";
-import type { DecimalType } from "../../../core/data/types.js";
+
+import { DOT, LF, MINUS, PLUS, ZERO } from "../../../core/common/ascii.js";
+import { Bytes, copyBytes, type Slice } from "../../../core/data/bytes.js";
+import { type DecimalType, DOUBLE } from "../../../core/data/types.js";
+import { Vector } from "../../../core/data/vector.js";
 import { type Whole, whole } from "../../../core/data/whole.js";
 import { EXACT_DIGITS, EXACT_POWERS } from "../exact.js";
+import { scanDouble } from "../notation/numbers.js";
 
 /** Without the spaces and control characters at either end, which casts ignore. */
 export function trimmedText({ bytes: { u8 }, start, length }: Slice): string {
@@ -69,9 +72,19 @@ export function readInteger(slice: Slice): Whole | null {
 
 const FLOATING = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)[df]?$/i;
 
+/** The scanner of files reads the usual spellings, from text that has a line end and some room after it. */
+const LONGEST_SCANNED = 32;
+const padded = Bytes.allocate(LONGEST_SCANNED + 8);
+const scanned = new Vector(DOUBLE).reset(1);
+
 export function readDouble(slice: Slice): number | null {
   const short = readShort(slice, true);
   if (!Number.isNaN(short)) return short;
+  if (slice.length <= LONGEST_SCANNED) {
+    copyBytes(slice.bytes, slice.start, padded, 0, slice.length);
+    padded.u8[slice.length] = LF;
+    if (scanDouble(padded, 0, scanned, 0) === slice.length) return scanned.doubles[0];
+  }
   const text = trimmedText(slice);
   const match = FLOATING.exec(text);
   if (match) return Number(match[1]);

@@ -1,4 +1,5 @@
 /** Functions that make arrays and structs from single values. */
+
 import { analysisError, sparkError } from "../../../core/common/errors.js";
 import type { Slice } from "../../../core/data/bytes.js";
 import { arrayOf, type DataType, isFloating, type StructType, structOf } from "../../../core/data/types.js";
@@ -6,10 +7,11 @@ import type { Whole } from "../../../core/data/whole.js";
 import type { Call, Expression } from "../../../core/plan/expressions.js";
 import { containsKind } from "../cast/rules.js";
 import { mismatch, unify } from "../coercion.js";
-import { callOf, type Family, type Kernel, type Site, shorthand, type Value } from "../definition.js";
+import { callOf, type Family, type Kernel, NEVER, type Site, shorthand, type Value } from "../definition.js";
 import { type Converter, Elements, Fields, partConverter } from "../parts.js";
 import { ANY, ARRAY, COUNT, coerce, firstType, text, typed } from "../signature.js";
 import { literalValue } from "../values.js";
+import { byElements, listFor, resultOf, withFields } from "./in-place.js";
 import { elementOf } from "./lookup.js";
 
 /** An array is one value, and a value has to fit a 2 GiB buffer. */
@@ -73,14 +75,11 @@ export const constructors: Family = {
       const containsNull = args.some((argument) => argument.nullable);
       return callOf("array", args, arrayOf(type, containsNull), false);
     },
-    kernel(call) {
-      const result = new Elements(elementOf(call));
-      return (...values: (Value | null)[]) => {
-        result.clear();
-        for (let index = 0; index < values.length; index++) result.push(values[index]);
-        return result.toArray();
-      };
-    },
+    ...byElements((call, code, use) => {
+      const list = listFor(call, code).reserve(call.args.length);
+      for (const element of call.args) list.push(code.evaluate(element));
+      use(list);
+    }),
   },
   array_repeat: {
     usage: "value, times",
@@ -124,13 +123,10 @@ export const constructors: Family = {
     usage: "namesAndValues...",
     takesNulls: true,
     resolve: resolveNamedStruct,
-    kernel({ type }) {
-      const fields = new Fields(type as StructType);
-      return (...values: (Value | null)[]) => {
-        for (let field = 0; 2 * field < values.length; field++) fields.set(field, values[2 * field + 1]);
-        return fields.toStruct();
-      };
-    },
+    emit: (call, code) =>
+      resultOf(call, code, (give) =>
+        withFields(call, code, (fields) => give({ value: `${fields}.toStruct()`, isNull: NEVER })),
+      ),
   },
   /** Grouping and join keys are compared as bytes, so the planner gives equal numbers equal bits. */
   normalize_nan_and_zero: {

@@ -1,4 +1,5 @@
 /** Functions that apply a lambda to the elements of arrays, or to the entries of maps. */
+
 import { sparkError } from "../../../core/common/errors.js";
 import type { Slice } from "../../../core/data/bytes.js";
 import { allNullable } from "../../../core/data/nullable.js";
@@ -16,12 +17,13 @@ import {
 import type { Call, Expression } from "../../../core/plan/expressions.js";
 import { castTo, isNested, partTypes } from "../cast/rules.js";
 import { mismatch, widerType } from "../coercion.js";
-import { callOf, type Kernel, type Site, type Value } from "../definition.js";
+import { callOf, type Emitter, type Kernel, NEVER, type Operand, type Site, type Value } from "../definition.js";
 import { type HigherOrder, isLambda, type Lambda, lambdaOf, type VariableType, variableOf } from "../lambda.js";
 import { Elements, Entries } from "../parts.js";
 import { ARRAY, typed, unexpectedType } from "../signature.js";
 import { ValueSet } from "../value-set.js";
-import { Output } from "../values.js";
+import { formOf, Output } from "../values.js";
+import { byElements, type ElementList, listFor, resultOf, withElements } from "./in-place.js";
 import { elementOf } from "./lookup.js";
 import { MapBuilder, mapType } from "./maps.js";
 import { naturalSortKernel, ordered, sorterOf } from "./reshape.js";
@@ -81,18 +83,21 @@ function quantifier(decisive: boolean, about: string): HigherOrder {
     variables: (args, site) => [element(args, 0, site)],
     resolve: (args, site) =>
       callOf(site.name, withTest(args, site), BOOLEAN, args[0].nullable || bodyOf(args[1]).nullable),
-    kernel({ args }) {
-      const source = new Elements(elementOf(args[0]));
-      return (array: Slice, test: Lambda<boolean>) => {
-        let unknown = false;
-        for (let index = 0, count = source.load(array); index < count; index++) {
-          const answer = test(source.get(index));
-          if (answer === decisive) return decisive;
-          if (answer === null) unknown = true;
-        }
-        return unknown ? null : !decisive;
-      };
-    },
+    emit: (call, code) =>
+      resultOf(call, code, (give) =>
+        withElements(call.args[0], code, (list) =>
+          code.block("true", (leave) => {
+            give({ value: String(!decisive), isNull: NEVER });
+            list.loop((x) => {
+              const { value, isNull } = code.apply(call.args[1], [x]);
+              code.block(`${isNull} || ${value} === ${decisive}`, () => {
+                give({ value: `!${isNull} && ${value}`, isNull });
+                code.line(`if (!${isNull}) ${leave}`);
+              });
+            });
+          }),
+        ),
+      ),
   });
 }
 
@@ -124,19 +129,22 @@ const aggregate = higherOrder({
   },
   print: (parts, _, name) =>
     `${name}(${parts.join(", ")}${parts.length === 3 ? ", lambdafunction(namedlambdavariable(), namedlambdavariable())" : ""})`,
-  kernel({ args }) {
-    const source = new Elements(elementOf(args[0]));
-    // A merge writes its result where it wrote the last one, which is the total that it is reading.
-    const copies = [new Output(), new Output()];
-    return (array: Slice | null, start: Value | null, merge: Lambda, finish: Lambda) => {
-      if (array === null) return null;
-      let total = start;
-      for (let index = 0, count = source.load(array); index < count; index++) {
-        total = merge(total, source.get(index));
-        if (typeof total === "object" && total !== null) total = copies[index & 1].clear().append(total).finish();
-      }
-      return finish(total);
-    };
+  emit(call, code) {
+    const [array, start, merge, finish] = call.args;
+    return resultOf(call, code, (give) =>
+      withElements(array, code, (list) => {
+        const total = code.variable(start.type);
+        code.assign(total, code.evaluate(start));
+        list.loop((x, index) => {
+          code.assign(total, code.apply(merge, [total, x]));
+          if (formOf(start.type) !== "slice") return;
+          // A merge writes its result where it wrote the last one, which is the total that it is reading.
+          const copy = `${code.scratch(() => [new Output(), new Output()])}[${index.value} & 1]`;
+          code.line(`if (!${total.isNull}) ${total.value} = ${copy}.clear().append(${total.value}).finish();`);
+        });
+        give(code.apply(finish, [total]));
+      }),
+    );
   },
 });
 
@@ -164,6 +172,19 @@ const NATURAL_ORDER =
     "x",
     "namedlambdavariable()",
   );
+
+/** Gives an array the elements that `put` makes of each element of the argument, and of the lambda's answer for it. */
+function elementByElement(
+  put: (result: ElementList, x: Operand, answer: Operand, code: Emitter) => void,
+): ReturnType<typeof byElements> {
+  return byElements((call, code, use) =>
+    withElements(call.args[0], code, (source) => {
+      const result = listFor(call, code).reserve(source.count);
+      source.loop((x, index) => put(result, x, code.apply(call.args[1], [x, index]), code));
+      use(result);
+    }),
+  );
+}
 
 /** Gives a map the entries that `put` makes of each entry of the argument. */
 function entryByEntry(put: (result: MapBuilder, key: Value, value: Value | null, change: Lambda) => void) {
@@ -226,15 +247,7 @@ export const higherOrderFunctions: Readonly<Record<string, HigherOrder>> = {
     indexed: true,
     variables: (args, site) => [element(args, 0, site), INDEX],
     resolve: (args, site) => callOf(site.name, args, arrayOf(args[1].type, bodyOf(args[1]).nullable)),
-    kernel(call) {
-      const [source, result] = [new Elements(elementOf(call.args[0])), new Elements(elementOf(call))];
-      return (array: Slice, change: Lambda) => {
-        const count = source.load(array);
-        result.vector.reset(count);
-        for (let index = 0; index < count; index++) result.set(index, change(source.get(index), index));
-        return result.toArray(0, count);
-      };
-    },
+    ...elementByElement((result, _, changed) => result.push(changed)),
   }),
   filter: higherOrder({
     usage: "array, test",
@@ -243,17 +256,9 @@ export const higherOrderFunctions: Readonly<Record<string, HigherOrder>> = {
     indexed: true,
     variables: (args, site) => [element(args, 0, site), INDEX],
     resolve: (args, site) => callOf(site.name, withTest(args, site), args[0].type),
-    kernel(call) {
-      const [source, result] = [new Elements(elementOf(call)), new Elements(elementOf(call))];
-      return (array: Slice, test: Lambda<boolean>) => {
-        result.clear();
-        for (let index = 0, count = source.load(array); index < count; index++) {
-          const value = source.get(index);
-          if (test(value, index) === true) result.push(value);
-        }
-        return result.toArray();
-      };
-    },
+    ...elementByElement((result, x, { value, isNull }, code) =>
+      code.block(`!${isNull} && ${value}`, () => result.push(x)),
+    ),
   }),
   exists: quantifier(true, "Whether the test is true for some element. NULL if only a NULL answer could decide."),
   forall: quantifier(false, "Whether the test is true for every element. NULL if only a NULL answer could decide."),

@@ -31,7 +31,7 @@ import {
 import { Elements, Fields } from "../parts.js";
 import { ARRAY, COUNT, coerce, constant, int, requireOrder, typed } from "../signature.js";
 import { indexZero } from "../string/search.js";
-import { comparatorOf, literalValue } from "../values.js";
+import { equalityOf, literalValue } from "../values.js";
 
 export function elementOf({ type }: Expression): DataType {
   return (type as ArrayType).element;
@@ -67,11 +67,11 @@ export function withElement(args: readonly Expression[], site: Site): [Expressio
 
 /** Gives the index of the first of the loaded elements that equals a value, or -1. */
 function finderIn(elements: Elements): (sought: Value) => number {
-  const compare = comparatorOf(elements.vector.type);
+  const isSame = equalityOf(elements.vector.type);
   return (sought) => {
     for (let index = 0; index < elements.count; index++) {
       const element = elements.get(index);
-      if (element !== null && compare(element, sought) === 0) return index;
+      if (element !== null && isSame(element, sought)) return index;
     }
     return -1;
   };

@@ -13,20 +13,33 @@ import {
 import type { Call, Expression } from "../../../core/plan/expressions.js";
 import { containsKind } from "../cast/rules.js";
 import { mismatch, unify } from "../coercion.js";
-import { callOf, type Family, type Site, shorthand, type Value } from "../definition.js";
+import {
+  callOf,
+  type Emitter,
+  type Family,
+  NEVER,
+  type Operand,
+  type Site,
+  shorthand,
+  type Value,
+} from "../definition.js";
 import { Elements, Entries, Fields } from "../parts.js";
 import { ARRAY, coerce, MAP, typed, unexpectedType } from "../signature.js";
 import { formatDatum } from "../text.js";
 import { ValueSet } from "../value-set.js";
-import { comparatorOf, valueToDatum } from "../values.js";
+import { equalityOf, literalValue, valueToDatum } from "../values.js";
+import { ElementList, resultOf } from "./in-place.js";
 import { elementOf } from "./lookup.js";
+
+const MOST_KEYS_COMPARED = 8;
 
 /** Refuses null and repeated keys, as Spark does. */
 export class MapBuilder {
   private readonly type: MapType;
   private readonly entries: Entries;
+  /** The keys, once there are too many to compare each with all. */
   private readonly seen: ValueSet;
-
+  private readonly isSame: (a: Value, b: Value) => boolean;
   private readonly lastKeyWins: boolean;
 
   constructor({ type, lastKeyWins }: Call) {
@@ -34,34 +47,38 @@ export class MapBuilder {
     this.type = type as MapType;
     this.entries = new Entries(this.type);
     this.seen = new ValueSet(this.type.key);
+    this.isSame = equalityOf(this.type.key);
   }
 
   clear(): void {
     this.entries.clear();
-    this.seen.clear();
+    if (this.seen.members.count > 0) this.seen.clear();
   }
 
   put(key: Value | null, value: Value | null): void {
     if (key === null) throw sparkError("SparkRuntimeException", "NULL_MAP_KEY", "A map's key cannot be null.");
-    if (!this.seen.add(key)) {
-      if (this.lastKeyWins) {
-        this.replace(key, value);
-        return;
-      }
+    const at = this.indexOf(key);
+    if (at < 0) {
+      // A key of -0.0 is stored as 0.0.
+      this.putDistinct(key === 0 ? 0 : key, value);
+    } else if (this.lastKeyWins) {
+      this.entries.values.vector.nulls[at] = 0;
+      this.entries.values.set(at, value);
+    } else {
       const text = formatDatum(valueToDatum(key, this.type.key), this.type.key);
       throw sparkError("SparkRuntimeException", "DUPLICATED_MAP_KEY", `The key ${text} is in the map twice.`);
     }
-    // A key of -0.0 is stored as 0.0.
-    this.putDistinct(key === 0 ? 0 : key, value);
   }
 
-  private replace(key: Value, value: Value | null): void {
-    const { keys, values } = this.entries;
-    const compare = comparatorOf(this.type.key);
-    let at = 0;
-    while (compare(keys.get(at) as Value, key) !== 0) at++;
-    values.vector.nulls[at] = 0;
-    values.set(at, value);
+  private indexOf(key: Value): number {
+    const { seen } = this;
+    const { keys } = this.entries;
+    if (keys.count <= MOST_KEYS_COMPARED) {
+      for (let at = 0; at < keys.count; at++) if (this.isSame(keys.get(at) as Value, key)) return at;
+      return -1;
+    }
+    for (let at = seen.members.count; at < keys.count; at++) seen.add(keys.get(at) as Value);
+    return seen.add(key) ? -1 : seen.indexOf(key);
   }
 
   /** For a key that is known to be new. */
@@ -99,18 +116,38 @@ function resolveMap(given: readonly Expression[], site: Site): Expression {
   return callOf("map", args, mapType(keys.type, values.type, hasNulls, site), false);
 }
 
+/** Whether the keys of a call of `map` are constant strings that differ, and so need no check at each row. */
+function hasDistinctNames({ args }: Call): boolean {
+  const names = args.map(literalValue).filter((key, at) => at % 2 === 0 && typeof key === "string");
+  return 2 * new Set(names).size === args.length;
+}
+
+function emitUnchecked(call: Call, code: Emitter): Operand {
+  const type = call.type as MapType;
+  const [entries, count] = [code.scratch(() => new Entries(type)), call.args.length / 2];
+  const lists = [
+    new ElementList(type.key, code, `${entries}.keys`),
+    new ElementList(type.value, code, `${entries}.values`),
+  ];
+  for (const list of lists) list.reserve(count);
+  for (const [at, part] of call.args.entries()) lists[at % 2].push(code.evaluate(part));
+  return resultOf(call, code, (give) => give({ value: `${entries}.toMap(${count})`, isNull: NEVER }));
+}
+
 export const maps: Family = {
   map: {
     usage: "keysAndValues...",
     takesNulls: true,
     resolve: resolveMap,
-    kernel(call) {
-      const builder = new MapBuilder(call);
-      return (...parts: (Value | null)[]) => {
-        builder.clear();
-        for (let key = 0; key < parts.length; key += 2) builder.put(parts[key], parts[key + 1]);
-        return builder.finish();
-      };
+    emit(call, code) {
+      if (hasDistinctNames(call)) return emitUnchecked(call, code);
+      const parts = call.args
+        .map((part) => code.evaluate(part))
+        .map(({ value, isNull }) => `${isNull} ? null : ${value}`);
+      const builder = code.scratch(() => new MapBuilder(call));
+      code.line(`${builder}.clear();`);
+      for (let key = 0; key < parts.length; key += 2) code.line(`${builder}.put(${parts[key]}, ${parts[key + 1]});`);
+      return resultOf(call, code, (give) => give({ value: `${builder}.finish()`, isNull: NEVER }));
     },
   },
   map_from_arrays: {

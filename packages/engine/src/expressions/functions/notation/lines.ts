@@ -39,13 +39,19 @@ export class ByteFinder {
  */
 export abstract class Lines {
   bytes = NO_BYTES;
-  /** The bytes up to `end`. */
-  lines = NO_BYTES.u8;
+  /** Unset after each change of the text, since a finder remembers what it found in the old view. */
+  protected view: Buffer | undefined = undefined;
   mirror = 0;
   start = 0;
   end = 0;
   /** Where the buffer's first byte lies in the whole text. */
   offset = 0;
+
+  /** The bytes up to `end`. A view costs as much as parsing a short record, so it is made on demand. */
+  get lines(): Buffer {
+    this.view ??= this.bytes.u8.subarray(0, this.end);
+    return this.view;
+  }
 
   text(start: number, end: number): string {
     return this.bytes.u8.toString("utf8", start, end);

@@ -3,7 +3,7 @@
  * the rest of a record. Each function stores the number at `at` and returns its end, or -1 if it is not one.
  */
 
-import { DOT, LOWER_E, MINUS, PLUS } from "../../../core/common/ascii.js";
+import { DOT, LOWER_E, MINUS, PLUS, ZERO } from "../../../core/common/ascii.js";
 import { type Bytes, Slice } from "../../../core/data/bytes.js";
 import type { Vector } from "../../../core/data/vector.js";
 import { EXACT_POWERS, productError } from "../exact.js";
@@ -92,19 +92,28 @@ export function scanDouble(bytes: Bytes, at: number, into: Vector, row: number):
     point = end++;
   }
   if (end === first || point === first || point === end - 1) return -1;
-  const scale = point < 0 ? 0 : end - point - 1;
-  let value = Number.NaN;
+  let scale = point < 0 ? 0 : end - point - 1;
   if ((u8[end] | 0x20) === LOWER_E) {
-    end = skipExponent(bytes, end);
+    const letter = end;
+    end = skipExponent(bytes, letter);
     if (end < 0) return -1;
-  } else if (scale < EXACT_POWERS.length) {
-    // Both operands are exact, so the one rounding of the division is the right one.
-    if (digits < 2 ** 53) value = digits / EXACT_POWERS[scale];
-    else if (digits < 1e20) value = divide(digits, (low - (digits | 0)) | 0, EXACT_POWERS[scale]);
+    scale -= exponentOf(u8, letter, end);
+  }
+  let value = Number.NaN;
+  // Both operands are exact, so the one rounding of the result is the right one.
+  if (Math.abs(scale) < EXACT_POWERS.length) {
+    if (digits < 2 ** 53) value = scale < 0 ? digits * EXACT_POWERS[-scale] : digits / EXACT_POWERS[scale];
+    else if (digits < 1e20 && scale >= 0) value = divide(digits, (low - (digits | 0)) | 0, EXACT_POWERS[scale]);
   }
   if (Number.isNaN(value)) value = Number(u8.toString("latin1", first, end));
   into.doubles[row] = first > at ? -value : value;
   return end;
+}
+
+function exponentOf(u8: Uint8Array, letter: number, end: number): number {
+  let size = 0;
+  for (let at = u8[letter + 1] < ZERO ? letter + 2 : letter + 1; at < end; at++) size = 10 * size + u8[at] - ZERO;
+  return u8[letter + 1] === MINUS ? -size : size;
 }
 
 /** `at` is on the `e`. */

@@ -3,24 +3,25 @@
 import { analysisError } from "../../../core/common/errors.js";
 import { Slice } from "../../../core/data/bytes.js";
 import { getDatum } from "../../../core/data/datum.js";
-import { readField, setStruct } from "../../../core/data/nested.js";
 import { STRING, type StructType, structOf } from "../../../core/data/types.js";
-import { Vector } from "../../../core/data/vector.js";
 import type { Call } from "../../../core/plan/expressions.js";
 import { isNested } from "../cast/rules.js";
 import type { Family, Kernel } from "../definition.js";
+import { emitOnFields } from "../nested/in-place.js";
 import { Classifier, typeOfText } from "../notation/classify.js";
 import { csvDialect } from "../notation/csv/dialect.js";
 import { FieldScanner } from "../notation/csv/fields.js";
-import { fieldPrinter } from "../notation/csv/print.js";
+import { fieldPrinter, valuePrinter } from "../notation/csv/print.js";
 import { textDialect } from "../notation/dialect.js";
 import { Malformed } from "../notation/malformed.js";
 import { corruptColumnName } from "../notation/options.js";
 import { textParser } from "../notation/parse.js";
 import { type Printer, textPrinter } from "../notation/print.js";
 import { TextSink } from "../notation/sink.js";
+import { Fields, lend } from "../parts.js";
 import { coerce, text, unexpectedType } from "../signature.js";
 import { formatDatum } from "../text.js";
+import { constantSlice } from "../values.js";
 import { faultIn } from "./json-text.js";
 import {
   callWithOptions,
@@ -49,15 +50,10 @@ const PUNCTUATION = [
 
 function fromCsv(call: Call): Kernel {
   const [options, dialect] = optionsOf(call, "utf8");
-  const { fields } = call.type as StructType;
-  const [line, scanner, built, result] = [
-    new ValueLines(),
-    new FieldScanner(csvDialect(options)),
-    new Vector(call.type),
-    new Slice(),
-  ];
-  const vectors = fields.map(({ type }) => new Vector(type));
-  const corrupt = vectors[fields.findIndex(({ name }) => name === corruptColumnName(options))];
+  const type = call.type as StructType;
+  const [line, scanner, result] = [new ValueLines(), new FieldScanner(csvDialect(options)), new Fields(type)];
+  const { vectors } = result;
+  const corrupt = vectors[type.fields.findIndex(({ name }) => name === corruptColumnName(options))];
   const columns = vectors.flatMap((into) =>
     into === corrupt ? [] : { into, parser: into.type.kind === "string" ? undefined : textParser(into.type, dialect) },
   );
@@ -65,10 +61,10 @@ function fromCsv(call: Call): Kernel {
   let misfits = 0;
   const store = (ordinal: number): void => {
     read++;
-    if (ordinal >= columns.length || scanner.length === 0 || scanner.isNull(line.bytes.u8)) return;
+    if (ordinal >= columns.length) return;
     const { into, parser } = columns[ordinal];
-    into.nulls[0] = 0;
-    if (!parser) into.setSlice(0, line.bytes, scanner.start, scanner.length);
+    if (scanner.length === 0 || scanner.isNull(line.bytes.u8)) into.setNull(0);
+    else if (!parser) lend(into, line.bytes, scanner.start, scanner.length);
     else if (!parser.parse(line.bytes, scanner.start, scanner.length, into, 0)) {
       into.setNull(0);
       misfits++;
@@ -76,15 +72,16 @@ function fromCsv(call: Call): Kernel {
   };
   const scan = (): number => scanner.forEach(line, 0, store);
   return (value: Slice) => {
-    for (const vector of vectors) vector.reset(1).setNull(0);
+    for (let field = 0; field < vectors.length; field++) vectors[field].reset(1);
+    corrupt?.setNull(0);
     read = misfits = 0;
     line.load(value);
     if (faultIn(scan) || misfits > 0 || read !== columns.length) {
+      for (const { into } of columns.slice(read)) into.setNull(0);
       if (isFailFast(options)) throw line.failure(new Malformed(0, `'${value}' does not fit the schema`));
       corrupt?.reset(1).setSlice(0, value.bytes, value.start, value.length);
     }
-    setStruct(built.reset(1), 0, vectors, 0);
-    return built.getSlice(0, result);
+    return result.toStruct();
   };
 }
 
@@ -92,28 +89,23 @@ function toCsv(call: Call): Kernel {
   const [given, dialect] = optionsOf(call, "utf8");
   const options = { ignoreleadingwhitespace: "true", ignoretrailingwhitespace: "true", ...given };
   const { separator, nullValue } = csvDialect(options);
-  const between = Slice.of(separator.toString());
-  const printField = fieldPrinter(options);
-  const columns = (call.args[0].type as StructType).fields.map(({ type }) => {
+  const [between, forNull] = [separator, nullValue].map((bytes) => constantSlice(bytes.toString()));
+  const [printField, printing] = [fieldPrinter(options), forPrinting(dialect)];
+  const printers = (call.args[0].type as StructType).fields.map(({ type }) => {
     const nested: Printer = (out, values) => out.text(formatDatum(getDatum(values, 0), type, dialect.zone, "cast"));
-    return {
-      values: new Vector(type),
-      print: type.kind === "string" ? undefined : isNested(type) ? nested : textPrinter(type, forPrinting(dialect)),
-    };
+    if (type.kind === "string") return undefined;
+    return valuePrinter(type, isNested(type) ? nested : textPrinter(type, printing), options, printing);
   });
-  const [out, scratch, result] = [new TextSink(), new TextSink(), new Slice()];
-  return ({ bytes, start }: Slice) => {
+  const [out, result] = [new TextSink(), new Slice()];
+  return ({ vectors }: Fields) => {
     out.size = 0;
-    for (const [field, { values, print }] of columns.entries()) {
+    for (let field = 0; field < vectors.length; field++) {
+      const values = vectors[field];
+      const print = printers[field];
       if (field > 0) out.append(between.bytes, between.start, between.length);
-      readField(bytes, start, columns.length, field, values.reset(1), 0);
-      if (values.nulls[0] === 1) out.text(nullValue.toString());
-      else if (!print) printField(out, values.bytes, values.words[1], values.words[0]);
-      else {
-        scratch.size = 0;
-        print(scratch, values, 0);
-        printField(out, scratch.bytes, 0, scratch.size);
-      }
+      if (values.nulls[0] === 1) out.append(forNull.bytes, forNull.start, forNull.length);
+      else if (print) print(out, values, 0);
+      else printField(out, values.bytes, values.words[1], values.words[0]);
     }
     return result.point(out.bytes, 0, out.size);
   };
@@ -157,6 +149,7 @@ export const csvRecords: Family = {
       );
     },
     kernel: toCsv,
+    emit: emitOnFields,
   },
   schema_of_csv: {
     usage: "csv, options?",

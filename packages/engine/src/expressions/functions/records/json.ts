@@ -10,14 +10,16 @@ import type { Call } from "../../../core/plan/expressions.js";
 import { isNested } from "../cast/rules.js";
 import { mismatch } from "../coercion.js";
 import type { Family, Kernel } from "../definition.js";
+import { emitOnFields } from "../nested/in-place.js";
 import type { TextDialect } from "../notation/dialect.js";
 import { forEachMember } from "../notation/json/object-scanner.js";
-import { printerFor } from "../notation/json/print.js";
+import { objectPrinter, printerFor } from "../notation/json/print.js";
 import { emptyShape, Observer, observe, typeOfShape } from "../notation/json/shapes.js";
 import { skipComma, skipSpaces, skipValue } from "../notation/json/tokens.js";
 import { readerFor } from "../notation/json/values.js";
 import { corruptColumnName, flagOption } from "../notation/options.js";
 import { TextSink } from "../notation/sink.js";
+import type { Fields } from "../parts.js";
 import { coerce, text } from "../signature.js";
 import { datumToValue, literalValue, Values } from "../values.js";
 import { compact, faultIn, JsonText, SYNTAX_OPTIONS } from "./json-text.js";
@@ -93,11 +95,17 @@ function fromJson(call: Call): Kernel {
 function toJson(call: Call): Kernel {
   const [options, dialect] = optionsOf(call, "base64");
   const { type } = call.args[0];
-  const print = printerFor(type, {
-    dialect: forPrinting(dialect),
-    writesNulls: !flagOption(options, "ignoreNullFields", true),
-  });
-  const [{ vector }, out, result] = [new Values(type), new TextSink(), new Slice()];
+  const style = { dialect: forPrinting(dialect), writesNulls: !flagOption(options, "ignoreNullFields", true) };
+  const [out, result] = [new TextSink(), new Slice()];
+  if (type.kind === "struct") {
+    const printObject = objectPrinter(type.fields, style);
+    return ({ vectors }: Fields) => {
+      out.size = 0;
+      printObject(out, vectors, 0);
+      return result.point(out.bytes, 0, out.size);
+    };
+  }
+  const [print, vector] = [printerFor(type, style), new Vector(type)];
   const { words } = vector.reset(1);
   return ({ bytes, start, length }: Slice) => {
     vector.bytes = bytes;
@@ -152,6 +160,7 @@ export const jsonDocuments: Family = {
       return callWithOptions(site, [x], givenOptions(options, [...VALUE_OPTIONS, "ignoreNullFields"], site), STRING);
     },
     kernel: toJson,
+    emit: emitOnFields,
   },
   schema_of_json: {
     usage: "json, options?",

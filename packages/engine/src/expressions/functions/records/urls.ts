@@ -1,37 +1,70 @@
-/** URLs, by the grammar of Java's URI class, which neither repairs nor normalizes what it reads. */
+/** The parts of URLs, and the encoding of web forms. */
+
 import { sparkError } from "../../../core/common/errors.js";
-import type { Slice } from "../../../core/data/bytes.js";
+import { equalBytes, Slice } from "../../../core/data/bytes.js";
 import { STRING } from "../../../core/data/types.js";
 import { type Family, failure, type ScalarDefinition } from "../definition.js";
 import { typed } from "../signature.js";
 import { textOf } from "../string/utf8.js";
 import { Output, whileUnchanged, withOutput } from "../values.js";
+import { UrlParts } from "./url-parts.js";
 
-const PARTS = /^(?:([^:/?#]*):)?(?:\/\/([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#([^#]*))?$/;
-const ILLEGAL = /[^!-~\u00a1-\uffff]|["<>\\^`{|}]|%(?![\da-f]{2})/i;
 const SERVER =
   /^(?:([^@]*)@)?(\[[\da-f:.]+\]|(?:\d+\.){3}\d+|(?:[a-z\d](?:[a-z\d-]*[a-z\d])?\.)*[a-z](?:[a-z\d-]*[a-z\d])?\.?|[a-z\d]+)(?::\d*)?$/i;
 
-/** What a web form sends for each byte. */
-const FORM_CODES = Array.from({ length: 256 }, (_, byte) =>
-  byte < 128
-    ? new URLSearchParams({ "": String.fromCharCode(byte) }).toString().slice(1)
-    : `%${byte.toString(16).toUpperCase()}`,
-);
+/** What a web form sends for each byte: up to three bytes of a word, whose last byte says how many. */
+const FORM_CODES = Int32Array.from({ length: 256 }, (_, byte) => {
+  const character = String.fromCharCode(byte);
+  const escaped = `%${byte.toString(16).toUpperCase().padStart(2, "0")}`;
+  const code = /[\w*.-]/.test(character) ? character : character === " " ? "+" : escaped;
+  return Buffer.from(code.padEnd(3) + String.fromCharCode(code.length)).readInt32LE();
+});
 
-/** Undefined if the URL lacks the part, and false if it is not a URL. */
-function partOf(url: string, part: string): string | undefined | false {
-  const match = PARTS.exec(url);
-  if (!match || ILLEGAL.test(url)) return false;
-  const [, scheme, authority, path, query, fragment] = match;
-  if ((scheme !== undefined && !/^[a-z][a-z\d+.-]*$/i.test(scheme)) || /[[\]]/.test(path)) return false;
-  if (part === "PROTOCOL") return scheme;
-  if (part === "REF") return fragment;
-  // As in `mailto:a@b.org`.
-  if (scheme && authority === undefined && !path.startsWith("/")) return path === "" ? false : undefined;
-  if (part === "HOST" || part === "USERINFO") return SERVER.exec(authority ?? "")?.[part === "HOST" ? 2 : 1];
-  if (part === "FILE") return query === undefined ? path : `${path}?${query}`;
-  return part === "PATH" ? path : part === "QUERY" ? query : part === "AUTHORITY" ? authority || undefined : undefined;
+const [AMPERSAND, EQUALS] = Buffer.from("&=");
+
+type PartOf = (url: UrlParts) => Slice | null;
+
+function partNamed(name: string): PartOf {
+  if (name === "HOST" || name === "USERINFO") {
+    const output = new Output();
+    const serverOf = whileUnchanged((authority) => SERVER.exec(authority)?.[name === "HOST" ? 2 : 1]);
+    return ({ authority }) => {
+      const found = authority ? serverOf(authority) : undefined;
+      return found === undefined ? null : output.text(found);
+    };
+  }
+  return PARTS.get(name) ?? (() => null);
+}
+
+const PARTS = new Map<string, PartOf>([
+  ["PROTOCOL", (url) => url.scheme],
+  ["AUTHORITY", (url) => url.authority],
+  ["PATH", (url) => url.path],
+  ["QUERY", (url) => url.query],
+  ["FILE", (url) => url.file],
+  ["REF", (url) => url.fragment],
+]);
+
+/** Finds a key's value in a query. Spark takes the key for a regular expression, which few keys need. */
+function valueFinder(key: string): (query: Slice) => Slice | null {
+  if (!/^[\w-]*$/.test(key)) {
+    const [pattern, output] = [new RegExp(`(?:&|^)${key}=([^&]*)`), new Output()];
+    return (query) => {
+      const found = pattern.exec(textOf(query))?.[1];
+      return found === undefined ? null : output.text(found);
+    };
+  }
+  const [name, value] = [Slice.of(key), new Slice()];
+  return ({ bytes, start, length }) => {
+    const { u8 } = bytes;
+    for (let from = start, to = start; from < start + length; from = ++to) {
+      while (to < start + length && u8[to] !== AMPERSAND) to++;
+      const equals = from + name.length;
+      if (equals < to && u8[equals] === EQUALS && equalBytes(bytes, from, name.bytes, 0, name.length))
+        return value.point(bytes, equals + 1, to - equals - 1);
+    }
+    return null;
+  };
 }
 
 const parseUrl: ScalarDefinition = {
@@ -41,8 +74,12 @@ const parseUrl: ScalarDefinition = {
   withoutAnsi: "null",
   resolve: typed([STRING], STRING, { nullable: true }),
   kernel(call) {
-    const [output, nameOf] = [new Output(), whileUnchanged((part) => part)];
-    const finderOf = whileUnchanged((key) => new RegExp(`(?:&|^)${key}=([^&]*)`));
+    const [parts, finderOf] = [new UrlParts(), whileUnchanged(valueFinder)];
+    const partFor = whileUnchanged((name) => ({
+      of: partNamed(name),
+      isQuery: name === "QUERY",
+      isInOpaque: name === "PROTOCOL" || name === "REF",
+    }));
     const invalid = failure(call, (url: Slice) =>
       sparkError(
         "SparkIllegalArgumentException",
@@ -52,11 +89,12 @@ const parseUrl: ScalarDefinition = {
       ),
     );
     return (url: Slice, part: Slice, key?: Slice) => {
-      if (key && nameOf(part) !== "QUERY") return null;
-      const whole = partOf(textOf(url), nameOf(part));
-      if (whole === false) return invalid(url);
-      const found = key && whole !== undefined ? finderOf(key).exec(whole)?.[1] : whole;
-      return found === undefined ? null : output.text(found);
+      const { of, isQuery, isInOpaque } = partFor(part);
+      if (key && !isQuery) return null;
+      if (!parts.read(url)) return invalid(url);
+      if (parts.isOpaque && !isInOpaque) return parts.path.length === 0 ? invalid(url) : null;
+      const found = of(parts);
+      return key && found ? finderOf(key)(found) : found;
     };
   },
 };
@@ -90,11 +128,13 @@ export const urls: Family = {
     about: "The string as a web form sends it.",
     resolve: typed([STRING], STRING, { nullable: true }),
     kernel: withOutput((output) => ({ bytes: { u8 }, start, length }: Slice) => {
-      const into = output.allocate(3 * length);
+      output.allocate(3 * length + 1);
+      const { view } = output.bytes;
       let end = 0;
       for (let at = start; at < start + length; at++) {
         const code = FORM_CODES[u8[at]];
-        for (let place = 0; place < code.length; place++) into[end++] = code.charCodeAt(place);
+        view.setInt32(end, code, true);
+        end += code >> 24;
       }
       return output.finish(end);
     }),

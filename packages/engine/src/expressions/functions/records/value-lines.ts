@@ -15,8 +15,7 @@ export class ValueLines extends Lines {
     copyBytes(bytes, start, this.bytes, 0, length);
     this.bytes.u8[length] = LF;
     this.end = length + 1;
-    // A new view, since a finder remembers what it found in the old one.
-    this.lines = this.bytes.u8.subarray(0, this.end);
+    this.view = undefined;
     return this;
   }
 

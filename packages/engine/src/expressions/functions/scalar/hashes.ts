@@ -6,7 +6,8 @@ import { callOf, type Family, type Kernel, NEVER, type ScalarDefinition, synonym
 import { hasherOf } from "../hasher.js";
 import { MURMUR3 } from "../murmur3.js";
 import { typed } from "../signature.js";
-import { Output, viewOf } from "../values.js";
+import { digester } from "../string/digests.js";
+import { viewOf } from "../values.js";
 import { XXHASH64 } from "../xxhash64.js";
 
 const SEED = 42;
@@ -34,13 +35,6 @@ function chained(type: DataType, step: (argument: DataType) => Kernel): ScalarDe
       return { value: hash, isNull: NEVER };
     },
   };
-}
-
-/** Node's crypto module takes milliseconds to load, which most tasks need not pay. */
-function digester(): (algorithm: string, input: Slice) => Slice {
-  const { hash } = process.getBuiltinModule("node:crypto");
-  const output = new Output();
-  return (algorithm, input) => output.text(hash(algorithm, viewOf(input)));
 }
 
 function digest(algorithm: string): ScalarDefinition {

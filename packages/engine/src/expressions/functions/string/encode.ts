@@ -1,6 +1,7 @@
 /** Numbers and bytes as text. */
+import { COMMA, ZERO } from "../../../core/common/ascii.js";
 import { leftOut, sparkError } from "../../../core/common/errors.js";
-import type { Slice } from "../../../core/data/bytes.js";
+import type { ByteSink, Slice } from "../../../core/data/bytes.js";
 import {
   BINARY,
   type DataType,
@@ -12,37 +13,62 @@ import {
   typeName,
 } from "../../../core/data/types.js";
 import { lowWord, type Whole } from "../../../core/data/whole.js";
+import { appendAscii, appendDecimal } from "../cast/digits.js";
 import { asDecimal } from "../cast/rules.js";
 import { callOf, type Family, type ScalarDefinition, synonym, type Value } from "../definition.js";
-import { doubleToDecimal, magnitude, shift } from "../exact.js";
+import { doubleToDecimal, EXACT_POWERS, magnitude, productError, shift } from "../exact.js";
 import { formatDecimal } from "../numerals.js";
 import { ANY, COUNT, coerce, NUMERIC, oneOf, typed } from "../signature.js";
-import { formatDatum, hexOf } from "../text.js";
-import { Output, valueToDatum, viewOf, whileUnchanged, withOutput } from "../values.js";
+import { formatDatum } from "../text.js";
+import { Output, valueToDatum, whileUnchanged, withOutput } from "../values.js";
+import { decodeBase64, decodeHex, encodeBase64, hexEncoder } from "./radix.js";
 
 function unsigned(value: Whole, radix: number): string {
   return (value < 0 ? BigInt.asUintN(64, BigInt(value)) : value).toString(radix).toUpperCase();
 }
 
-/** Puts commas among the digits that the text starts with. */
-function grouped(text: string): string {
-  let end = 0;
-  while (text[end] >= "0" && text[end] <= "9") end++;
-  let rest = text.slice(end);
-  for (; end > 3; end -= 3) rest = `,${text.slice(end - 3, end)}${rest}`;
-  return text.slice(0, end) + rest;
+/** Puts commas among the digits that begin at `start`. */
+function groupDigits(sink: ByteSink, start: number): void {
+  const end = sink.size;
+  let point = start;
+  while (point < end && (sink.bytes.u8[point] - ZERO) >>> 0 < 10) point++;
+  let commas = ((point - start - 1) / 3) | 0;
+  sink.reserve(commas);
+  const { u8 } = sink.bytes;
+  for (let at = end - 1, groupStart = point - 3; commas > 0; at--) {
+    u8[at + commas] = u8[at];
+    if (at !== groupStart) continue;
+    u8[at + --commas] = COMMA;
+    groupStart -= 3;
+  }
 }
 
-/** The size of a number with this many places. Java's number formats round ties to even, and its printf rounds them up. */
-function fixed(value: Whole, type: DataType, places: number, rounding: "half-up" | "half-even"): string {
-  if (!isFloating(type))
-    return formatDecimal(shift(magnitude(value), places - asDecimal(type).scale, rounding), places);
+const grouping = new Output();
+
+function grouped(text: string): string {
+  appendAscii(grouping.clear().sink, text);
+  groupDigits(grouping.sink, 0);
+  return grouping.finish().toString();
+}
+
+type Ties = "half-up" | "half-even";
+
+/** A number's size in units of its last place. Java's number formats round ties to even, and its printf rounds them up. */
+function inUnits(value: Whole, type: DataType, places: number, rounding: Ties): Whole {
+  if (!isFloating(type)) return shift(magnitude(value), places - asDecimal(type).scale, rounding);
   const size = Math.abs(value as number);
-  // What prints as a tie is seldom one in binary, and the number formats go by the binary value.
-  const isExact = Number.isInteger(size * 2 ** (places + 1));
-  return rounding === "half-even" && !isExact && size < 1e9 && places < 7
-    ? size.toFixed(places)
-    : formatDecimal(doubleToDecimal(size, places, rounding), places);
+  if (rounding === "half-even" && size < 1e9 && places < 7) {
+    // What prints as a tie is seldom one in binary, and the number formats go by the binary value.
+    const scaled = size * EXACT_POWERS[places];
+    const below = Math.floor(scaled);
+    const pastTie = scaled - below - 0.5 + productError(size, EXACT_POWERS[places]);
+    if (pastTie !== 0) return below + Number(pastTie > 0);
+  }
+  return doubleToDecimal(size, places, rounding);
+}
+
+function fixed(value: Whole, type: DataType, places: number, rounding: Ties): string {
+  return formatDecimal(inUnits(value, type, places, rounding), places);
 }
 
 function isNegative(value: Whole): boolean {
@@ -189,37 +215,27 @@ export const encodings: Family = {
   hex: {
     usage: "value",
     resolve: typed([oneOf(LONG, BINARY, STRING)], STRING),
-    kernel: withOutput(
-      (output) => (value: Whole | Slice) =>
-        output.text(typeof value === "object" ? hexOf(viewOf(value)) : unsigned(value, 16)),
-    ),
+    kernel({ args: [{ type }] }) {
+      const output = new Output();
+      return type.kind === "long" ? (value: Whole) => output.text(unsigned(value, 16)) : hexEncoder(output, "upper");
+    },
   },
   unhex: {
     usage: "str",
     resolve: typed([STRING], BINARY, { nullable: true }),
-    kernel: withOutput((output) => (str: Slice) => {
-      const digits = (str.length % 2 === 0 ? "" : "0") + str.toString();
-      return /^[\da-f]*$/i.test(digits) ? output.binary(Buffer.from(digits, "hex")) : null;
-    }),
+    kernel: withOutput((output) => (str: Slice) => decodeHex(str, output)),
   },
   base64: {
     usage: "bytes",
     resolve: typed([BINARY], STRING),
-    kernel: withOutput((output) => ({ bytes, start, length }: Slice) => {
-      // MIME's lines of 76 characters.
-      let text = "";
-      for (let at = 0; at < length; at += 57) {
-        text += (at === 0 ? "" : "\r\n") + bytes.u8.toString("base64", start + at, start + Math.min(length, at + 57));
-      }
-      return output.text(text);
-    }),
+    kernel: withOutput((output) => (bytes: Slice) => encodeBase64(bytes, output)),
   },
   unbase64: {
     usage: "str",
     resolve: typed([STRING], BINARY),
     kernel: withOutput((output) => (str: Slice) => {
-      const digits = str.toString().replace(/[^a-z\d+/]/gi, "");
-      if (digits.length % 4 !== 1) return output.binary(Buffer.from(digits, "base64"));
+      const bytes = decodeBase64(str, output);
+      if (bytes) return bytes;
       const reason = `The text '${str}' is not Base64: its last digit does not make a byte.`;
       throw sparkError("SparkIllegalArgumentException", "CONVERSION_INVALID_INPUT", reason);
     }),
@@ -236,11 +252,14 @@ export const encodings: Family = {
       return (value: Whole, places: number) => {
         if (places < 0) return null;
         if (Number.isNaN(value)) return output.text("NaN");
-        const isInfinite = value === Infinity || value === -Infinity;
-        const size = isInfinite
-          ? "∞"
-          : grouped(fixed(value, type, Math.min(places, MAX_FORMATTED_PLACES), "half-even"));
-        return output.text(isNegative(value) ? `-${size}` : size);
+        if (value === Infinity || value === -Infinity) return output.text(value < 0 ? "-∞" : "∞");
+        const { sink } = output.clear();
+        if (isNegative(value)) appendAscii(sink, "-");
+        const start = sink.size;
+        const shown = Math.min(places, MAX_FORMATTED_PLACES);
+        appendDecimal(sink, inUnits(value, type, shown, "half-even"), shown);
+        groupDigits(sink, start);
+        return output.finish();
       };
     },
   },

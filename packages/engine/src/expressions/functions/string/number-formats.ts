@@ -1,14 +1,16 @@
 /** Numbers to text and back by a picture of their digits, such as `$9,990.00S`. */
+
+import { COMMA, DOT, SPACE, ZERO } from "../../../core/common/ascii.js";
 import { sparkError } from "../../../core/common/errors.js";
 import type { Slice } from "../../../core/data/bytes.js";
 import { type DecimalType, decimalOf, isNumeric, MAX_PRECISION, STRING } from "../../../core/data/types.js";
 import type { Whole } from "../../../core/data/whole.js";
 import type { Call, Expression } from "../../../core/plan/expressions.js";
+import { appendDecimal, dropLastZeros } from "../cast/digits.js";
 import { asDecimal, castTo, isDatetime } from "../cast/rules.js";
 import { mismatch } from "../coercion.js";
 import { callOf, type Family, failure, type ScalarDefinition, type Site } from "../definition.js";
 import { magnitude } from "../exact.js";
-import { formatDecimal } from "../numerals.js";
 import { coerce, constant, text } from "../signature.js";
 import { parseDecimal } from "../text.js";
 import { literalValue, Output } from "../values.js";
@@ -92,38 +94,57 @@ const toNumber: ScalarDefinition = {
   },
 };
 
-/** The part before the point. A comma shows only after a digit, and a group that starts with 0 is filled with zeros. */
-function drawGroups(digits: string, groups: readonly string[]): string {
-  let [body, next, isAfterDigit] = ["", 0, false];
-  for (const group of groups) {
-    if (next > 0) body += isAfterDigit ? "," : " ";
-    const part = digits.slice(next, next + group.length);
-    next += group.length;
-    body += group[0] === "0" ? part.trimStart().padStart(part.length, "0") : part;
-    isAfterDigit = digits[0] !== "#" && (group[0] === "0" || digits[next - 1] !== " ");
-  }
-  return body;
+/** Each digit with a comma, and the marks around them. */
+const MOST_DRAWN = 2 * MAX_PRECISION + 8;
+const [DOLLAR, OVERFLOW] = Buffer.from("$#");
+
+/** What stands before and after the digits, for a number that is negative or not. */
+function marksOf({ signBefore, signAfter }: Picture, isNegative: boolean): { before: Buffer; after: Buffer } {
+  const sign = (kind: string): string => (kind === "" ? "" : isNegative ? "-" : kind === "S" ? "+" : " ");
+  const [open, close] = signAfter !== "PR" ? ["", sign(signAfter)] : isNegative ? ["<", ">"] : ["", "  "];
+  return { before: Buffer.from(open + sign(signBefore)), after: Buffer.from(close) };
 }
 
-function drawer(
-  { signBefore, dollarBefore, whole, point, fraction, signAfter }: Picture,
-  scale: number,
-): (value: Whole) => string {
-  const [groups, width] = [whole.split(","), whole.replaceAll(",", "").length];
-  const sign = (kind: string, value: Whole): string =>
-    kind === "S" ? (value < 0 ? "-" : "+") : kind === "MI" ? (value < 0 ? "-" : " ") : "";
+function drawer(picture: Picture, scale: number): (value: Whole) => Slice {
+  const { dollarBefore, whole, point, fraction } = picture;
+  // What each place shows while it has no digit. A group that starts with 0 is filled with zeros.
+  const blanks = Buffer.from(whole.replace(/\d+/g, (group) => (group[0] === "0" ? "0" : " ").repeat(group.length)));
+  const width = whole.replaceAll(",", "").length;
+  const [positive, negative] = [marksOf(picture, false), marksOf(picture, true)];
+  const [plain, output] = [new Output(), new Output()];
   return (value) => {
-    const plain = formatDecimal(magnitude(value), scale);
-    const integer = scale > 0 ? plain.slice(0, -scale - 1) : plain;
-    const [before, after] = [integer === "0" ? "" : integer, scale > 0 ? plain.slice(-scale).replace(/0+$/, "") : ""];
-    const overflows = before.length > width || after.length > fraction.length;
-    let body = dollarBefore + drawGroups(overflows ? "#".repeat(width) : before.padStart(width), groups);
-    if (point) body += point + (overflows ? "#".repeat(fraction.length) : after.padEnd(fraction.length, "0"));
+    const { sink } = plain.clear();
+    appendDecimal(sink, magnitude(value), scale);
+    const digits = sink.bytes.u8;
+    const fractionStart = sink.size - scale;
+    const wholeDigits = digits[0] === ZERO ? 0 : fractionStart - Math.sign(scale);
+    if (scale > 0) dropLastZeros(sink);
+    const places = sink.size - fractionStart;
+    const overflows = wholeDigits > width || places > fraction.length;
+
+    const { before, after } = value < 0 ? negative : positive;
+    const into = output.allocate(MOST_DRAWN);
+    let end = before.length;
+    if (dollarBefore !== "") into[end++] = DOLLAR;
+    for (let at = 0, digit = wholeDigits - width; at < blanks.length; at++, end++) {
+      // A comma shows only after a digit.
+      if (blanks[at] === COMMA) into[end] = overflows || into[end - 1] === SPACE ? SPACE : COMMA;
+      else into[end] = overflows ? OVERFLOW : digit++ < 0 ? blanks[at] : digits[digit - 1];
+    }
     // A sign in front moves up to the first digit. If a space is still left before the point, it becomes a zero.
-    const mark = (signAfter === "PR" && value < 0 ? "<" : "") + sign(signBefore, value);
-    if (mark) body = body.replace(/^ */, (spaces) => spaces + mark);
-    if (point) body = body.replace(" .", "0.").replace(/\.$/, " ");
-    return body + (signAfter !== "PR" ? sign(signAfter, value) : value < 0 ? ">" : "  ");
+    if (before.length > 0) {
+      let first = before.length;
+      for (; first < end && into[first] === SPACE; first++) into[first - before.length] = SPACE;
+      for (let at = 0; at < before.length; at++) into[first - before.length + at] = before[at];
+    }
+    if (point !== "") {
+      if (end > 0 && into[end - 1] === SPACE) into[end - 1] = ZERO;
+      into[end++] = fraction === "" ? SPACE : DOT;
+    }
+    for (let at = 0; at < fraction.length; at++)
+      into[end++] = overflows ? OVERFLOW : at < places ? digits[fractionStart + at] : ZERO;
+    for (let at = 0; at < after.length; at++) into[end++] = after[at];
+    return output.finish(end);
   };
 }
 
@@ -165,10 +186,7 @@ const toChar: ScalarDefinition = {
             : decimalOf(38, 18);
     return callOf("to_char", [castTo(x, type), pictureArgument(args, site)[0]], STRING);
   },
-  kernel(call) {
-    const [draw, output] = [drawer(pictureOf(call), (call.args[0].type as DecimalType).scale), new Output()];
-    return (value: Whole) => output.text(draw(value));
-  },
+  kernel: (call) => drawer(pictureOf(call), (call.args[0].type as DecimalType).scale),
 };
 
 export const numberFormats: Family = {

@@ -54,7 +54,7 @@ function learnDate(dayOfEra: number): number {
 
 export function monthLength(year: number, month: number): number {
   if (month !== 2) return 30 + ((month + (month >> 3)) & 1);
-  return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 29 : 28;
+  return (year & 3) === 0 && (year % 100 !== 0 || year % 400 === 0) ? 29 : 28;
 }
 
 /** Null if there is no such day. */
@@ -66,11 +66,12 @@ export function validDays(year: number, month: number, day: number): number | nu
 
 /** Monday is 0. */
 export function weekdayOf(days: number): number {
-  return (((days + 3) % 7) + 7) % 7;
+  return (days + 3 - 7 * Math.floor((days + 3) / 7)) | 0;
 }
 
 export function dayOfYear(days: number): number {
-  return days - daysOf(civilOf(days).year, 1, 1) + 1;
+  const { year, month, day } = civilOf(days);
+  return month < 3 ? 31 * (month - 1) + day : 31 + monthLength(year, 2) + daysSinceMarch(month - 3) + day;
 }
 
 /** A day that the new month lacks becomes its last. */

@@ -1,4 +1,5 @@
 /** Spark's datetime patterns, such as `yyyy-MM-dd HH:mm:ss`, for both printing and parsing. */
+
 import { sparkError } from "../../../core/common/errors.js";
 import type { ByteSink } from "../../../core/data/bytes.js";
 import type { Whole } from "../../../core/data/whole.js";
@@ -12,7 +13,8 @@ import {
   secondsOf,
   validDays,
 } from "./calendar.js";
-import { LETTERS, NO_MATCH, type Parsed, type Part, verbatim } from "./pattern-parts.js";
+import { DayTexts } from "./day-texts.js";
+import { LETTERS, type Moment, NO_MATCH, type Parsed, type Part, verbatim } from "./pattern-parts.js";
 import { NO_ZONE, type Zone } from "./zone.js";
 
 export interface DatePattern {
@@ -78,6 +80,17 @@ function toMicros(parsed: Parsed): Whole | null {
   return zone.instant(local, parsed.fraction);
 }
 
+function momentOf(micros: Whole, zone: Zone): Moment {
+  const local = zone.localSeconds(micros);
+  const days = dayOfSeconds(local);
+  const offset = local - secondsOf(micros);
+  return { date: civilOf(days), days, time: secondOfDay(local), fraction: fractionOf(micros), offset, zone };
+}
+
+function printParts(parts: readonly Part[], sink: ByteSink, moment: Moment): void {
+  for (let at = 0; at < parts.length; at++) parts[at].print(sink, moment);
+}
+
 export function datePattern(pattern: string): DatePattern {
   const tokens: string[] = pattern.match(/'(?:[^']|'')*'|([a-zA-Z])\1*|[\s\S]/gu) ?? [];
   let open = 0;
@@ -91,20 +104,19 @@ export function datePattern(pattern: string): DatePattern {
   const printOnly = tokens.find((_, at) => parts[at].syntax === undefined);
   const source = parts.map(({ syntax = "", read }) => (read ? `(${syntax})` : syntax)).join("");
   const regex = new RegExp(`^${source}${")?".repeat(open)}$`, "i");
+  // What a pattern prints before its first letter of the clock or the zone depends only on the day.
+  const clockAt = tokens.findIndex((token) => /^[aHkKhmsSXxZOzV]/.test(token));
+  const dateParts = clockAt < 0 ? parts : parts.slice(0, clockAt);
+  const [otherParts, dayTexts] = [parts.slice(dateParts.length), new DayTexts()];
   return {
     print(sink, micros, zone) {
-      const local = zone.localSeconds(micros);
-      const days = dayOfSeconds(local);
-      const offset = local - secondsOf(micros);
-      const moment = {
-        date: civilOf(days),
-        days,
-        time: secondOfDay(local),
-        fraction: fractionOf(micros),
-        offset,
-        zone,
-      };
-      for (const part of parts) part.print(sink, moment);
+      const days = zone.dayOf(micros);
+      if (!dayTexts.append(sink, days)) {
+        const start = sink.size;
+        printParts(dateParts, sink, momentOf(micros, zone));
+        dayTexts.remember(sink, start, days);
+      }
+      if (otherParts.length > 0) printParts(otherParts, sink, momentOf(micros, zone));
     },
     parse(text, zone) {
       if (printOnly)

@@ -2,7 +2,7 @@ import { sparkError } from "../../../core/common/errors.js";
 import { fixedOffset, parseZone } from "../../../core/common/zone-names.js";
 import type { DataType } from "../../../core/data/types.js";
 import type { Whole } from "../../../core/data/whole.js";
-import { add } from "../exact.js";
+import { add, multiply } from "../exact.js";
 import { DAY_SECONDS, dayOfSeconds, fractionOf, MICROS, microsOf, secondsOf } from "./calendar.js";
 
 /** Offsets are looked up for spans of this many seconds, about six days, in which a zone changes at most once. */
@@ -67,7 +67,8 @@ export class Zone {
   }
 
   startOf(days: number): Whole {
-    return this.instant(days * DAY_SECONDS);
+    const local = days * DAY_SECONDS;
+    return typeof this.rules === "number" ? multiply(local - this.rules, MICROS) : this.instant(local);
   }
 
   private lookUp(rules: Intl.DateTimeFormat, index: number): Span {

@@ -1,9 +1,13 @@
 /** Prints one CSV field, in quotes if it needs them. */
+
 import { CR, excerpt, LF, SPACE } from "../../../../core/common/ascii.js";
 import type { Bytes } from "../../../../core/data/bytes.js";
+import { type DataType, isNumeric } from "../../../../core/data/types.js";
 import type { FileOptions } from "../../../../core/plan/files.js";
 import { appendAscii } from "../../cast/digits.js";
+import type { TextDialect } from "../dialect.js";
 import { badOption, flagOption } from "../options.js";
+import { isPlainDatetime, type Printer } from "../print.js";
 import { TextSink } from "../sink.js";
 import { csvDialect, NONE } from "./dialect.js";
 
@@ -27,19 +31,14 @@ export function fieldPrinter(options: FileOptions): FieldPrinter {
     const startsLine = out.size === 0 || out.bytes.u8[out.size - 1] === LF;
     const isMisleading = u8[start] <= SPACE || (startsLine && (u8[start] === HASH || u8[start] === 0xef));
     let special = quotesAll || start === end || isMisleading ? 1 : 0;
-    let written = out.reserve(2 * (end - start) + 2);
-    const target = out.bytes.u8;
-    // Most values need no quotes, so each is copied as it is checked.
-    for (let at = start, to = written; at < end; at++, to++) {
-      const byte = u8[at];
-      target[to] = byte;
-      special |= needsQuotes[byte];
-    }
+    for (let at = start; at < end; at++) special |= needsQuotes[u8[at]];
     if (special === 0 || quote === NONE) {
       if (quote === NONE) checkUnquoted(u8.subarray(start, end), separator);
-      out.size = written + end - start;
+      out.append(from, start, end - start);
       return;
     }
+    let written = out.reserve(2 * (end - start) + 2);
+    const target = out.bytes.u8;
     target[written++] = quote;
     for (let at = start; at < end; at++) {
       if (u8[at] === quote || u8[at] === escapeByte) target[written++] = escapeByte;
@@ -47,6 +46,20 @@ export function fieldPrinter(options: FileOptions): FieldPrinter {
     }
     target[written++] = quote;
     out.size = written;
+  };
+}
+
+/** Prints a value of any type but string by `print`, and then as a field, unless it can never need quotes. */
+export function valuePrinter(type: DataType, print: Printer, options: FileOptions, dialect: TextDialect): Printer {
+  const { separator, quote } = csvDialect(options);
+  const isPlain = isNumeric(type) || type.kind === "boolean" || isPlainDatetime(type, dialect);
+  const isUsual = /^[,;\t|]$/.test(separator.toString()) && !/[\w.:+-]/.test(String.fromCharCode(quote));
+  if (isPlain && isUsual && !flagOption(options, "quoteAll")) return print;
+  const [printField, scratch] = [fieldPrinter(options), new TextSink()];
+  return (out, values, row) => {
+    scratch.size = 0;
+    print(scratch, values, row);
+    printField(out, scratch.bytes, 0, scratch.size);
   };
 }
 

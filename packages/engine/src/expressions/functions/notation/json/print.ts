@@ -12,11 +12,12 @@ import {
 import { vectorsFor } from "../../../../core/data/batch.js";
 import { type Bytes, Slice } from "../../../../core/data/bytes.js";
 import { type Datum, getDatum } from "../../../../core/data/datum.js";
-import { mapKeysStart, mapValuesStart, readElements, readField } from "../../../../core/data/nested.js";
+import { mapKeysStart, mapValuesStart, readElements } from "../../../../core/data/nested.js";
 import type { StructType } from "../../../../core/data/types.js";
-import { type DataType, type Field, isNumeric, type MapType } from "../../../../core/data/types.js";
+import { type DataType, type Field, isNumeric, type MapType, structOf } from "../../../../core/data/types.js";
 import { Vector } from "../../../../core/data/vector.js";
 import { appendAscii } from "../../cast/digits.js";
+import { Fields } from "../../parts.js";
 import { firstMarkedByte } from "../../string/utf8.js";
 import { formatDatum } from "../../text.js";
 import type { TextDialect } from "../dialect.js";
@@ -174,10 +175,6 @@ function mapPrinter(type: MapType, style: Style): Printer {
 
 function structPrinter(fields: readonly Field[], style: Style): Printer {
   const print = objectPrinter(fields, style);
-  const vectors = fields.map((field) => new Vector(field.type).reset(1));
-  return (out, { bytes, words }, row) => {
-    for (const [field, vector] of vectors.entries())
-      readField(bytes, words[2 * row + 1], fields.length, field, vector, 0);
-    print(out, vectors, 0);
-  };
+  const [parts, struct] = [new Fields(structOf(fields)), new Slice()];
+  return (out, values, row) => print(out, parts.load(values.getSlice(row, struct)).vectors, 0);
 }
