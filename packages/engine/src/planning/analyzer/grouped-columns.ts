@@ -2,6 +2,7 @@ import { analysisError } from "../../core/common/errors.js";
 import { BYTE, INT, LONG } from "../../core/data/types.js";
 import { idsOf, keyOf, readsOnly, replaceParts, sameExpression, unaliased } from "../../core/plan/equivalence.js";
 import {
+  type Attribute,
   alias,
   argumentsOf,
   type Expression,
@@ -54,7 +55,7 @@ export class GroupedColumns {
       value.kind === "Attribute" &&
       readsOnly(value, idsOf(outputOf(this.aggregate.input)))
     )
-      return idsOf(this.aggregate.columns).has(value.id) ? value : this.add(value);
+      return this.keyUnderItsName(value);
     const isComputed = argument.kind !== "Attribute" && value.kind !== "Attribute" && !needsOperator(value);
     const isGrouped = someExpression(argument, (part) => isAggregate(part) || isGrouping(part));
     if (!isComputed || !isGrouped || !readsOnly(value, idsOf(outputOf(this.aggregate.input))))
@@ -62,6 +63,14 @@ export class GroupedColumns {
     const column = this.windowInputs.get(keyOf(value)) ?? this.add(alias(value, `_w${this.windowInputs.size}`));
     this.windowInputs.set(keyOf(value), column);
     return column;
+  }
+
+  /** A key that is selected only under another name gets a second column. */
+  private keyUnderItsName(key: Attribute): Expression {
+    const known = this.aggregate.columns.find(
+      (column) => column.id === key.id || (column.name === key.name && sameExpression(column, key)),
+    );
+    return known ? toAttribute(known) : this.add(key);
   }
 
   private add(column: NamedExpression): Expression {
