@@ -54,7 +54,11 @@ const bundles = await Promise.all(
       optimization: { inlineConst: { mode: "all", pass: 3 } },
       logLevel: "warn",
     });
-    const { output } = await bundle.generate({ format: "esm", chunkFileNames: `chunks/${name}-[hash].js` });
+    const { output } = await bundle.generate({
+      format: "esm",
+      comments: false,
+      chunkFileNames: `chunks/${name}-[hash].js`,
+    });
     return output.flatMap((file) =>
       file.type === "chunk" ? [{ path: `${root}/${file.fileName}`, code: file.code }] : [],
     );

@@ -31,7 +31,7 @@ process.on("message", async ({ id, method, argument }: ToExecutor) => {
 setInterval(() => send({ kind: "heartbeat" }), spec.heartbeatMs);
 
 // Ctrl-C reaches the whole process group, but what to do about it is the driver's decision.
-process.on("SIGINT", () => {});
+for (const fromKeyboard of ["SIGINT", "SIGBREAK"]) process.on(fromKeyboard, () => {});
 
 function followDriver(): void {
   removeFolder(spec.folder);

@@ -2,11 +2,11 @@
 
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { constants } from "node:os";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { removeFolder } from "../../../engine/src/core/common/remove.js";
 import { createScratchFolder } from "../../../engine/src/core/common/scratch-folder.js";
+import { ENDING_SIGNALS, exitCodeOf } from "../../../engine/src/core/common/signals.js";
 import { SUBMITTED_SETTINGS } from "../../../engine/src/core/config/configuration.js";
 import type { RemoteSession } from "../../../engine/src/core/config/remote.js";
 import type { Run } from "../model/run.js";
@@ -47,7 +47,6 @@ export interface Finished {
   readonly sessions: readonly RemoteSession[];
 }
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const GRACE_MS = 3000;
 
 /** Without arguments it is the PySpark shell. */
@@ -84,11 +83,13 @@ export async function runApplication(application: Application): Promise<Finished
   let interrupted: NodeJS.Signals | undefined;
   const interrupt = (signal: NodeJS.Signals): void => {
     if (application.interactive && signal === "SIGINT") return;
-    child.kill(interrupted ? "SIGKILL" : signal);
+    // The driver raises the signal itself. If it is gone already, there is nobody to tell.
+    if (interrupted) child.kill("SIGKILL");
+    else child.send({ signal }, () => {});
     interrupted = signal;
     setTimeout(() => child.kill("SIGKILL"), GRACE_MS).unref();
   };
-  for (const signal of SIGNALS) process.on(signal, interrupt);
+  for (const signal of ENDING_SIGNALS) process.on(signal, interrupt);
 
   const watching: Promise<Watcher> = import("./watcher.js").then(
     ({ Watcher }) => new Watcher(title, !silent && !application.interactive),
@@ -117,11 +118,11 @@ export async function runApplication(application: Application): Promise<Finished
     const logs = (await watching).finish();
     if (signal && !interrupted) note(`${title}: the driver's process was ended by ${signal}.`);
     const ending = interrupted ?? signal;
-    const exitCode = ending ? 128 + constants.signals[ending] : (code ?? 1);
+    const exitCode = ending ? exitCodeOf(ending) : (code ?? 1);
     const [stdout, stderr] = [kept.stdout, kept.stderr].map((parts) => Buffer.concat(parts).toString());
     return { exitCode, interrupted: interrupted !== undefined, stdout, stderr, wallMs, logs, sessions };
   } finally {
     removeFolder(scratch);
-    for (const signal of SIGNALS) process.off(signal, interrupt);
+    for (const signal of ENDING_SIGNALS) process.off(signal, interrupt);
   }
 }

@@ -1,10 +1,14 @@
 /** The entry of an application's own process. Its arguments are the program and that program's arguments. */
+
 import { subscribe } from "node:diagnostics_channel";
 import { readFileSync, realpathSync } from "node:fs";
 import { createRequire, register } from "node:module";
 import { pathToFileURL } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { raise } from "../../../engine/src/core/common/signals.js";
 import { guardStdout } from "./stdout.js";
 
+const THREADS_STARTED_MS = 400;
 const OUR_CODE = new URL("../../../../", import.meta.url).href;
 
 // The analyzer's own frames would fill the usual ten, and leave out the user's line.
@@ -50,10 +54,16 @@ async function fail(error: unknown): Promise<void> {
 subscribe("spillway.eventLog", (path) => process.send?.({ eventLog: path }));
 subscribe("spillway.remoteSession", (session) => process.send?.({ session }));
 // Without the command that started it, nobody would stop this process or clear up after it.
-process.on("disconnect", () => process.kill(process.pid, "SIGTERM"));
+process.on("disconnect", () => raise("SIGTERM"));
+process.on("message", ({ signal }: { signal: NodeJS.Signals }) => raise(signal));
 process.channel?.unref();
 process.once("uncaughtException", fail);
 guardStdout();
+
+// Before V8 12, warm code goes straight to the slow optimizer, which then takes a quarter of a short job's processor
+// time. Asking for hotter code saves a twentieth to an eighth. A changed flag slows the start of threads, so it waits.
+if (Number.parseInt(process.versions.v8, 10) < 12)
+  setTimeout(() => setFlagsFromString("--interrupt-budget=250000"), THREADS_STARTED_MS).unref();
 
 // An executor's thread needs the hooks too, if it is to import a module of the program.
 process.env.SPILLWAY_MODULE_HOOKS = new URL("./hooks.js", import.meta.url).href;

@@ -1,9 +1,9 @@
 /** The application behind `spillway submit job.py` and `spillway pyspark`: Python, and a server of its own. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { constants } from "node:os";
 import type { Writable } from "node:stream";
 import { missingPython, pythonCommand, pythonScript } from "../../../engine/src/core/common/python.js";
+import { exitCodeOf } from "../../../engine/src/core/common/signals.js";
 
 const args = process.argv.slice(2);
 // Python takes longer to import PySpark than the server takes to start, so it goes first.
@@ -27,6 +27,6 @@ const server = await startServer({
 (python.stdio[3] as Writable).on("error", () => {}).write(`${server.address}\n`);
 
 const [code, signal] = (await ended) as [number | null, NodeJS.Signals | null];
-process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? 1);
+process.exitCode = signal ? exitCodeOf(signal) : (code ?? 1);
 await server.stop();
 process.exit();

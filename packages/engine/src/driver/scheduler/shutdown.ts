@@ -1,6 +1,5 @@
-import { constants } from "node:os";
+import { ENDING_SIGNALS, exitCodeOf } from "../../core/common/signals.js";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const hooks = new Set<(exitCode: number) => void>();
 
 /** Oldest first, so that a cluster's tasks are stopped before the files that they write are removed. */
@@ -9,13 +8,13 @@ function runHooks(exitCode: number): void {
 }
 
 /** A signal's default action would skip the hooks. A program with a handler of its own decides for itself. */
-function exitOnSignal(signal: (typeof SIGNALS)[number]): void {
-  if (process.listenerCount(signal) === 1) process.exit(128 + constants.signals[signal]);
+function exitOnSignal(signal: NodeJS.Signals): void {
+  if (process.listenerCount(signal) === 1) process.exit(exitCodeOf(signal));
 }
 
 function listen(change: "on" | "off"): void {
   process[change]("exit", runHooks);
-  for (const signal of SIGNALS) process[change](signal, exitOnSignal);
+  for (const signal of ENDING_SIGNALS) process[change](signal, exitOnSignal);
 }
 
 /** Runs `hook` if the process ends, Ctrl-C included, before the result is called. */
