@@ -34,31 +34,30 @@ function loadInput(view: DataView, at: number): void {
   cellView.setFloat64(8 * INPUT, view.getFloat64(at, true), true);
 }
 
-function mixIntoLane(cell: number): void {
-  const sum = BigInt.asUintN(64, cells[cell] + cells[INPUT] * PRIME_2);
-  cells[cell] = BigInt.asUintN(64, ((sum << 31n) | (sum >> 33n)) * PRIME_1);
+function mixIntoLane(lane: number, view: DataView, at: number): void {
+  loadInput(view, at);
+  const sum = BigInt.asUintN(64, cells[lane] + cells[INPUT] * PRIME_2);
+  cells[lane] = BigInt.asUintN(64, ((sum << 31n) | (sum >> 33n)) * PRIME_1);
 }
 
-function mixIntoHash(): void {
-  const scaled = BigInt.asUintN(64, cells[INPUT] * PRIME_2);
+function mixIntoHash(cell: number): void {
+  const scaled = BigInt.asUintN(64, cells[cell] * PRIME_2);
   cells[HASH] = BigInt.asUintN(64, cells[HASH] ^ (((scaled << 31n) | (scaled >> 33n)) * PRIME_1));
 }
 
 function mixInput(): void {
-  mixIntoHash();
+  mixIntoHash(INPUT);
   const hash = cells[HASH];
   cells[HASH] = BigInt.asUintN(64, ((hash << 27n) | (hash >> 37n)) * PRIME_1 + PRIME_4);
 }
 
 function mixInt(word: number): void {
-  load(INPUT, word, 0);
-  const hash = BigInt.asUintN(64, cells[HASH] ^ (cells[INPUT] * PRIME_1));
+  const hash = BigInt.asUintN(64, cells[HASH] ^ (BigInt.asUintN(32, BigInt(word | 0)) * PRIME_1));
   cells[HASH] = BigInt.asUintN(64, ((hash << 23n) | (hash >> 41n)) * PRIME_2 + PRIME_3);
 }
 
 function mixByte(byte: number): void {
-  load(INPUT, byte, 0);
-  const hash = BigInt.asUintN(64, cells[HASH] ^ (cells[INPUT] * PRIME_5));
+  const hash = BigInt.asUintN(64, cells[HASH] ^ (BigInt(byte | 0) * PRIME_5));
   cells[HASH] = BigInt.asUintN(64, ((hash << 11n) | (hash >> 53n)) * PRIME_1);
 }
 
@@ -68,9 +67,11 @@ function mixStripes(view: DataView, start: number, end: number): void {
   cells[LANES + 1] = BigInt.asUintN(64, cells[HASH] + PRIME_2);
   cells[LANES + 2] = cells[HASH];
   cells[LANES + 3] = BigInt.asUintN(64, cells[HASH] - PRIME_1);
-  for (let at = start; at < end; at += 8) {
-    loadInput(view, at);
-    mixIntoLane(LANES + (((at - start) >> 3) & 3));
+  for (let at = start; at < end; at += STRIPE_BYTES) {
+    mixIntoLane(LANES, view, at);
+    mixIntoLane(LANES + 1, view, at + 8);
+    mixIntoLane(LANES + 2, view, at + 16);
+    mixIntoLane(LANES + 3, view, at + 24);
   }
   mergeLanes();
 }
@@ -84,21 +85,20 @@ function mergeLanes(): void {
     64,
     ((a << 1n) | (a >> 63n)) + ((b << 7n) | (b >> 57n)) + ((c << 12n) | (c >> 52n)) + ((d << 18n) | (d >> 46n)),
   );
-  for (let lane = LANES; lane < LANES + 4; lane++) {
-    cells[INPUT] = cells[lane];
-    mixIntoHash();
+  /* unroll */ for (let lane = LANES; lane < LANES + 4; lane++) {
+    mixIntoHash(lane);
     cells[HASH] = BigInt.asUintN(64, cells[HASH] * PRIME_1 + PRIME_4);
   }
 }
 
 function begin(seed: Whole): void {
-  load(HASH, lowWord(seed), highWord(seed));
+  if (typeof seed === "bigint") cells[HASH] = seed;
+  else load(HASH, lowWord(seed), highWord(seed));
 }
 
 function addLength(length: number): void {
   if (length < STRIPE_BYTES) cells[HASH] = BigInt.asUintN(64, cells[HASH] + PRIME_5);
-  load(INPUT, length, 0);
-  cells[HASH] = BigInt.asUintN(64, cells[HASH] + cells[INPUT]);
+  cells[HASH] = BigInt.asUintN(64, cells[HASH] + BigInt(length | 0));
 }
 
 function finish(): void {
