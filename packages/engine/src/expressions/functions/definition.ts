@@ -97,6 +97,8 @@ export interface ScalarDefinition extends Row {
   readonly emit?: (call: Call, code: Emitter) => Operand | undefined;
   /** For a function that gives an array: writes the code of its elements, for a caller that wants them one by one. */
   readonly elements?: ElementsEmitter;
+  /** For a function that gives a struct: the name of one with the same arguments, whose kernel gives its `Fields`. */
+  readonly fieldsBy?: string;
   /** Unless this is set, a null argument makes the result null and the kernel never sees it. */
   readonly takesNulls?: boolean;
   readonly nondeterministic?: boolean;

@@ -118,6 +118,10 @@ export class Fields {
 
   of(struct: Slice, field: number): Value | null {
     readField(struct.bytes, struct.start, this.fields.length, field, this.vectors[field].grow(1), 0);
+    return this.get(field);
+  }
+
+  get(field: number): Value | null {
     return this.fields[field].get(0);
   }
 

@@ -18,7 +18,7 @@ import { reshapings } from "./nested/reshape.js";
 import { sequences } from "./nested/sequence.js";
 import { arraySets } from "./nested/sets.js";
 import { fieldUpdates } from "./nested/update-fields.js";
-import { csvRecords } from "./records/csv.js";
+import { csvFields, csvRecords } from "./records/csv.js";
 import { jsonDocuments } from "./records/json.js";
 import { jsonField, jsonPaths } from "./records/json-paths.js";
 import { urls } from "./records/urls.js";
@@ -79,6 +79,7 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
 
 const INTERNAL = Object.entries({
   json_field: jsonField,
+  csv_fields: csvFields,
   ...lambdaParts,
   ...fieldUpdates,
   ...pivots,

@@ -27,19 +27,30 @@ const HEADER_BYTES = 24;
  * that of the sample before; and the doubt, by which its true rank may be higher still.
  */
 type Samples = Float64Array;
-const [GAP, DOUBT, STRIDE] = [1, 2, 3];
+const GAP = 1;
+const DOUBT = 2;
+const STRIDE = 3;
 const NO_SAMPLES: Samples = new Float64Array(0);
 
-/** Space to work in, which all summaries share. */
-function workspace(): (length: number) => Float64Array {
-  let space = NO_SAMPLES;
-  return (length) => {
-    if (space.length < length) space = new Float64Array(2 * length);
-    return space.subarray(0, length);
-  };
+/** Space that is used again and again, since fresh memory costs as much as the work that is done in it. */
+class Space {
+  private numbers = NO_SAMPLES;
+
+  /** What it gave before is lost. */
+  take(length: number): Float64Array {
+    if (this.numbers.length < length) this.numbers = new Float64Array(this.numbers.length === 0 ? length : 2 * length);
+    return this.numbers.length === length ? this.numbers : this.numbers.subarray(0, length);
+  }
+
+  copyOf(samples: Samples): Samples {
+    const copy = this.take(samples.length);
+    copy.set(samples);
+    return copy;
+  }
 }
 
-const [incomingSpace, mergedSpace] = [workspace(), workspace()];
+/** Shared by all summaries: for the values or samples that come in, and for the samples that are being worked on. */
+const [incoming, working] = [new Space(), new Space()];
 
 function copySample(from: Samples, at: number, to: Samples, place: number, moreDoubt = 0): void {
   to[place] = from[at];
@@ -67,6 +78,22 @@ function compressed(samples: Samples, limit: number): Samples {
   return samples.subarray(head);
 }
 
+/** Fills `samples` with both, in order. A sample that lands among those of the other summary takes on that one's doubt too. */
+function interleave(ours: Samples, ourDoubt: number, theirs: Samples, theirDoubt: number, samples: Samples): void {
+  let own = 0;
+  let other = 0;
+  while (own < ours.length && other < theirs.length) {
+    if (ours[own] < theirs[other]) {
+      copySample(ours, own, samples, own + other, other > 0 ? theirDoubt : 0);
+      own += STRIDE;
+    } else {
+      copySample(theirs, other, samples, own + other, own > 0 ? ourDoubt : 0);
+      other += STRIDE;
+    }
+  }
+  samples.set(own < ours.length ? ours.subarray(own) : theirs.subarray(other), own + other);
+}
+
 function readLong(view: DataView, at: number): number {
   return view.getInt32(at) * 2 ** 32 + view.getUint32(at + 4);
 }
@@ -87,6 +114,8 @@ interface Question {
 
 class QuantileSummary implements Sketch {
   private samples = NO_SAMPLES;
+  /** Where `samples` lie. */
+  private readonly own = new Space();
   private waiting = NO_SAMPLES;
   private waitingCount = 0;
   /** The values that the samples stand for. */
@@ -104,33 +133,33 @@ class QuantileSummary implements Sketch {
     if (this.waitingCount === this.waiting.length) this.growWaiting();
     this.waiting[this.waitingCount++] = toDouble(value, this.question.input);
     if (this.waitingCount < MOST_WAITING) return;
-    this.samples = this.withWaiting().slice();
-    if (this.size >= COMPRESS_THRESHOLD) this.compress();
+    const samples = this.withWaiting();
+    this.isCompressed = samples.length >= STRIDE * COMPRESS_THRESHOLD;
+    this.settle(this.isCompressed ? compressed(samples, this.limit) : samples);
   }
 
   merge({ bytes: { view }, start, length }: Slice): void {
     this.compress();
-    const theirs = incomingSpace((length - HEADER_BYTES) / 8);
+    const theirs = incoming.take((length - HEADER_BYTES) / 8);
     for (let index = 0, at = start + HEADER_BYTES; index < theirs.length; index += STRIDE, at += 8 * STRIDE) {
       theirs[index] = view.getFloat64(at);
       theirs[index + GAP] = readLong(view, at + 8 * GAP);
       theirs[index + DOUBT] = readLong(view, at + 8 * DOUBT);
     }
     const theirCount = readLong(view, start + 12);
-    if (theirCount > 0) this.samples = (this.count === 0 ? theirs : this.interleaved(theirs, theirCount)).slice();
+    if (theirCount > 0) this.samples = this.count === 0 ? this.own.copyOf(theirs) : this.mergedWith(theirs, theirCount);
     this.count += theirCount;
   }
 
   /** Spark's bytes, which are big-endian: the threshold, the error, the count, and the samples after their number. */
   serialize(into: Vector, row: number): void {
-    this.compress();
-    const { samples } = this;
+    const samples = this.summary();
     const start = into.reserveSlice(row, HEADER_BYTES + 8 * samples.length);
     const { view } = into.bytes;
     view.setInt32(start, COMPRESS_THRESHOLD);
     view.setFloat64(start + 4, this.question.error);
-    writeLong(view, start + 12, this.count);
-    view.setInt32(start + 20, this.size);
+    writeLong(view, start + 12, this.count + this.waitingCount);
+    view.setInt32(start + 20, samples.length / STRIDE);
     for (let index = 0, at = start + HEADER_BYTES; index < samples.length; index += STRIDE, at += 8 * STRIDE) {
       view.setFloat64(at, samples[index]);
       writeLong(view, at + 8 * GAP, samples[index + GAP]);
@@ -165,21 +194,39 @@ class QuantileSummary implements Sketch {
     this.waiting = grown;
   }
 
+  /** How far a sample's rank may be in doubt. */
+  private get limit(): number {
+    return 2 * this.question.error * (this.count + this.waitingCount);
+  }
+
+  /** The fewest samples for all values so far. */
+  private summary(): Samples {
+    return this.isCompressed ? this.samples : compressed(this.withWaiting(), this.limit);
+  }
+
   private compress(): void {
-    if (this.isCompressed) return;
-    this.samples = compressed(this.withWaiting(), 2 * this.question.error * this.count).slice();
+    if (!this.isCompressed) this.settle(this.summary());
     this.isCompressed = true;
   }
 
-  /** Counts the waiting values, and gives the samples with them, in the workspace. */
+  /** Keeps samples that stand for the waiting values too. */
+  private settle(samples: Samples): void {
+    this.samples = this.own.copyOf(samples);
+    this.count += this.waitingCount;
+    this.waiting = NO_SAMPLES;
+    this.waitingCount = 0;
+  }
+
+  /** The samples with the waiting values among them, in shared space. */
   private withWaiting(): Samples {
     const { samples: old, waiting, count } = this;
     const { error } = this.question;
-    const sorted = incomingSpace(this.waitingCount);
+    const sorted = incoming.take(this.waitingCount);
     for (let index = 0; index < sorted.length; index++) sorted[index] = waiting[index];
     sortDoubles(sorted);
-    const samples = mergedSpace(old.length + STRIDE * sorted.length);
-    let [at, end] = [0, 0];
+    const samples = working.take(old.length + STRIDE * sorted.length);
+    let at = 0;
+    let end = 0;
     for (let index = 0; index < sorted.length; index++, end += STRIDE) {
       const value = sorted[index];
       for (; at < old.length && old[at] <= value; at += STRIDE, end += STRIDE) copySample(old, at, samples, end);
@@ -190,30 +237,17 @@ class QuantileSummary implements Sketch {
       samples[end + DOUBT] = isExtreme ? 0 : Math.floor(2 * error * (count + index + 1));
     }
     for (; at < old.length; at += STRIDE, end += STRIDE) copySample(old, at, samples, end);
-    this.count += sorted.length;
-    this.waiting = NO_SAMPLES;
-    this.waitingCount = 0;
     return samples;
   }
 
-  /** A sample that lands among those of the other summary takes on that one's doubt as well. */
-  private interleaved(theirs: Samples, theirCount: number): Samples {
-    const { samples: ours, count } = this;
+  private mergedWith(theirs: Samples, theirCount: number): Samples {
+    const { count } = this;
     const { error } = this.question;
     const ourDoubt = Math.floor(2 * error * count);
     const theirDoubt = Math.floor(2 * error * theirCount);
-    const samples = mergedSpace(ours.length + theirs.length);
-    let [own, other] = [0, 0];
-    while (own < ours.length && other < theirs.length) {
-      if (ours[own] < theirs[other]) {
-        copySample(ours, own, samples, own + other, other > 0 ? theirDoubt : 0);
-        own += STRIDE;
-      } else {
-        copySample(theirs, other, samples, own + other, own > 0 ? ourDoubt : 0);
-        other += STRIDE;
-      }
-    }
-    samples.set(own < ours.length ? ours.subarray(own) : theirs.subarray(other), own + other);
+    const ours = working.copyOf(this.samples);
+    const samples = this.own.take(ours.length + theirs.length);
+    interleave(ours, ourDoubt, theirs, theirDoubt, samples);
     return compressed(samples, 2 * error * (count + theirCount));
   }
 }

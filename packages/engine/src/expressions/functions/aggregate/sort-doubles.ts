@@ -13,29 +13,43 @@ export function sortDoubles(values: Float64Array): Float64Array {
   const { length } = values;
   if (length < LEAST_FOR_RADIX) return values.sort();
   const own = new Int32Array(values.buffer, values.byteOffset, 2 * length);
-  // Turned into keys that compare as unsigned integers. Only the bytes in which some keys differ need a pass.
-  let [lowChanges, highChanges] = [0, 0];
-  for (let at = 0; at < length; at++) {
-    if (Number.isNaN(values[at])) values[at] = Number.NaN;
-    const flip = own[2 * at + 1] >> 31;
-    own[2 * at] ^= flip;
-    own[2 * at + 1] ^= flip | SIGN;
-    lowChanges |= own[2 * at] ^ own[0];
-    highChanges |= own[2 * at + 1] ^ own[1];
-  }
+  const changes = toKeys(values, own);
   let from: Int32Array = own;
   let to: Int32Array = own.length <= spare.length ? spare : new Int32Array(own.length);
   for (let bit = 0; bit < 64; bit += 8) {
-    if ((((bit < 32 ? lowChanges : highChanges) >>> bit) & 255) === 0) continue;
+    // Only the bytes in which some keys differ need a pass.
+    if (((changes[bit >> 5] >>> bit) & 255) === 0) continue;
     distribute(from, to, own.length, bit >> 5, bit & 31);
     [from, to] = [to, from];
   }
-  for (let at = 0; at < own.length; at += 2) {
-    const flip = ~from[at + 1] >> 31;
-    own[at] = from[at] ^ flip;
-    own[at + 1] = from[at + 1] ^ (flip | SIGN);
-  }
+  fromKeys(from, own);
   return values;
+}
+
+/** Turns the doubles into keys that compare as unsigned integers. Gives the bits of each word that are not alike in all. */
+function toKeys(values: Float64Array, words: Int32Array): [low: number, high: number] {
+  let [someLow, someHigh, allLow, allHigh] = [0, 0, -1, -1];
+  for (let at = 0; at < words.length; at += 2) {
+    if (Number.isNaN(values[at >> 1])) values[at >> 1] = Number.NaN;
+    const flip = words[at + 1] >> 31;
+    const low = words[at] ^ flip;
+    const high = words[at + 1] ^ (flip | SIGN);
+    words[at] = low;
+    words[at + 1] = high;
+    someLow |= low;
+    someHigh |= high;
+    allLow &= low;
+    allHigh &= high;
+  }
+  return [someLow ^ allLow, someHigh ^ allHigh];
+}
+
+function fromKeys(keys: Int32Array, words: Int32Array): void {
+  for (let at = 0; at < words.length; at += 2) {
+    const flip = ~keys[at + 1] >> 31;
+    words[at] = keys[at] ^ flip;
+    words[at + 1] = keys[at + 1] ^ (flip | SIGN);
+  }
 }
 
 /** Orders keys of two words by one byte, and keeps the order of those that share it. */

@@ -7,11 +7,11 @@ import type { Whole } from "../../../core/data/whole.js";
 import type { Call, Expression } from "../../../core/plan/expressions.js";
 import { containsKind } from "../cast/rules.js";
 import { mismatch, unify } from "../coercion.js";
-import { callOf, type Family, type Kernel, NEVER, type Site, shorthand, type Value } from "../definition.js";
+import { callOf, type Family, type Kernel, type Site, shorthand, type Value } from "../definition.js";
 import { type Converter, Elements, Fields, partConverter } from "../parts.js";
 import { ANY, ARRAY, COUNT, coerce, firstType, text, typed } from "../signature.js";
 import { literalValue } from "../values.js";
-import { byElements, listFor, resultOf, withFields } from "./in-place.js";
+import { byElements, emitStruct, listFor } from "./in-place.js";
 import { elementOf } from "./lookup.js";
 
 /** An array is one value, and a value has to fit a 2 GiB buffer. */
@@ -123,10 +123,7 @@ export const constructors: Family = {
     usage: "namesAndValues...",
     takesNulls: true,
     resolve: resolveNamedStruct,
-    emit: (call, code) =>
-      resultOf(call, code, (give) =>
-        withFields(call, code, (fields) => give({ value: `${fields}.toStruct()`, isNull: NEVER })),
-      ),
+    emit: emitStruct,
   },
   /** Grouping and join keys are compared as bytes, so the planner gives equal numbers equal bits. */
   normalize_nan_and_zero: {

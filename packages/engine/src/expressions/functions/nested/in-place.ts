@@ -11,11 +11,19 @@ import { type Emitter, NEVER, type Operand, type ScalarDefinition } from "../def
 import { Elements, Fields } from "../parts.js";
 import { formOf } from "../values.js";
 
+/** Beyond this many parts, each is stored by a call, since V8 leaves a very long function unoptimized. */
+const MOST_WRITTEN_OUT = 32;
+
+export function valueOrNull({ value, isNull }: Operand): string {
+  return isNull === NEVER ? value : `${isNull} ? null : ${value}`;
+}
+
 /** The elements of one array, in the generated code's `Elements`. It is opened once, by `load` or `reserve`. */
 export class ElementList {
   /** The variable that holds the number of elements. */
   readonly count: string;
   private readonly vector: string;
+  private pushes = 0;
 
   constructor(
     private readonly type: DataType,
@@ -42,7 +50,9 @@ export class ElementList {
   }
 
   push(element: Operand): void {
-    this.code.line(`${writeSlot(this.type, this.vector, this.count, element)} ${this.count}++;`);
+    const { code, count } = this;
+    if (++this.pushes > MOST_WRITTEN_OUT) code.line(`${this.elements}.set(${count}++, ${valueOrNull(element)});`);
+    else code.line(`${writeSlot(this.type, this.vector, count, element)} ${count}++;`);
   }
 
   loop(body: (element: Operand, index: Operand) => void): void {
@@ -92,8 +102,19 @@ export function byElements(elements: ElementsEmitter): Pick<ScalarDefinition, "e
   };
 }
 
+/** The `Fields` of a struct that is made by way of one. Being a call of its own, it is made once for all its readers. */
+export function madeFields(struct: Expression, code: Emitter): Operand | undefined {
+  const name = struct.kind === "Call" ? code.definitionOf(struct).fieldsBy : undefined;
+  return name === undefined ? undefined : code.evaluate({ ...(struct as Call), name });
+}
+
 /** `use` is given the name of a `Fields` that holds the struct's fields. Its code runs unless the struct is null. */
 export function withFields(struct: Expression, code: Emitter, use: (fields: string) => void): void {
+  const made = madeFields(struct, code);
+  if (made) {
+    code.block(`!${made.isNull}`, () => use(made.value));
+    return;
+  }
   const type = struct.type as StructType;
   const fields = code.scratch(() => new Fields(type));
   if (struct.kind !== "Call" || struct.name !== "named_struct") {
@@ -104,14 +125,21 @@ export function withFields(struct: Expression, code: Emitter, use: (fields: stri
   for (const [at, field] of type.fields.entries()) {
     const operand = code.evaluate(struct.args[2 * at + 1]);
     const vector = `${fields}f${at}`;
-    if (formOf(field.type) === "slice")
-      code.line(`${fields}.borrow(${at}, ${operand.isNull} ? null : ${operand.value});`);
+    if (formOf(field.type) === "slice") code.line(`${fields}.borrow(${at}, ${valueOrNull(operand)});`);
+    else if (at >= MOST_WRITTEN_OUT) code.line(`${fields}.set(${at}, ${valueOrNull(operand)});`);
     else {
       code.line(`const ${vector} = ${fields}.vectors[${at}].reset(1); ${bindArrays(vector)}`);
       code.line(writeSlot(field.type, vector, "0", operand));
     }
   }
   use(fields);
+}
+
+/** For `named_struct`, and for a function with `fieldsBy`. */
+export function emitStruct(call: Call, code: Emitter): Operand {
+  return resultOf(call, code, (give) =>
+    withFields(call, code, (fields) => give({ value: `${fields}.toStruct()`, isNull: NEVER })),
+  );
 }
 
 /** For a kernel that takes its first argument, if that is a struct, as a `Fields`. */

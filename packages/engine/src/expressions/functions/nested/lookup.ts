@@ -1,4 +1,5 @@
 /** Functions that take one value out of an array, a map or a struct. */
+
 import { analysisError, sparkError } from "../../../core/common/errors.js";
 import type { Slice } from "../../../core/data/bytes.js";
 import { arrayLength, mapKeysStart, mapValuesStart } from "../../../core/data/nested.js";
@@ -20,8 +21,11 @@ import { castTo, isNested, partTypes } from "../cast/rules.js";
 import { mismatch, widerType } from "../coercion.js";
 import {
   callOf,
+  type Emitter,
   type Family,
   type Kernel,
+  NEVER,
+  type Operand,
   type ScalarDefinition,
   type Site,
   shorthand,
@@ -32,6 +36,7 @@ import { Elements, Fields } from "../parts.js";
 import { ARRAY, COUNT, coerce, constant, int, requireOrder, typed } from "../signature.js";
 import { indexZero } from "../string/search.js";
 import { equalityOf, literalValue } from "../values.js";
+import { madeFields, resultOf } from "./in-place.js";
 
 export function elementOf({ type }: Expression): DataType {
   return (type as ArrayType).element;
@@ -167,6 +172,18 @@ function fieldKernel(call: Call): Kernel {
   };
 }
 
+function emitField(call: Call, code: Emitter): Operand | undefined {
+  const fields = madeFields(call.args[0], code);
+  if (!fields) return undefined;
+  return resultOf(call, code, (give) =>
+    code.block(`!${fields.isNull}`, () => {
+      const { value } = code.variable(call.type);
+      code.line(`const ${value}f = ${fields.value}.get(${Number(literalValue(call.args[1]))});`);
+      code.block(`${value}f !== null`, () => give({ value: `${value}f`, isNull: NEVER }));
+    }),
+  );
+}
+
 function search(type: DataType, answer: (index: number, sawNull: boolean) => Value | null): ScalarDefinition {
   return {
     usage: "array, value",
@@ -215,7 +232,7 @@ export const lookups: Family = {
   get: lookup(0),
   element_at: lookup(1, "INVALID_ARRAY_INDEX_IN_ELEMENT_AT"),
   try_element_at: lookup(1),
-  get_field: { usage: "struct, name", resolve: resolveField, kernel: fieldKernel },
+  get_field: { usage: "struct, name", resolve: resolveField, kernel: fieldKernel, emit: emitField },
   size: {
     usage: "collection",
     // With ANSI mode off, null has the size -1.

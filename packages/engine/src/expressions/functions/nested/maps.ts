@@ -28,7 +28,7 @@ import { ARRAY, coerce, MAP, typed, unexpectedType } from "../signature.js";
 import { formatDatum } from "../text.js";
 import { ValueSet } from "../value-set.js";
 import { equalityOf, literalValue, valueToDatum } from "../values.js";
-import { ElementList, resultOf } from "./in-place.js";
+import { ElementList, resultOf, valueOrNull } from "./in-place.js";
 import { elementOf } from "./lookup.js";
 
 const MOST_KEYS_COMPARED = 8;
@@ -141,9 +141,7 @@ export const maps: Family = {
     resolve: resolveMap,
     emit(call, code) {
       if (hasDistinctNames(call)) return emitUnchecked(call, code);
-      const parts = call.args
-        .map((part) => code.evaluate(part))
-        .map(({ value, isNull }) => `${isNull} ? null : ${value}`);
+      const parts = call.args.map((part) => valueOrNull(code.evaluate(part)));
       const builder = code.scratch(() => new MapBuilder(call));
       code.line(`${builder}.clear();`);
       for (let key = 0; key < parts.length; key += 2) code.line(`${builder}.put(${parts[key]}, ${parts[key + 1]});`);

@@ -6,8 +6,8 @@ import { getDatum } from "../../../core/data/datum.js";
 import { STRING, type StructType, structOf } from "../../../core/data/types.js";
 import type { Call } from "../../../core/plan/expressions.js";
 import { isNested } from "../cast/rules.js";
-import type { Family, Kernel } from "../definition.js";
-import { emitOnFields } from "../nested/in-place.js";
+import type { Family, Kernel, ScalarDefinition } from "../definition.js";
+import { emitOnFields, emitStruct } from "../nested/in-place.js";
 import { Classifier, typeOfText } from "../notation/classify.js";
 import { csvDialect } from "../notation/csv/dialect.js";
 import { FieldScanner } from "../notation/csv/fields.js";
@@ -48,7 +48,7 @@ const PUNCTUATION = [
   "ignoreTrailingWhiteSpace",
 ];
 
-function fromCsv(call: Call): Kernel {
+function fieldsKernel(call: Call): (value: Slice) => Fields {
   const [options, dialect] = optionsOf(call, "utf8");
   const type = call.type as StructType;
   const [line, scanner, result] = [new ValueLines(), new FieldScanner(csvDialect(options)), new Fields(type)];
@@ -81,7 +81,7 @@ function fromCsv(call: Call): Kernel {
       if (isFailFast(options)) throw line.failure(new Malformed(0, `'${value}' does not fit the schema`));
       corrupt?.reset(1).setSlice(0, value.bytes, value.start, value.length);
     }
-    return result.toStruct();
+    return result;
   };
 }
 
@@ -132,7 +132,8 @@ export const csvRecords: Family = {
         nullable: csv.nullable,
       };
     },
-    kernel: fromCsv,
+    fieldsBy: "csv_fields",
+    emit: emitStruct,
   },
   to_csv: {
     usage: "struct, options?",
@@ -175,4 +176,11 @@ export const csvRecords: Family = {
       return text(schemaText(structOf(fields)));
     },
   },
+};
+
+/** Only generated code calls it. To that, its result is an object like any other. */
+export const csvFields: ScalarDefinition = {
+  usage: "csv, schema, options?",
+  resolve: csvRecords.from_csv.resolve,
+  kernel: (call) => fieldsKernel(call) as unknown as Kernel,
 };

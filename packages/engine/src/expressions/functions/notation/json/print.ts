@@ -18,7 +18,6 @@ import { type DataType, type Field, isNumeric, type MapType, structOf } from "..
 import { Vector } from "../../../../core/data/vector.js";
 import { appendAscii } from "../../cast/digits.js";
 import { Fields } from "../../parts.js";
-import { firstMarkedByte } from "../../string/utf8.js";
 import { formatDatum } from "../../text.js";
 import type { TextDialect } from "../dialect.js";
 import { isPlainDatetime, type Printer, textPrinter } from "../print.js";
@@ -35,30 +34,41 @@ export function objectPrinter(
   style: Style,
 ): (out: TextSink, columns: Vector[], row: number) => void {
   const printers = fields.map((field) => printerFor(field.type, style));
-  const keys = fields.map((field) => {
-    const key = new TextSink();
-    const name = Slice.of(field.name);
-    key.byte(COMMA);
-    printQuoted(key, name.bytes, 0, name.length);
-    key.byte(COLON);
-    key.size = key.reserve(8);
-    return key;
-  });
+  const keys = fields.map(({ name }) => keyOf(name));
+  const { writesNulls } = style;
   return (out, columns, row) => {
     const start = out.size;
     for (let field = 0; field < columns.length; field++) {
       const values = columns[field];
-      if (values.nulls[row] === 1 && !style.writesNulls) continue;
-      const key = keys[field];
-      // Whole words are quicker to copy than the key's last few bytes.
-      out.size = out.append(key.bytes, 0, (key.size + 7) & ~7) + key.size;
-      printValue(out, printers[field], values, row);
+      const isNull = values.nulls[row] === 1;
+      if (isNull && !writesNulls) continue;
+      const { words, length } = keys[field];
+      const at = out.reserve(8 * words.length);
+      const { view } = out.bytes;
+      for (let word = 0; word < words.length; word++) view.setFloat64(at + 8 * word, words[word], true);
+      out.size = at + length;
+      const print = printers[field];
+      if (isNull) appendAscii(out, "null");
+      // A call that always has the same target can be inlined.
+      else if (print === printString) printString(out, values, row);
+      else print(out, values, row);
     }
     // The brace takes the place of the first key's comma.
     if (out.size === start) out.reserve(1);
     out.bytes.u8[start] = OPEN_BRACE;
     out.byte(CLOSE_BRACE);
   };
+}
+
+/** `,"name":` in whole words, which are quicker to copy than its last few bytes. */
+function keyOf(name: string): { words: Float64Array; length: number } {
+  const [key, text] = [new TextSink(), Slice.of(name)];
+  key.byte(COMMA);
+  printQuoted(key, text.bytes, 0, text.length);
+  key.byte(COLON);
+  const words = new Float64Array(Math.ceil(key.size / 8));
+  new Uint8Array(words.buffer).set(key.bytes.subarray(0, key.size));
+  return { words, length: key.size };
 }
 
 function printValue(out: TextSink, print: Printer, values: Vector, row: number): void {
@@ -99,30 +109,38 @@ function printString(out: TextSink, { bytes, words }: Vector, row: number): void
   printQuoted(out, bytes, words[2 * row + 1], words[2 * row]);
 }
 
-/** Copies as it checks, a word at a time. A word may run past the string, but not past its buffer. */
+/** Copies as it checks, a word at a time. The last word steps back, so that it ends with the string. */
 export function printQuoted(out: TextSink, from: Bytes, start: number, length: number): void {
-  const { view } = from;
-  const end = start + length;
-  let to = out.reserve(length + 8);
-  let target = out.bytes.view;
-  target.setUint8(to++, QUOTE);
-  for (let at = start; at < end; ) {
-    if (at + 4 <= from.length) {
-      const word = view.getInt32(at, true);
-      const hits = specialBytes(word);
-      const plain = Math.min(hits === 0 ? 4 : firstMarkedByte(hits), end - at);
-      target.setInt32(to, word, true);
-      at += plain;
-      to += plain;
-      if (hits === 0 || at === end) continue;
-    }
-    const spelling = SPELLINGS[view.getUint8(at++)];
-    out.reserve(spelling.length);
-    target = out.bytes.view;
-    for (let index = 0; index < spelling.length; index++) target.setUint8(to++, spelling.charCodeAt(index));
+  const open = out.reserve(length + 2);
+  const source = from.view;
+  const target = out.bytes.view;
+  const last = length - 4;
+  let special = last < 0 ? 1 : 0;
+  for (let done = 0; last >= 0 && done < length; done += 4) {
+    const at = Math.min(done, last);
+    const word = source.getInt32(start + at, true);
+    special |= specialBytes(word);
+    target.setInt32(open + 1 + at, word, true);
   }
-  target.setUint8(to, QUOTE);
-  out.size = to + 1;
+  target.setUint8(open, QUOTE);
+  if (special === 0) target.setUint8(open + 1 + length, QUOTE);
+  else spellOut(out, open + 1, from.u8, start, start + length);
+}
+
+/** Writes a string again from `first` on, byte by byte, and closes it. */
+function spellOut(out: TextSink, first: number, u8: Uint8Array, start: number, end: number): void {
+  let target = out.bytes.u8;
+  let to = first;
+  for (let at = start; at < end; at++) {
+    const spelling = SPELLINGS[u8[at]];
+    if (spelling.length === 1) target[to++] = u8[at];
+    else {
+      out.reserve(spelling.length - 1);
+      target = out.bytes.u8;
+      for (let index = 0; index < spelling.length; index++) target[to++] = spelling.charCodeAt(index);
+    }
+  }
+  target[to] = QUOTE;
 }
 
 /** Each byte as it stands in a string. Spark's hexadecimal digits are capitals. */
