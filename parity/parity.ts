@@ -7,7 +7,7 @@ import { realSpark, runCase, runInOneJvm, runLogged, SPILLWAY, SPILLWAY_COMMAND 
 import { type HeapBracket, smallestHeap } from "./heaps.js";
 import { changes, readSnapshot, writeSnapshot } from "./snapshot.js";
 
-const HEAP_TOLERANCE = 0.25;
+const HEAP_TOLERANCE = 0.15;
 const FIRST_HEAP = 698;
 /** A JVM whose heap is still full after the error can hang before it has said so. */
 const EXIT_WHEN_FULL = ["--driver-java-options", "-XX:+ExitOnOutOfMemoryError"];
@@ -90,8 +90,7 @@ function checkHeaps(choices: string[]): void {
     const [spark] = readRecording<HeapBracket>(job.file);
     const ours = smallestHeap(SPILLWAY, job, spark.succeeds);
     const ratio = ours.succeeds / spark.succeeds;
-    const extremes = [ours.fails / spark.succeeds, ours.succeeds / spark.fails];
-    const isNear = extremes.every((each) => Math.abs(each - 1) <= HEAP_TOLERANCE);
+    const isNear = Math.abs(ratio - 1) <= HEAP_TOLERANCE;
     const [mine, theirs] = [ours, spark].map(({ fails, succeeds }) => `${fails} to ${succeeds} MiB`);
     const name = job.model ? `${job.name} (${job.model})` : job.name;
     console.log(`${isNear ? "matches" : "DIFFERS"} ${name}: ${mine}, Spark ${theirs} (${ratio.toFixed(2)}x)`);

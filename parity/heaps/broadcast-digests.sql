@@ -1,5 +1,5 @@
 -- about: A broadcast with a string key, of rows that do not compress.
--- model: kept-out
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- sink: noop

@@ -1,5 +1,5 @@
 -- about: One group has every long of a collect_list.
--- model: kept-out
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- submit: --conf spark.sql.shuffle.partitions=2

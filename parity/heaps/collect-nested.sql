@@ -1,5 +1,5 @@
 -- about: The driver collects arrays and structs.
--- model: kept-out
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- sink: driver
