@@ -47,5 +47,6 @@ export const FUNCTIONS: Suite = {
     grouped("exact percentiles", "median(v) AS m, percentile(k, 0.9) AS p"),
     grouped("approximate percentiles", "percentile_approx(k % 100, 0.505) AS p"),
     grouped("approximate distinct", "approx_count_distinct(k) AS n"),
+    grouped("sketches", "hll_sketch_estimate(hll_sketch_agg(k)) AS n"),
   ],
 };

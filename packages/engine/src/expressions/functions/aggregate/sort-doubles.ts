@@ -1,10 +1,11 @@
-/** Sorts doubles by their bits, a byte at a time. On thousands of values that is several times faster than `sort()`. */
+/** Sorts doubles by their bits, eleven at a time. On thousands of values that is several times faster than `sort()`. */
 
 /** Below this, the tables cost more than they save. */
-const LEAST_FOR_RADIX = 512;
+const LEAST_FOR_RADIX = 1024;
+const DIGIT = 2 ** 11 - 1;
 const SIGN = 1 << 31;
 
-const places = new Int32Array(256);
+const places = new Int32Array(DIGIT + 1);
 /** Kept for the lengths that come often. */
 const spare = new Int32Array(2 * 50_000);
 
@@ -16,11 +17,14 @@ export function sortDoubles(values: Float64Array): Float64Array {
   const changes = toKeys(values, own);
   let from: Int32Array = own;
   let to: Int32Array = own.length <= spare.length ? spare : new Int32Array(own.length);
-  for (let bit = 0; bit < 64; bit += 8) {
-    // Only the bytes in which some keys differ need a pass.
-    if (((changes[bit >> 5] >>> bit) & 255) === 0) continue;
-    distribute(from, to, own.length, bit >> 5, bit & 31);
-    [from, to] = [to, from];
+  // Only the bits in which some keys differ need a pass.
+  for (let [word, left] of changes.entries()) {
+    while (left !== 0) {
+      const shift = 31 - Math.clz32(left & -left);
+      distribute(from, to, own.length, word, shift);
+      [from, to] = [to, from];
+      left &= ~(DIGIT << shift);
+    }
   }
   fromKeys(from, own);
   return values;
@@ -52,19 +56,19 @@ function fromKeys(keys: Int32Array, words: Int32Array): void {
   }
 }
 
-/** Orders keys of two words by one byte, and keeps the order of those that share it. */
+/** Orders keys of two words by one digit, and keeps the order of those that share it. */
 function distribute(from: Int32Array, to: Int32Array, end: number, word: number, shift: number): void {
   places.fill(0);
-  for (let at = word; at < end; at += 2) places[(from[at] >>> shift) & 255] += 2;
-  for (let byte = 0, next = 0; byte < 256; byte++) {
-    const words = places[byte];
-    places[byte] = next;
+  for (let at = word; at < end; at += 2) places[(from[at] >>> shift) & DIGIT] += 2;
+  for (let digit = 0, next = 0; digit <= DIGIT; digit++) {
+    const words = places[digit];
+    places[digit] = next;
     next += words;
   }
   for (let at = 0; at < end; at += 2) {
-    const byte = (from[at + word] >>> shift) & 255;
-    const place = places[byte];
-    places[byte] = place + 2;
+    const digit = (from[at + word] >>> shift) & DIGIT;
+    const place = places[digit];
+    places[digit] = place + 2;
     to[place] = from[at];
     to[place + 1] = from[at + 1];
   }

@@ -5,7 +5,7 @@ import { Slice } from "../../../core/data/bytes.js";
 import { type Datum, setDatum } from "../../../core/data/datum.js";
 import { BINARY, BOOLEAN, type DataType, INT, LONG, STRING } from "../../../core/data/types.js";
 import type { Vector } from "../../../core/data/vector.js";
-import { whole } from "../../../core/data/whole.js";
+import { type Whole, whole } from "../../../core/data/whole.js";
 import { literal } from "../../../core/plan/expressions.js";
 import type { Sketch } from "../aggregate/buffers.js";
 import { callOf, type Family, type Value } from "../definition.js";
@@ -49,7 +49,7 @@ class SketchOfValues implements Sketch {
   }
 
   add(value: Value): void {
-    if (typeof value !== "object") this.sketch = this.sketch.add(couponOfLong(value as number | bigint));
+    if (typeof value !== "object") this.sketch = this.sketch.add(couponOfLong(value as Whole));
     else if (value.length > 0) this.sketch = this.sketch.add(couponOfBytes(value));
   }
 

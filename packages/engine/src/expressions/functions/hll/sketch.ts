@@ -114,13 +114,14 @@ export class Registers {
   recount(): void {
     if (!this.needsRecount) return;
     const { ranks, sums } = this;
+    const counts = new Int32Array(INVERSE_POWERS.length);
     sums.set([ranks.length, 0]);
-    this.leastRank = ranks.reduce((least, rank) => Math.min(least, rank));
-    this.atLeastRank = 0;
-    for (const rank of ranks) {
-      sums[rank >>> 5] += INVERSE_POWERS[rank] - 1;
-      if (rank === this.leastRank) this.atLeastRank++;
+    for (let at = 0; at < ranks.length; at++) {
+      sums[ranks[at] >>> 5] += INVERSE_POWERS[ranks[at]] - 1;
+      counts[ranks[at]]++;
     }
+    this.leastRank = counts.findIndex((count) => count > 0);
+    this.atLeastRank = counts[this.leastRank];
     this.needsRecount = false;
   }
 }
