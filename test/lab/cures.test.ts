@@ -49,7 +49,7 @@ test.each([
 
 test("the first suggestion cures a collect_list that fills the heap", async () => {
   const notes =
-    "(SELECT id, rpad(string(id), 2000, 'xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx') AS note FROM range(0, 50000, 1, 24))";
+    "(SELECT id, rpad(string(id), 2000, 'xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx') AS note FROM range(0, 70000, 1, 24))";
   const grouped = (keys: string) => findingsOf([`SELECT collect_list(note) FROM ${notes} GROUP BY ${keys}`], {});
   const [{ kind, suggestions }] = await grouped("id < 0");
   expect(kind).toBe("executor-oom");
