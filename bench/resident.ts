@@ -36,6 +36,7 @@ const OPERATORS: Record<string, string> = {
   "broadcast join": "SELECT /*+ BROADCAST(b) */ * FROM t JOIN (SELECT * FROM t WHERE id % 16 = 0) b USING (id)",
   window: "SELECT *, count(*) OVER (PARTITION BY k) FROM t",
   cache: "SET spark.sql.inMemoryColumnarStorage.batchSize=50; CACHE TABLE c AS SELECT * FROM t; SELECT * FROM c",
+  "evicting sort": "CACHE TABLE c AS SELECT * FROM t; SELECT * FROM t SORT BY k",
 };
 
 function measure(heap: number, statements: readonly string[]): { resident: number; held: number; container: number } {

@@ -38,3 +38,24 @@ test.each([0, 2 ** 31, 2 ** 32, -(2 ** 31), -(2 ** 32)])("cached longs step thro
     await cached.unpersist();
   }
 });
+
+test("a sort and a window are right in the memory that a dropped cache has left", async () => {
+  const table = "SELECT id, int(id * 7919 % 60000) AS k, rpad(id, 300, '.') AS v FROM range(0, 60000, 1, 1)";
+  await session.spark.sql(`CACHE TABLE left_behind AS ${table}`);
+  await session.spark.sql("UNCACHE TABLE left_behind");
+  const rows = await rowsOf(`SELECT k, v = rpad(id, 300, '.'), int(count(v) OVER ()) FROM (${table}) ORDER BY k`);
+  expect(rows.findIndex((row, k) => String(row) !== String([k, true, 60000]))).toBe(-1);
+  expect(rows).toHaveLength(60000);
+});
+
+test.each([
+  ["int(id * 3 - 50)", "ints close together"],
+  ["id * 3 - 50", "longs close together"],
+  ["id * 4294967296 - 50", "longs that share a low word"],
+  ["int(2147483647 - id * 3)", "ints at their end"],
+  ["id * 1000003", "longs far apart"],
+])("a hash join on %s finds %s, and no null", async (key) => {
+  const side = (rows) => `(SELECT IF(id % 5 = 0, NULL, ${key}) AS k, int(id) AS n FROM range(${rows}))`;
+  const rows = await rowsOf(`SELECT /*+ BROADCAST(b) */ a.n, b.n FROM ${side(90)} a LEFT JOIN ${side(40)} b USING (k)`);
+  expect(rows).toEqual(Array.from({ length: 90 }, (_, n) => [n, n < 40 && n % 5 !== 0 ? n : null]));
+});

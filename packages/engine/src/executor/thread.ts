@@ -28,9 +28,9 @@ interface LoadedStage {
 
 const setup: ThreadSetup & { readonly slot: number } = workerData;
 const { slot } = setup;
-const { executorId, layout, folder, slots } = setup.spec;
+const { executorId, folder, slots } = setup.spec;
 const store = openStore(setup);
-const buffers = new BufferPool((layout.offHeap || layout.unified) / slots);
+const buffers = new BufferPool(store, slots);
 const heap = new ThreadHeap(setup.heapUsage, slot, () => buffers.keptBytes);
 let events: MessagePort;
 const post: ThreadResources["post"] = (event) => events.postMessage(event);

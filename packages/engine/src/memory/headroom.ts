@@ -1,6 +1,7 @@
 import { MiB } from "../core/common/units.js";
 import { type Allocate, MAX_BYTES, shareable, zeroed } from "../core/data/bytes.js";
-import type { BufferPool, Room } from "./buffer-pool.js";
+import type { BufferPool } from "./buffer-pool.js";
+import type { Room } from "./rooms.js";
 
 /** A smaller table grows by doubling, as any array does. */
 const LEAST_BYTES = 8 * MiB;
@@ -34,7 +35,7 @@ export class Headroom {
 
   /** Takes the table's size after each batch, and calls `enlarge` when it should have so many times the room. */
   follow(bytes: number, enlarge: Enlarge): void {
-    const hasSpare = !this.room && bytes >= LEAST_BYTES_FOR_SPARE && this.pool?.hasRoomFor(this.columns);
+    const hasSpare = !this.room && bytes >= LEAST_BYTES_FOR_SPARE && this.pool?.rooms.hasSpareFor(this.columns);
     if (hasSpare || bytes >= this.limit) this.move(bytes, enlarge);
     if (!this.room) return;
     this.room.bytes = Math.max(this.room.bytes, bytes);
@@ -43,7 +44,7 @@ export class Headroom {
 
   /** Nothing reads the table any more. */
   vacate(): void {
-    if (this.room) this.pool?.giveRoom(this.room);
+    if (this.room) this.pool?.rooms.give(this.room);
     this.room = undefined;
     this.limit = LEAST_BYTES;
   }
@@ -51,11 +52,11 @@ export class Headroom {
   private move(bytes: number, enlarge: Enlarge): void {
     const { pool, room: outgrown } = this;
     const wanted = Math.max(2 * bytes, this.ceiling(bytes));
-    const taken = pool?.takeRoom(this.columns, wanted);
+    const taken = pool?.rooms.take(this.columns, wanted, pool.fairShare);
     this.room = taken?.room;
     this.limit = this.room?.limit ?? wanted;
     enlarge(this.limit / bytes, taken ? allocator(taken.room.buffers, taken.spare) : shareable);
-    pool?.noteMove(2 * bytes, outgrown);
+    pool?.rooms.noteMove(2 * bytes, outgrown);
   }
 }
 

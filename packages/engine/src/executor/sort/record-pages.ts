@@ -64,7 +64,7 @@ export class RecordPages implements Sortable {
     this.writePrefixes(rows, from, to, entries, entry);
     for (let row = from; row < to; ) {
       if (segments.length === 0 || filled[filled.length - 1] + LENGTH_BYTES + lengths[row] > SEGMENT_BYTES) {
-        segments.push(this.buffers.take(LENGTH_BYTES + lengths[row]));
+        segments.push(this.buffers.takeForRows(LENGTH_BYTES + lengths[row]));
         this.segmentWords.push(segments[segments.length - 1].words);
         filled.push(0);
       }
@@ -129,11 +129,11 @@ export class RecordPages implements Sortable {
 
   /** The records as they were appended, a batch's worth at a time. */
   *inArrivalOrder(): Generator<Bytes, void, void> {
-    for (const [segment, { buffer, words }] of this.segments.entries()) {
+    for (const [segment, { buffer, offset, words }] of this.segments.entries()) {
       for (let start = 0, end = 0; start < this.filled[segment]; start = end) {
         const limit = Math.min(this.filled[segment], start + BATCH_BYTES);
         while (end < limit) end += LENGTH_BYTES + words[end >> 2];
-        yield new Bytes(buffer, start, end - start);
+        yield new Bytes(buffer, offset + start, end - start);
       }
     }
   }
