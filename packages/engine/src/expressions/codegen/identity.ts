@@ -29,7 +29,9 @@ export class Identities {
       for (const argument of expression.args) shape += ` ${this.of(argument)}`;
       return shape;
     }
-    if (expression.kind !== "Literal" || typeof expression.value === "object") return `unique ${this.count++}`;
+    if (expression.kind !== "Literal") return `unique ${this.count++}`;
+    if (expression.value === null) return `null ${shape}`;
+    if (typeof expression.value === "object") return `unique ${this.count++}`;
     return `${shape} ${Object.is(expression.value, -0) ? "-0" : expression.value}`;
   }
 }

@@ -60,7 +60,14 @@ const planProjection = oncePerPlan((expressions: readonly Expression[], input) =
     const inner = expression.kind === "Alias" ? expression.args[0] : expression;
     return inner.kind === "Attribute" ? places(inner.id)?.ordinal : undefined;
   });
-  const computed = [...sources.keys()].filter((column) => sources[column] === undefined);
+  // Equal columns are computed once. Most of an Expand's are the same null.
+  const firstWith = new Map<number, number>();
+  const originals = expressions.map((expression, column) => {
+    const identity = identities.of(expression);
+    if (!firstWith.has(identity)) firstWith.set(identity, column);
+    return firstWith.get(identity) as number;
+  });
+  const computed = [...firstWith.values()].filter((column) => sources[column] === undefined);
   const loops = shareLoops(expressions, computed, identities).map((columns): Loop => {
     const code = new RowLoop(places, identities);
     for (const column of columns)
@@ -73,8 +80,10 @@ const planProjection = oncePerPlan((expressions: readonly Expression[], input) =
     const program = code.compile<Fill>({ parameters, from: "from", to: "batch.count", after: "return batch.count;" });
     return { columns, program };
   });
-  const sliceColumns = computed.filter((column) => formOf(expressions[column].type) === "slice").length;
-  return { sources, loops, limit: Math.ceil(PIECE_BYTES / Math.max(1, sliceColumns)) };
+  const sliceColumns = expressions.filter(
+    ({ type }, column) => sources[column] === undefined && formOf(type) === "slice",
+  ).length;
+  return { sources, originals, loops, limit: Math.ceil(PIECE_BYTES / Math.max(1, sliceColumns)) };
 });
 
 export function compileProjection(
@@ -82,7 +91,7 @@ export function compileProjection(
   input: readonly Attribute[],
   partition: number,
 ): Projection {
-  const { sources, loops, limit } = planProjection(expressions, input);
+  const { sources, originals, loops, limit } = planProjection(expressions, input);
   const vectors: Vector[] = [];
   for (const { columns } of loops) for (const column of columns) vectors[column] = new Vector(expressions[column].type);
   const output = batchOf(vectors, 0);
@@ -97,7 +106,7 @@ export function compileProjection(
 
   function resultOf(batch: Batch): Batch {
     if (unchanged) return batch;
-    const column = (ordinal: number): Vector => vectors[ordinal] ?? batch.column(sources[ordinal] as number);
+    const column = (ordinal: number): Vector => vectors[originals[ordinal]] ?? batch.column(sources[ordinal] as number);
     return { count: batch.count, column, rows: undefined };
   }
 
