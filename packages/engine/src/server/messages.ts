@@ -18,7 +18,7 @@ export interface Literals {
 }
 export type LiteralMessage = Partial<Literals>;
 
-export type ColumnMessage = { name?: string; planId?: number };
+export type ColumnMessage = { name?: string; planId?: number; isMetadata?: boolean };
 export type CallMessage = { name?: string; args: ExpressionMessage[]; distinct?: boolean };
 export type SortMessage = { child?: ExpressionMessage; direction?: number; nulls?: number };
 export type AliasMessage = { child?: ExpressionMessage; names: string[] };

@@ -4,6 +4,8 @@ import { analysisError } from "../../core/common/errors.js";
 import { outputOf } from "../../core/plan/logical.js";
 import { javaRegex } from "../../expressions/functions/string/java-regex.js";
 import { boundColumn } from "../../planning/analyzer/columns.js";
+import { metadataOf } from "../../planning/analyzer/file-metadata.js";
+import { unresolvedColumn } from "../../planning/analyzer/names.js";
 import { Resolver } from "../../planning/analyzer/resolver.js";
 import type { Syntax } from "../../planning/analyzer/syntax.js";
 import { parseColumnName } from "../../planning/sql/statements.js";
@@ -19,11 +21,16 @@ function find(inputs: readonly Resolved[], planId: number): Resolved | undefined
   return undefined;
 }
 
-export function columnFrom({ name = "*", planId }: ColumnMessage, { inputs, around, state }: Scope): Syntax {
+export function columnFrom(
+  { name = "*", planId, isMetadata }: ColumnMessage,
+  { inputs, around, state }: Scope,
+): Syntax {
   const parsed = parseColumnName(name);
   if (planId === undefined) return parsed;
   const environment = state.environment();
   const own = find(inputs, planId);
+  if (own && isMetadata && metadataOf(own.frame.relation).length === 0)
+    throw unresolvedColumn([name], [], "This DataFrame has no metadata column.");
   if (own) return boundColumn(own.frame.relation, parsed, environment);
   const outer = find(around, planId);
   if (outer && environment.outer) {
