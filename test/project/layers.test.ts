@@ -11,7 +11,7 @@ const PARTS = {
   driver: "catalog lineage execution scheduler",
   planning: "sql adaptive explain planner optimizer analyzer",
   executor: ". rdd user objects operators shuffle sort task",
-  memory: "cache storage .",
+  memory: "cache real storage .",
   expressions: "codegen values functions",
   core: "events config plan data common",
 };

@@ -6,7 +6,7 @@ import { LRUCache } from "lru-cache";
 import { type SparkError, toErrorRecord } from "../core/common/errors.js";
 import type { BlockUpdate } from "../core/events/journal.js";
 import { loadFormat, loadWriter } from "../formats/index.js";
-import { BufferPool } from "../memory/buffer-pool.js";
+import { BufferPool } from "../memory/real/buffer-pool.js";
 import { ObjectHeap } from "../memory/storage/object-heap.js";
 import { loadPython } from "./operators/python/index.js";
 import type { StageInputs } from "./operators/run-plan.js";

@@ -2,7 +2,7 @@ import { BATCH_BYTES } from "../../core/data/batch.js";
 import { Bytes, copyBytes, NO_BYTES } from "../../core/data/bytes.js";
 import { LENGTH_BYTES, type Rows } from "../../core/data/rows.js";
 import { touched } from "../../core/data/vector.js";
-import { BufferPool } from "../../memory/buffer-pool.js";
+import { BufferPool } from "../../memory/real/buffer-pool.js";
 import type { KeyOrder } from "./key-order.js";
 import { ENTRY_WORDS, radixSort, type Sortable, sortTies, tieEnd } from "./prefix-sort.js";
 import type { RowOrder } from "./row-order.js";

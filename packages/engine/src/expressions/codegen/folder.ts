@@ -7,12 +7,12 @@ import type { AggregateStep } from "../../core/plan/physical.js";
 import { type Fold, NEVER, type Operand, type Transition } from "../functions/definition.js";
 import { isDeterministic } from "../functions/index.js";
 import { isTrue } from "../functions/scalar/conditional.js";
+import { incrementSlot, overwriteSlot, readSlot } from "../functions/slots.js";
 import { formOf } from "../functions/values.js";
 import type { BufferTable } from "./buffer-table.js";
 import { type GroupStart, type GroupState, readsBuffers, type StatePlan } from "./group-state.js";
 import { compileProjection, type Projection } from "./projection.js";
 import { NEXT_ROW, type Program, placesIn, RowLoop } from "./row-loop.js";
-import { incrementSlot, overwriteSlot, readSlot } from "./slots.js";
 import { TableState } from "./table-state.js";
 
 /** Returns the row that it has reached. */

@@ -4,10 +4,10 @@ import { Vector } from "../../core/data/vector.js";
 import { type Attribute, argumentsOf, type Expression } from "../../core/plan/expressions.js";
 import { isDeterministic, isFoldable } from "../functions/index.js";
 import { isTrue } from "../functions/scalar/conditional.js";
+import { writeSlot } from "../functions/slots.js";
 import { formOf } from "../functions/values.js";
 import { Identities } from "./identity.js";
 import { oncePerPlan, type Program, placesIn, RowLoop } from "./row-loop.js";
-import { writeSlot } from "./slots.js";
 
 /** V8 inlines less into a long function, and does not optimize a very long one at all. */
 const MAX_COLUMNS_IN_LOOP = 16;

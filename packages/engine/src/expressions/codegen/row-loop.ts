@@ -12,11 +12,11 @@ import type { Attribute, Call, Expression, Literal } from "../../core/plan/expre
 import { referencesOf } from "../../core/plan/expressions.js";
 import { type Emitter, NEVER, type Operand, type ScalarDefinition } from "../functions/definition.js";
 import { depthOf, isLambda, isVariable } from "../functions/lambda.js";
+import { bindArrays, readSlot } from "../functions/slots.js";
 import { scalarNamed } from "../functions/table.js";
 import { datumToValue, formOf } from "../functions/values.js";
 import { Identities } from "./identity.js";
 import { isOutlined, withNestedBranches } from "./outline.js";
-import { bindArrays, readSlot } from "./slots.js";
 
 /** Makes one entry of a task's `data`. */
 type Maker = (partition: number) => unknown;

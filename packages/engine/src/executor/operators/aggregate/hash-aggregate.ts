@@ -8,7 +8,7 @@ import { WIDE_DECIMAL_BYTES } from "../../../core/data/whole.js";
 import { typesOf } from "../../../core/plan/expressions.js";
 import type { Accumulator } from "../../../expressions/codegen/index.js";
 import { AggregateBudget } from "../../../memory/budgets/aggregate.js";
-import type { Headroom } from "../../../memory/headroom.js";
+import type { Headroom } from "../../../memory/real/headroom.js";
 import { RowCollector } from "../../sort/row-collector.js";
 import { FieldOrder } from "../../sort/row-order.js";
 import { SpilledRuns } from "../../sort/spilled-runs.js";

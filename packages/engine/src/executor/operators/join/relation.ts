@@ -8,7 +8,7 @@ import { NO_INDEXES, type Vector, withRoom } from "../../../core/data/vector.js"
 import { type Attribute, type Expression, typesOf } from "../../../core/plan/expressions.js";
 import { compileProjection, type KeyedRows, withKeys } from "../../../expressions/codegen/index.js";
 import type { RelationBudget } from "../../../memory/budgets/hash-join.js";
-import { Headroom } from "../../../memory/headroom.js";
+import { Headroom } from "../../../memory/real/headroom.js";
 import { denseIndexOf } from "./dense-index.js";
 import { NO_ROW } from "./matcher.js";
 

@@ -6,9 +6,9 @@
 import { Slice } from "../../../core/data/bytes.js";
 import type { ArrayType, DataType, StructType } from "../../../core/data/types.js";
 import type { Call, Expression } from "../../../core/plan/expressions.js";
-import { bindArrays, readSlot, writeSlot } from "../../codegen/slots.js";
 import { type Emitter, NEVER, type Operand, type ScalarDefinition } from "../definition.js";
 import { Elements, Fields } from "../parts.js";
+import { bindArrays, readSlot, writeSlot } from "../slots.js";
 import { formOf } from "../values.js";
 
 /** Beyond this many parts, each is stored by a call, since V8 leaves a very long function unoptimized. */

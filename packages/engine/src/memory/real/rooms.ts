@@ -1,5 +1,5 @@
-import { collectGarbage } from "../core/common/collect-garbage.js";
-import { MiB } from "../core/common/units.js";
+import { collectGarbage } from "../../core/common/collect-garbage.js";
+import { MiB } from "../../core/common/units.js";
 
 /** Less than this is not worth a collection, which also takes the machine code of each class that has no instance. */
 export const LEAST_TO_COLLECT = 16 * MiB;

@@ -1,5 +1,5 @@
-import { MiB } from "../core/common/units.js";
-import { type Allocate, MAX_BYTES, shareable, zeroed } from "../core/data/bytes.js";
+import { MiB } from "../../core/common/units.js";
+import { type Allocate, MAX_BYTES, shareable, zeroed } from "../../core/data/bytes.js";
 import type { BufferPool } from "./buffer-pool.js";
 import type { Room } from "./rooms.js";
 

@@ -1,10 +1,10 @@
-import { collectGarbage } from "../core/common/collect-garbage.js";
-import { MiB } from "../core/common/units.js";
-import { Bytes } from "../core/data/bytes.js";
-import { OFF_HEAP, ON_HEAP } from "./ledger.js";
+import { collectGarbage } from "../../core/common/collect-garbage.js";
+import { MiB } from "../../core/common/units.js";
+import { Bytes } from "../../core/data/bytes.js";
+import { OFF_HEAP, ON_HEAP } from "../ledger.js";
+import type { Loan } from "../storage/arena.js";
+import type { MemoryStore } from "../storage/memory-store.js";
 import { LEAST_TO_COLLECT, Rooms } from "./rooms.js";
-import type { Loan } from "./storage/arena.js";
-import type { MemoryStore } from "./storage/memory-store.js";
 
 /** The real memory behind one thread's sorters. Fresh memory costs a page fault for every 4 KiB, so it is reused. */
 export class BufferPool {

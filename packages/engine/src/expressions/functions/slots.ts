@@ -1,7 +1,7 @@
 /** Source that reads and writes one slot of a vector. `vector` names it, and `bindArrays` must have run for it. */
 import { type DataType, layoutOf } from "../../core/data/types.js";
-import { NEVER, type Operand } from "../functions/definition.js";
-import { formOf } from "../functions/values.js";
+import { NEVER, type Operand } from "./definition.js";
+import { formOf } from "./values.js";
 
 export function bindArrays(vector: string): string {
   return `const ${vector}w = ${vector}.words, ${vector}d = ${vector}.doubles, ${vector}n = ${vector}.nulls, ${vector}h = +${vector}.hasNulls | 0;`;
