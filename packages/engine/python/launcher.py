@@ -18,6 +18,7 @@ os.environ["no_grpc_proxy"] = ",".join(["localhost", os.environ.get("no_grpc_pro
 
 try:
     import pyspark
+    from google.protobuf.internal import api_implementation
     from pyspark.errors import PySparkNotImplementedError
     from pyspark.sql import SparkSession as ClassicSession
     from pyspark.sql.connect import plan, proto
@@ -30,6 +31,10 @@ except ImportError as error:
 if int(pyspark.__version__.split(".")[0]) < 4:
     sys.exit(f"error: Spillway needs PySpark 4, and {sys.executable} has {pyspark.__version__}.\n"
              "Install it with: pip install --upgrade pyspark-client")
+
+# PySpark copies each message into its parent, and protobuf's own limit would end a condition at about 50 terms.
+if api_implementation.Type() == "upb":
+    api_implementation._c_module.SetAllowOversizeProtos(True)
 
 LIBRARY = (os.path.dirname(pyspark.__file__) + os.sep, __file__, "<frozen ")
 server = os.fdopen(3, "rb", buffering=0)

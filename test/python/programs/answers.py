@@ -1,6 +1,8 @@
 """Prints what a range of PySpark calls give. answers.spark.txt is its output under Spark's own spark-submit."""
 import datetime
 import decimal
+import functools
+import operator
 import tempfile
 from typing import Iterator
 
@@ -76,6 +78,11 @@ spark.sql("DECLARE least_id = 0")
 spark.sql("SET VAR least_id = (SELECT max(id) - 1 FROM by_item)")
 show("variable", sales.filter("id >= least_id").select("id", "least_id"))
 show("sketch", sales.agg(F.hll_sketch_agg("item").alias("a"), F.hll_sketch_agg("id", 12).alias("b")).select(F.hll_sketch_estimate(F.hll_union("a", "b"))))
+spark.sql("DECLARE source = 'by_item'")
+show("a variable as a name", spark.sql("SELECT count(*), count(s._metadata.file_name) FROM IDENTIFIER(source) s"))
+fails("a file's name in an aggregate", lambda: spark.table("by_item").agg(F.min(F.input_file_name())).collect())
+show("a long condition", spark.range(500).filter(functools.reduce(operator.or_, [F.col("id") == 2 * n for n in range(120)])).agg(F.sum("id")))
+show("a long chain", functools.reduce(lambda frame, n: frame.withColumn("id", F.col("id") + n), range(120), spark.range(2)))
 fails("analysis", lambda: sales.select("prize").collect())
 fails("arithmetic", lambda: sales.select(F.col("id") / 0).collect())
 fails("python", lambda: sales.select(F.udf(lambda x: 1 / 0)("id")).collect())

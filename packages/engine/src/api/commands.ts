@@ -7,6 +7,7 @@ import { resolveQuery } from "../planning/analyzer/queries.js";
 import type { Environment, Relation } from "../planning/analyzer/relation.js";
 import { localRows } from "../planning/analyzer/sources.js";
 import type { FileQuery, Query } from "../planning/analyzer/syntax.js";
+import { variableKey } from "../planning/sql/parameters.js";
 import { parseStatement, type Statement } from "../planning/sql/statements.js";
 import { type ColumnOrValue, valueSyntax } from "./column.js";
 import { DataFrame } from "./dataframe.js";
@@ -34,6 +35,8 @@ export interface SqlOptions extends ActionOptions {
 
 export async function runStatement(session: SessionState, sql: string, options?: SqlOptions): Promise<DataFrame> {
   const parameters = new Map(Object.entries(options?.args ?? {}).map(([key, value]) => [key, valueSyntax(value)]));
+  for (const { name, value } of session.variables.values())
+    if (typeof value === "string") parameters.set(variableKey(name), valueSyntax(value));
   const { statement, files } = parseStatement(sql, session.conf, parameters);
   const listed = new Map<FileQuery, Relation>();
   for (const file of files) {

@@ -8,7 +8,7 @@ export const SERVICE = "/spark.connect.SparkConnectService";
 
 /** How deep the server lets messages nest, by default. */
 export const MAX_MESSAGE_DEPTH = 1024;
-protobuf.util.recursionLimit = MAX_MESSAGE_DEPTH;
+protobuf.util.recursionLimit = protobuf.Reader.recursionLimit = MAX_MESSAGE_DEPTH;
 
 const { root } = protobuf.parse(DECLARATIONS);
 

@@ -83,6 +83,15 @@ export class GroupedColumns {
     if (isAggregate(node)) {
       forbid(argumentsOf(node), ["aggregate"], "An aggregate function", "NESTED_AGGREGATE_FUNCTION");
       forbid(argumentsOf(node), ["subquery", "grouping"], "An aggregate function here");
+      // A row's file is known only in the scan's own stage, and some aggregates read their arguments after a shuffle.
+      if (someExpression(node, (part) => part.kind === "Call" && part.name.startsWith("input_file_"))) {
+        const reason = "An aggregate function cannot take input_file_name() or its like.";
+        throw analysisError(
+          "AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION",
+          reason,
+          "Use _metadata.file_path, or select the value first.",
+        );
+      }
       return node;
     }
     if (isGrouping(node)) return this.groupingValue(node);

@@ -58,7 +58,8 @@ function resolveNode(query: Query, environment: Environment, hints?: TableHints)
     case "Aliased": {
       const { input, columns } = query;
       if (input.kind === "Values") return named(resolveValues(input.rows, columns, environment), query.name, hints);
-      const inner = enclosed(resolveQuery(input, environment));
+      const resolved = resolveQuery(input, environment);
+      const inner = input.kind === "Table" || input.kind === "File" ? resolved : enclosed(resolved);
       return named(columns ? renamed(inner, columns) : inner, query.name, hints);
     }
     case "Sampled":

@@ -18,16 +18,25 @@ export function parameter(tokens: Tokens): Syntax {
   throw tokens.error("UNBOUND_SQL_PARAMETER", problem, marker);
 }
 
+/** The key of a session variable's value among the parameters. IDENTIFIER needs it before there is a plan. */
+export function variableKey(name: string): string {
+  return `variable ${name.toLowerCase()}`;
+}
+
 /** A dotted name, as it is or as `IDENTIFIER('a.b')`. */
 export function identifier(tokens: Tokens): readonly string[] {
   if (!tokens.sees("IDENTIFIER", "(")) return tokens.dottedName();
   const start = tokens.next();
   const textOf = (syntax: Syntax): string => {
     if (syntax.kind === "Literal" && typeof syntax.value === "string") return syntax.value;
+    const declared =
+      syntax.kind === "Name" &&
+      tokens.parameters.get(variableKey(syntax.parts.join(".").replace(/^(system\.)?session\./i, "")));
+    if (declared) return textOf(declared);
     if (syntax.kind === "Apply" && syntax.name === "concat") return syntax.args.map(textOf).join("");
     throw tokens.error(
       "NOT_A_CONSTANT_STRING.NOT_CONSTANT",
-      "IDENTIFIER takes strings and parameters, joined by ||.",
+      "IDENTIFIER takes strings, parameters and variables, joined by ||.",
       start,
     );
   };

@@ -157,6 +157,7 @@ export function tableStatement(tokens: Tokens): TableStatement | undefined {
   }
   if (about("ANALYZE", "TABLE")) {
     const name = qualifiedName(tokens);
+    if (tokens.sees("PARTITION")) throw tokens.unsupported("Statistics of single partitions");
     tokens.expect("COMPUTE", "STATISTICS");
     if (tokens.sees("FOR")) throw tokens.unsupported("Statistics of columns, which only the cost-based optimizer uses");
     return { kind: "Analyze", name, scans: !tokens.accept("NOSCAN") };
