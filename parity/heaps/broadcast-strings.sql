@@ -1,5 +1,5 @@
 -- about: A broadcast of narrow rows with a string key.
--- model: kept-out
+-- model: fitted
 -- submit: --master local[1]
 -- submit: --conf spark.sql.adaptive.enabled=false
 -- sink: noop

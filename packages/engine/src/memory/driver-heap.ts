@@ -1,12 +1,21 @@
 /** What Spark's driver holds of the rows that come back to it, and the limits on them. It counts, and never sees a row. */
+
 import { formatBytes, formatCount, MiB, sum } from "../core/common/units.js";
 import type { Settings } from "../core/config/settings.js";
 import type { DataType } from "../core/data/types.js";
 import { RelationBudget } from "./budgets/hash-join.js";
-import { broadcastOutOfMemory, broadcastTooLarge, planTooLong, resultTooLarge } from "./driver-failures.js";
+import {
+  broadcastOutOfMemory,
+  broadcastTooLarge,
+  driverHeapExhausted,
+  planTooLong,
+  resultTooLarge,
+} from "./driver-failures.js";
 import type { Holder } from "./failures.js";
 import { arrayOnHeap, JVM_OWN_BYTES, ROOM_FOR_A_LARGE_ARRAY, ROW_OBJECT_BYTES, userRowOverhead } from "./jvm-sizes.js";
 import type { Account } from "./task-memory.js";
+
+const OWN_OBJECTS: Holder = { name: "Spark's own objects", bytes: JVM_OWN_BYTES };
 
 export function fitsHeap(holders: readonly Holder[], heap: number): boolean {
   return sum(holders.map(({ bytes }) => bytes)) <= heap;
@@ -15,6 +24,9 @@ export function fitsHeap(holders: readonly Holder[], heap: number): boolean {
 /** Even a task with no rows returns its metrics. Spark 4.1 logs 1.3 to 2.4 KB for one, by the number of its operators. */
 const TASK_REPORT_BYTES = 2000;
 
+/** A result is a list of arrays of this size. On a heap of up to 4g, each takes twice that. */
+const CHUNK_BYTES = MiB;
+
 /** Adds up one stage's results as they arrive. */
 export class ResultCount {
   rows = 0;
@@ -22,12 +34,15 @@ export class ResultCount {
   dataSize = 0;
   private tasks = 0;
   private readonly limit: number;
+  private readonly heap: number;
+  private heapBytes = 0;
 
   constructor(
     settings: Settings,
     private readonly name = "compressed task results",
   ) {
     this.limit = settings["spark.driver.maxResultSize"];
+    this.heap = settings["spark.driver.memory"];
   }
 
   /** `bytes` is what travels, and `dataSize` the rows once they are decoded. */
@@ -35,25 +50,31 @@ export class ResultCount {
     this.tasks += tasks;
     this.rows += rows;
     this.bytes += bytes + tasks * TASK_REPORT_BYTES;
+    const chunks = tasks * Math.floor(bytes / Math.max(1, tasks) / CHUNK_BYTES);
+    this.heapBytes += bytes + tasks * TASK_REPORT_BYTES + chunks * (arrayOnHeap(CHUNK_BYTES, this.heap) - CHUNK_BYTES);
     this.dataSize += dataSize;
     if (this.limit > 0 && this.bytes > this.limit) throw resultTooLarge(this.tasks, this.bytes, this.limit);
   }
 
   /** What Spark's driver has on its heap while the results are still compressed. */
   get received(): Holder[] {
-    return [
-      { name: this.name, bytes: this.bytes },
-      { name: "Spark's own objects", bytes: JVM_OWN_BYTES },
-    ];
+    return [{ name: this.name, bytes: this.heapBytes }, OWN_OBJECTS];
   }
 
   get decoded(): Holder {
     return { name: "decoded rows", bytes: this.dataSize + ROW_OBJECT_BYTES * this.rows };
   }
 
-  /** A collect converts the decoded rows while it still holds them all. */
-  converted(types: readonly DataType[]): Holder {
-    return { name: "the rows as objects", bytes: this.dataSize + userRowOverhead(types) * this.rows };
+  /** A collect decodes all the results. Then it drops them, and converts the rows while it still holds them all. */
+  checkCollect(types: readonly DataType[]): void {
+    const converted = { name: "the rows as objects", bytes: this.dataSize + userRowOverhead(types) * this.rows };
+    this.check([...this.received, this.decoded]);
+    // An RDD's objects have no columns, and only one decoded form.
+    if (types.length > 0) this.check([this.decoded, converted, OWN_OBJECTS]);
+  }
+
+  check(holders = this.received): void {
+    if (!fitsHeap(holders, this.heap)) throw driverHeapExhausted(this.heap, holders);
   }
 }
 
@@ -65,7 +86,7 @@ export function checkPlanText({ lines, characters }: { lines: number; characters
   const heap = settings["spark.driver.memory"];
   const holders = [
     { name: `the plan as ${formatCount(lines)} lines of text`, bytes: COPIES_OF_A_PLAN * characters },
-    { name: "Spark's own objects", bytes: JVM_OWN_BYTES },
+    OWN_OBJECTS,
   ];
   if (!fitsHeap(holders, heap)) throw planTooLong(heap, holders);
 }

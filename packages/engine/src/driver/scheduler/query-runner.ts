@@ -18,8 +18,6 @@ import type { PackedRows } from "../../executor/protocol.js";
 import { memoryFailureEvent } from "../../executor/protocol.js";
 import type { MapOutput } from "../../executor/shuffle/map-output.js";
 import { reportedSizes } from "../../executor/shuffle/reported-sizes.js";
-import { driverHeapExhausted } from "../../memory/driver-failures.js";
-import { fitsHeap } from "../../memory/driver-heap.js";
 import type { Cluster } from "./cluster.js";
 import { coalesced, exchangeOf, unwrapped, withinPartitions } from "./dataflows.js";
 import { allPartitions, Exchanges } from "./exchanges.js";
@@ -200,24 +198,18 @@ export class QueryRunner {
     this.cluster.log.post({ ...memoryFailureEvent(error), executorId: "driver", time: Date.now() });
   }
 
-  /** Unless they are used `oneByOne`, Spark's driver would hold all the rows in three forms at once. */
+  /** Unless they are used `oneByOne`, Spark's driver would hold all the rows at once. */
   private async fetch(
     flow: Dataflow,
     partitions = allPartitions(flow),
     oneByOne = this.forwardsRows,
   ): Promise<PackedRows[]> {
-    const heap = this.settings["spark.driver.memory"];
     const tally = new ResultTally(this.settings, this.forwardsRows ? flow.plan.output : undefined);
-    const checkHeap = (holders: typeof tally.received): void => {
-      if (!fitsHeap(holders, heap)) throw driverHeapExhausted(heap, holders);
-    };
     const results = await this.exchanges.newJob().runResults(flow, { kind: "collect" }, partitions, (result) => {
       tally.add(result);
-      checkHeap(tally.received);
+      tally.check();
     });
-    // An RDD's objects have no columns, and only one decoded form.
-    const types = flow.plan.output.map(({ type }) => type);
-    if (!oneByOne) checkHeap([...tally.received, tally.decoded, ...(types.length > 0 ? [tally.converted(types)] : [])]);
+    if (!oneByOne) tally.checkCollect(flow.plan.output.map(({ type }) => type));
     return results;
   }
 

@@ -1,8 +1,7 @@
 /** What a stage's results do to the driver, by the engine's own limits. */
 import { KiB } from "../../../../engine/src/core/common/units.js";
 import type { Settings } from "../../../../engine/src/core/config/settings.js";
-import { LONG } from "../../../../engine/src/core/data/types.js";
-import { broadcastOutOfMemory, driverHeapExhausted } from "../../../../engine/src/memory/driver-failures.js";
+import { broadcastOutOfMemory } from "../../../../engine/src/memory/driver-failures.js";
 import { BroadcastBudget, fitsHeap, ResultCount } from "../../../../engine/src/memory/driver-heap.js";
 import { taskCount, totalRows } from "../groups.js";
 import type { Target } from "../target.js";
@@ -30,12 +29,6 @@ export function resultsOf(
   const results = new ResultCount(settings);
   results.count(kept, kept * perRow + reports * taskCount(tasks), kept * row.bytes[outlook], taskCount(tasks));
   return results;
-}
-
-export function collect(results: ResultCount, fields: number, settings: Settings): void {
-  const holders = [...results.received, results.decoded, results.converted(Array(fields).fill(LONG))];
-  if (!fitsHeap(holders, settings["spark.driver.memory"]))
-    throw driverHeapExhausted(settings["spark.driver.memory"], holders);
 }
 
 /** Returns the size of the table. A log does not say how close together its keys lie, so they are taken to be dense. */

@@ -1,12 +1,14 @@
 /** Replays a workload's stages on one executor, which stands for them all. */
+
 import { SparkError } from "../../../../engine/src/core/common/errors.js";
 import { sum } from "../../../../engine/src/core/common/units.js";
 import type { Settings } from "../../../../engine/src/core/config/settings.js";
+import { LONG } from "../../../../engine/src/core/data/types.js";
 import { StorageLevel } from "../../../../engine/src/core/plan/storage-level.js";
 import { sizeOf, taskCount } from "../groups.js";
 import type { Target } from "../target.js";
 import type { Outlook, Spilled, StageLoad, TaskGroup, Workload } from "../workload.js";
-import { broadcast, collect, resultsOf } from "./driver.js";
+import { broadcast, resultsOf } from "./driver.js";
 import { type Held, type HeldBlock, ReplayExecutor, type ReplayTask } from "./executor.js";
 import { blockOf, Pipeline, type StageFacts } from "./task.js";
 
@@ -170,7 +172,7 @@ export class Replay {
     const { sink, operators } = stage;
     if (sink.kind === "shuffle") return;
     const results = resultsOf(stage, tasks, settings, this.outlook);
-    if (sink.kind === "collect") collect(results, operators[operators.length - 1].row.fields, settings);
+    if (sink.kind === "collect") results.checkCollect(Array(operators[operators.length - 1].row.fields).fill(LONG));
     if (sink.kind === "broadcast")
       this.broadcasts.set(sink.id, broadcast(stage, sink, results, [this.logged, this.target], this.outlook));
   }
