@@ -3,24 +3,24 @@ import { defineConfig } from "vitest/config";
 
 const built = (path: string) => fileURLToPath(new URL(`./dist/packages/${path}/src`, import.meta.url));
 
+/** The parts with commands of their own. They need Java, or Python, or they run every exercise and example. */
+const APART: Record<string, string> = {
+  spark: "test/spark/*.test.ts",
+  python: "test/python/*.test.ts",
+  course: "test/{workshop/doctor,workshop/one-task,examples/examples}.test.ts",
+};
+
 // Worker threads need compiled JavaScript, so the tests run the build, unchanged, through Node's own loader.
 export default defineConfig(({ mode }) => ({
   resolve: { alias: { "#engine": built("engine"), "#lab": built("lab") } },
   test: {
-    // `npm run test:spark` is the only part that needs Java, and `npm run test:python` the only one that needs Python.
+    ...(Object.hasOwn(APART, mode)
+      ? { include: [APART[mode]] }
+      : { include: ["test/**/*.test.ts"], exclude: Object.values(APART) }),
+    // By default one core is spared, so two cores would run one file at a time.
     ...(mode === "spark"
-      ? {
-          include: ["test/spark/*.test.ts"],
-          globalSetup: "test/spark/server.ts",
-          maxConcurrency: 3,
-          fileParallelism: false,
-        }
-      : {
-          include: [mode === "python" ? "test/python/*.test.ts" : "test/**/*.test.ts"],
-          exclude: mode === "python" ? [] : ["test/{spark,python}/**"],
-          // By default one core is spared, so two cores would run one file at a time.
-          maxWorkers: "100%",
-        }),
+      ? { globalSetup: "test/spark/server.ts", maxConcurrency: 3, fileParallelism: false }
+      : { maxWorkers: "100%" }),
     testTimeout: 120_000,
     hookTimeout: 120_000,
     server: { deps: { external: [/\/dist\//] } },
