@@ -35,6 +35,8 @@ export class ExternalSorter {
   private readonly runs: SpilledRuns;
   private readonly encoder: RowEncoder;
   private total = 0;
+  /** After the unread rows went to disk: whether the merge has passed the row that their reader was on. */
+  private hasLeftLastPage: (() => boolean) | undefined;
   /** The bytes of computed keys in the pages, and of the runs that were written to be rid of them. */
   private keyBytes = 0;
   private unseenBytes = 0;
@@ -95,7 +97,7 @@ export class ExternalSorter {
       for (let left = this.total - 1; left > 0; ) {
         const batch = collector.take(heap, left);
         left -= batch.count;
-        this.budget.readerMoved();
+        if (this.hasLeftLastPage?.()) this.budget.readerMoved();
         yield batch;
       }
       // Spark holds every page until it hands over the last row, so that row travels alone.
@@ -151,6 +153,8 @@ export class ExternalSorter {
       const onDisk = this.runs.open(this.format, -1);
       onDisk.next();
       heap.replace(inMemory, onDisk);
+      const { bytes, start } = onDisk;
+      this.hasLeftLastPage = () => onDisk.bytes !== bytes || onDisk.start !== start;
     }
     this.pages.free();
     return { rows, diskBytes };
