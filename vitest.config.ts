@@ -3,11 +3,11 @@ import { defineConfig } from "vitest/config";
 
 const built = (path: string) => fileURLToPath(new URL(`./dist/packages/${path}/src`, import.meta.url));
 
-/** The parts with commands of their own. They need Java, or Python, or they run every exercise and example. */
+/** The parts with commands of their own. They need Java, or Python, or minutes for every exercise and example. */
 const APART: Record<string, string> = {
   spark: "test/spark/*.test.ts",
   python: "test/python/*.test.ts",
-  course: "test/{workshop/doctor,workshop/one-task,examples/examples}.test.ts",
+  course: "test/{workshop,examples}/*.test.ts",
 };
 
 // Worker threads need compiled JavaScript, so the tests run the build, unchanged, through Node's own loader.
