@@ -14,33 +14,28 @@ const C2 = 0x4cf5ad432745937fn;
 const state = new BigUint64Array(2);
 const words = new Uint32Array(state.buffer);
 const block = new BigUint64Array(2);
-const blockWords = new Int32Array(block.buffer);
 const blockBytes = new Uint8Array(block.buffer);
 
 function scramble(): void {
   const first = BigInt.asUintN(64, block[0] * C1);
   const second = BigInt.asUintN(64, block[1] * C2);
-  block[0] = BigInt.asUintN(64, (first << 31n) | (first >> 33n));
-  block[1] = BigInt.asUintN(64, (second << 33n) | (second >> 31n));
-  block[0] = BigInt.asUintN(64, block[0] * C2);
-  block[1] = BigInt.asUintN(64, block[1] * C1);
+  block[0] = BigInt.asUintN(64, ((first << 31n) | (first >> 33n)) * C2);
+  block[1] = BigInt.asUintN(64, ((second << 33n) | (second >> 31n)) * C1);
 }
 
 function avalanche(half: number): void {
-  state[half] = BigInt.asUintN(64, state[half] ^ (state[half] >> 33n));
-  state[half] = BigInt.asUintN(64, state[half] * 0xff51afd7ed558ccdn);
-  state[half] = BigInt.asUintN(64, state[half] ^ (state[half] >> 33n));
-  state[half] = BigInt.asUintN(64, state[half] * 0xc4ceb9fe1a85ec53n);
-  state[half] = BigInt.asUintN(64, state[half] ^ (state[half] >> 33n));
+  const first = BigInt.asUintN(64, (state[half] ^ (state[half] >> 33n)) * 0xff51afd7ed558ccdn);
+  const second = BigInt.asUintN(64, (first ^ (first >> 33n)) * 0xc4ceb9fe1a85ec53n);
+  state[half] = BigInt.asUintN(64, second ^ (second >> 33n));
 }
 
 /** Takes in `block` as the last one, padded with zeros. The first half gives an address, and the second a rank. */
 function finish(length: number): number {
   scramble();
-  state[0] = BigInt.asUintN(64, state[0] ^ (block[0] ^ BigInt(length | 0)));
-  state[1] = BigInt.asUintN(64, state[1] ^ (block[1] ^ BigInt(length | 0)));
-  state[0] = BigInt.asUintN(64, state[0] + state[1]);
-  state[1] = BigInt.asUintN(64, state[1] + state[0]);
+  const second = BigInt.asUintN(64, state[1] ^ (block[1] ^ BigInt(length | 0)));
+  const first = BigInt.asUintN(64, (state[0] ^ (block[0] ^ BigInt(length | 0))) + second);
+  state[0] = first;
+  state[1] = BigInt.asUintN(64, first + second);
   avalanche(0);
   avalanche(1);
   state[0] = BigInt.asUintN(64, state[0] + state[1]);
@@ -51,8 +46,7 @@ function finish(length: number): number {
 
 export function couponOfLong(value: Whole): number {
   state[0] = state[1] = SEED;
-  blockWords[0] = lowWord(value);
-  blockWords[1] = highWord(value);
+  block[0] = BigInt.asUintN(64, (BigInt(highWord(value) | 0) << 32n) | BigInt.asUintN(32, BigInt(lowWord(value) | 0)));
   block[1] = 0n;
   return finish(8);
 }
