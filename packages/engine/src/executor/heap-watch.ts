@@ -8,7 +8,7 @@ import { setImmediate } from "node:timers/promises";
 import type { SparkError } from "../core/common/errors.js";
 import { formatBytes, sum } from "../core/common/units.js";
 import { type Holder, heapExhausted } from "../memory/failures.js";
-import { JVM_OWN_BYTES } from "../memory/jvm-sizes.js";
+import { OWN_OBJECTS } from "../memory/jvm-sizes.js";
 import { type Ledger, ON_HEAP } from "../memory/ledger.js";
 import { type HeapUsage, NO_USER_CODE, PROBE } from "./heap-usage.js";
 import { Interrupter } from "./interrupter.js";
@@ -64,7 +64,7 @@ export class HeapWatch {
       { name: "cached objects and RDD maps", bytes: estimated },
       { name: "pages and serialized blocks", bytes: Math.max(0, tracked - sum(charged)) },
       { name: "operators' untracked memory", bytes: sum(untracked) },
-      { name: "Spark's own objects", bytes: JVM_OWN_BYTES },
+      OWN_OBJECTS,
     ];
     if (sum(holders.map(({ bytes }) => bytes)) > layout.jvmHeap) {
       const unknown = heap.map((bytes, thread) => bytes - charged[thread]);

@@ -12,10 +12,8 @@ import {
   resultTooLarge,
 } from "./driver-failures.js";
 import type { Holder } from "./failures.js";
-import { arrayOnHeap, JVM_OWN_BYTES, ROOM_FOR_A_LARGE_ARRAY, ROW_OBJECT_BYTES, userRowOverhead } from "./jvm-sizes.js";
+import { arrayOnHeap, OWN_OBJECTS, ROOM_FOR_A_LARGE_ARRAY, ROW_OBJECT_BYTES, userRowOverhead } from "./jvm-sizes.js";
 import type { Account } from "./task-memory.js";
-
-const OWN_OBJECTS: Holder = { name: "Spark's own objects", bytes: JVM_OWN_BYTES };
 
 export function fitsHeap(holders: readonly Holder[], heap: number): boolean {
   return sum(holders.map(({ bytes }) => bytes)) <= heap;

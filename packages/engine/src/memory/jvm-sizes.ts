@@ -4,6 +4,7 @@ import type { DataType } from "../core/data/types.js";
 
 /** Spark's own objects, about 50 MiB before any query runs, and the room that the collector needs to work in. */
 export const JVM_OWN_BYTES = 80 * MiB;
+export const OWN_OBJECTS = { name: "Spark's own objects", bytes: JVM_OWN_BYTES } as const;
 
 /** A binary row on its own is an object, a byte array and a place in a list. */
 export const ROW_OBJECT_BYTES = 60;

@@ -1,6 +1,6 @@
 import { sum } from "../core/common/units.js";
 import { heapExhausted } from "./failures.js";
-import { JVM_OWN_BYTES } from "./jvm-sizes.js";
+import { JVM_OWN_BYTES, OWN_OBJECTS } from "./jvm-sizes.js";
 import { type Ledger, ON_HEAP } from "./ledger.js";
 
 /** A structure that Spark puts on the heap without asking the ledger, and so cannot spill. */
@@ -53,7 +53,7 @@ export class UntrackedHeap {
       { name: "other tasks' untracked memory", bytes: ofAllTasks - untracked[this.slot] },
       { name: "execution memory", bytes: executionUsed },
       { name: "storage memory", bytes: storageUsed },
-      { name: "Spark's own objects", bytes: JVM_OWN_BYTES },
+      OWN_OBJECTS,
     ];
     const cause = `Memory for ${grown.name}${contents ? ` (${contents()})` : ""} is not tracked, so it cannot spill.`;
     const advice = [...own[0].advice, "Raise the heap (--executor-memory; --driver-memory if local)."];
