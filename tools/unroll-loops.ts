@@ -8,6 +8,8 @@ import { type ESTree, parseSync, Visitor } from "rolldown/utils";
 
 const MARK = "/* unroll */";
 const TURNS = 4;
+/** Its counters are 32-bit integers. Saying so spares each step a check for overflow. */
+const STEP = /\b(\w+)(?:\+\+| \+= (\w+))(?=,|$)/g;
 
 /** A marked loop may hold no other marked loop, and no closure, since its turns would share one counter. */
 export function unroll(code: string): string {
@@ -22,7 +24,8 @@ export function unroll(code: string): string {
       if (!code.slice(0, start).trimEnd().endsWith(MARK)) return;
       if (!test || !update || Math.max(done, lastClosure) > start) throw new Error(`Cannot unroll ${text(loop)}`);
       const turns = Array(TURNS).fill(text(body));
-      unrolled += `${code.slice(done, body.start)}{ ${turns.join(`\n${text(update)}; if (!(${text(test)})) break;\n`)} }`;
+      const step = text(update).replace(STEP, (_, name, size = 1) => `${name} = (${name} + ${size}) | 0`);
+      unrolled += `${code.slice(done, update.start)}${step}) { ${turns.join(`\n${step}; if (!(${text(test)})) break;\n`)} }`;
       done = body.end;
     },
   }).visit(parseSync("module.js", code).program);

@@ -1,4 +1,5 @@
-import { type Batch, columnsOf, inBatches } from "../core/data/batch.js";
+import { type Batch, columnsOf } from "../core/data/batch.js";
+import { inBatches } from "../core/data/picking.js";
 import { RowEncoder } from "../core/data/rows.js";
 import type { FileScanExec } from "../core/plan/physical.js";
 import { formatNamed } from "../formats/index.js";

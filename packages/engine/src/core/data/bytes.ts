@@ -51,7 +51,7 @@ export class Bytes {
 export const NO_BYTES = Bytes.allocate(0);
 
 /** Above this length `set` is worth the cost of making a view for it. */
-const LOOP_COPY_LIMIT = 256;
+const LOOP_COPY_LIMIT = 512;
 
 /**
  * Doubles are the widest values that JavaScript moves cheaply, and V8 keeps their bits, those of NaNs too. Each loop's

@@ -3,7 +3,7 @@ import { BATCH_ROWS, ColumnStore } from "./batch.js";
 import { type Allocate, equalBytes, zeroed } from "./bytes.js";
 import { HASHED, hashOfPrint, PRINT_WORDS, printKeys } from "./key-prints.js";
 import type { DataType } from "./types.js";
-import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
+import { NO_INDEXES, touched, type Vector, withRoom } from "./vector.js";
 
 /** Whether two values have the same bytes. Two nulls do. */
 function sameValue(a: Vector, i: number, b: Vector, j: number): boolean {
@@ -185,7 +185,7 @@ function stretchEnd({ buckets }: KeyIndex, from: number, to: number): number {
 
 /**
  * Most keys are in the first bucket that they try. This finds those, lists the other rows in `listedRows`, and returns
- * their count. No branch depends on what a bucket holds, so none is mispredicted, and the cache misses overlap.
+ * their count. No branch depends on what a bucket holds, so none is mispredicted.
  */
 function findAtHome(
   index: KeyIndex,
@@ -195,14 +195,25 @@ function findAtHome(
   to: number,
   ids: Int32Array,
 ): number {
+  if (index.buckets.length >= LARGE_TABLE_WORDS) touchHomes(index.buckets, prints, from, to, ids);
   matchPrints(index.buckets, prints, from, to, ids);
   if (hasHashes) checkHashes(index, keys, listHashed(prints, from, to, ids), ids);
   return listAbsent(from, to, ids);
 }
 
+/** The processor looks only so many instructions ahead. In a loop that does nothing else, three times as many misses overlap. */
+function touchHomes(buckets: Int32Array, printed: Int32Array, from: number, to: number, homes: Int32Array): void {
+  const mask = buckets.length - BUCKET_WORDS;
+  /* unroll */ for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS)
+    homes[row] = homeOf(printed[at], printed[at + 1], printed[at + 2], mask);
+  let loaded = 0;
+  /* unroll */ for (let row = from; row < to; row++) loaded ^= buckets[homes[row]];
+  touched[0] = loaded;
+}
+
 function matchPrints(buckets: Int32Array, printed: Int32Array, from: number, to: number, ids: Int32Array): void {
   const mask = buckets.length - BUCKET_WORDS;
-  for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
+  /* unroll */ for (let row = from, at = PRINT_WORDS * from; row < to; row++, at += PRINT_WORDS) {
     const home = homeOf(printed[at], printed[at + 1], printed[at + 2], mask);
     const differing =
       (buckets[home] ^ printed[at]) | (buckets[home | 1] ^ printed[at + 1]) | (buckets[home | 2] ^ printed[at + 2]);

@@ -2,8 +2,9 @@ import { SparkError, sparkError } from "../../core/common/errors.js";
 import { removeDespiteWriters } from "../../core/common/remove.js";
 import { sum } from "../../core/common/units.js";
 import type { Settings } from "../../core/config/settings.js";
-import { type Batch, type Batches, firstRows } from "../../core/data/batch.js";
+import type { Batch, Batches } from "../../core/data/batch.js";
 import { batchesOfData, type Datum, getDatum } from "../../core/data/datum.js";
+import { firstRows } from "../../core/data/picking.js";
 import { typesOf } from "../../core/plan/expressions.js";
 import type { FileSource, FileTarget } from "../../core/plan/files.js";
 import {

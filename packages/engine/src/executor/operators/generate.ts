@@ -1,12 +1,4 @@
-import {
-  BATCH_ROWS,
-  type Batch,
-  type Batches,
-  batchOf,
-  RowPicker,
-  sideBySide,
-  vectorsFor,
-} from "../../core/data/batch.js";
+import { BATCH_ROWS, type Batch, type Batches, batchOf, sideBySide, vectorsFor } from "../../core/data/batch.js";
 import {
   arrayLength,
   mapKeysStart,
@@ -15,6 +7,7 @@ import {
   readElements,
   readField,
 } from "../../core/data/nested.js";
+import { RowPicker } from "../../core/data/picking.js";
 import { BINARY } from "../../core/data/types.js";
 import { Vector } from "../../core/data/vector.js";
 import { typesOf } from "../../core/plan/expressions.js";

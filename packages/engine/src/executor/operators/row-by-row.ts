@@ -1,6 +1,7 @@
 /** The operators that hold no more than the batch in hand. */
 
-import { BATCH_ROWS, type Batches, ColumnStore, RowPicker } from "../../core/data/batch.js";
+import { BATCH_ROWS, type Batches, ColumnStore } from "../../core/data/batch.js";
+import { RowPicker } from "../../core/data/picking.js";
 import { NO_INDEXES, rowNumbers, withRoom } from "../../core/data/vector.js";
 import { whole } from "../../core/data/whole.js";
 import { typesOf } from "../../core/plan/expressions.js";

@@ -1,5 +1,6 @@
-import { type Batches, firstRows, inPieces } from "../../core/data/batch.js";
+import type { Batches } from "../../core/data/batch.js";
 import { batchesOfData } from "../../core/data/datum.js";
+import { firstRows, inPieces } from "../../core/data/picking.js";
 import { layoutOf } from "../../core/data/types.js";
 import { typesOf } from "../../core/plan/expressions.js";
 import { metricsOf } from "../../core/plan/metrics.js";

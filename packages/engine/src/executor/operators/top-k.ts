@@ -5,9 +5,9 @@ import {
   ColumnStore,
   columnsOf,
   PIECE_BYTES,
-  RowPicker,
   sideBySide,
 } from "../../core/data/batch.js";
+import { RowPicker } from "../../core/data/picking.js";
 import { NO_INDEXES, rowNumbers, type Vector, withRoom } from "../../core/data/vector.js";
 import { typesOf } from "../../core/plan/expressions.js";
 import type { TakeOrderedAndProjectExec } from "../../core/plan/physical.js";

@@ -1,4 +1,5 @@
-import { type Batch, columnsOf, RowPicker } from "../../core/data/batch.js";
+import { type Batch, columnsOf } from "../../core/data/batch.js";
+import { RowPicker } from "../../core/data/picking.js";
 import type { Attribute, Expression } from "../../core/plan/expressions.js";
 import { compileProjection, type Projection } from "../../expressions/codegen/index.js";
 import { XorShiftRandom } from "../../expressions/functions/random.js";

@@ -1,5 +1,6 @@
 import { sum } from "../../core/common/units.js";
-import { type Batch, ColumnStore, RowPicker } from "../../core/data/batch.js";
+import { type Batch, ColumnStore } from "../../core/data/batch.js";
+import { RowPicker } from "../../core/data/picking.js";
 import { fixedRowBytes } from "../../core/data/rows.js";
 import type { DataType } from "../../core/data/types.js";
 import { rowBufferShape } from "../../memory/budgets/shapes.js";

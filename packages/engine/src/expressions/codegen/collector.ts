@@ -1,6 +1,7 @@
 /** Runs the aggregates that keep a list, a set or a tally of each group's values. */
 import { sparkError } from "../../core/common/errors.js";
-import { type Batch, RowPicker } from "../../core/data/batch.js";
+import type { Batch } from "../../core/data/batch.js";
+import { RowPicker } from "../../core/data/picking.js";
 import { BINARY, type DataType, widthOf } from "../../core/data/types.js";
 import { NO_INDEXES, Vector, withRoom } from "../../core/data/vector.js";
 import type { Attribute } from "../../core/plan/expressions.js";

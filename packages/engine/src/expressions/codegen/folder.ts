@@ -11,8 +11,9 @@ import { incrementSlot, overwriteSlot, readSlot } from "../functions/slots.js";
 import { formOf } from "../functions/values.js";
 import type { BufferTable } from "./buffer-table.js";
 import { type GroupStart, type GroupState, readsBuffers, type StatePlan } from "./group-state.js";
+import type { Program } from "./linking.js";
 import { compileProjection, type Projection } from "./projection.js";
-import { NEXT_ROW, type Program, placesIn, RowLoop } from "./row-loop.js";
+import { NEXT_ROW, placesIn, RowLoop } from "./row-loop.js";
 import { TableState } from "./table-state.js";
 
 /** Returns the row that it has reached. */
@@ -66,6 +67,14 @@ function compileTransition(
   const [before, changes, after, tooLarge, lastWrites]: string[][] = [[], [], [], [], []];
   for (const [field, { id, type }] of buffer.entries()) {
     const vector = code.vector("state", field);
+    if (counts[field] && oneGroup) {
+      const total = `${vector}.setWhole(0, ${vector}.getWhole(0) + counted${field});`;
+      before.push(`let counted${field} = 0;`);
+      code.line(`counted${field} = (counted${field} + 1) | 0;`);
+      after.push(total);
+      lastWrites.push(total);
+      continue;
+    }
     if (counts[field]) {
       code.line(incrementSlot(vector, "group"));
       continue;

@@ -1,5 +1,7 @@
-import { type Batch, type Batches, batchOf, PIECE_BYTES, RowPicker } from "../../core/data/batch.js";
+import type { Picked } from "../../core/data/batch.js";
+import { type Batch, type Batches, batchOf, PIECE_BYTES } from "../../core/data/batch.js";
 import { type Datum, getDatum } from "../../core/data/datum.js";
+import { RowPicker } from "../../core/data/picking.js";
 import { Vector } from "../../core/data/vector.js";
 import { type Attribute, argumentsOf, type Expression } from "../../core/plan/expressions.js";
 import { isDeterministic, isFoldable } from "../functions/index.js";
@@ -7,7 +9,8 @@ import { isTrue } from "../functions/scalar/conditional.js";
 import { writeSlot } from "../functions/slots.js";
 import { formOf } from "../functions/values.js";
 import { Identities } from "./identity.js";
-import { oncePerPlan, type Program, placesIn, RowLoop } from "./row-loop.js";
+import type { Program } from "./linking.js";
+import { oncePerPlan, placesIn, RowLoop } from "./row-loop.js";
 
 /** V8 inlines less into a long function, and does not optimize a very long one at all. */
 const MAX_COLUMNS_IN_LOOP = 16;
@@ -107,7 +110,9 @@ export function compileProjection(
   function resultOf(batch: Batch): Batch {
     if (unchanged) return batch;
     const column = (ordinal: number): Vector => vectors[originals[ordinal]] ?? batch.column(sources[ordinal] as number);
-    return { count: batch.count, column, rows: undefined };
+    const picked = (ordinal: number): Picked | undefined =>
+      sources[ordinal] === undefined ? undefined : batch.picked?.(sources[ordinal]);
+    return { count: batch.count, column, picked, rows: undefined };
   }
 
   return {

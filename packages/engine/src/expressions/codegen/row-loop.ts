@@ -4,10 +4,8 @@
  * user's text is ever run and loops of the same shape share their machine code.
  */
 
-import { LRUCache } from "lru-cache";
 import { Slice } from "../../core/data/bytes.js";
 import type { DataType } from "../../core/data/types.js";
-import { fromWords, writeWide } from "../../core/data/whole.js";
 import type { Attribute, Call, Expression, Literal } from "../../core/plan/expressions.js";
 import { referencesOf } from "../../core/plan/expressions.js";
 import { type Emitter, NEVER, type Operand, type ScalarDefinition } from "../functions/definition.js";
@@ -16,13 +14,8 @@ import { bindArrays, readSlot } from "../functions/slots.js";
 import { scalarNamed } from "../functions/table.js";
 import { datumToValue, formOf } from "../functions/values.js";
 import { Identities } from "./identity.js";
+import { link, type Maker, type Program } from "./linking.js";
 import { isOutlined, withNestedBranches } from "./outline.js";
-
-/** Makes one entry of a task's `data`. */
-type Maker = (partition: number) => unknown;
-
-/** A compiled loop. Each task gets a function with scratch space and random generators of its own. */
-export type Program<Run> = (partition: number) => Run;
 
 /** Where an attribute's values are: column `ordinal` of the batch named `batch`, at the row named `index`. */
 export interface Place {
@@ -33,13 +26,6 @@ export interface Place {
 }
 /** An operand stands for a value that the code around the loop keeps in variables. */
 export type Places<Found = Place | Operand> = (id: number) => Found | undefined;
-
-type Compiled = (data: unknown[], ...rest: unknown[]) => unknown;
-const compiled = new LRUCache<string, Compiled>({
-  max: 4096,
-  maxSize: 2 ** 25,
-  sizeCalculation: (_, key) => key.length,
-});
 
 export function placesIn(attributes: readonly Attribute[], batch = "batch", index = "row"): Places<Place> {
   const ordinals = new Map(attributes.map(({ id }, ordinal) => [id, ordinal]));
@@ -72,6 +58,8 @@ interface LoopFrame {
   readonly after: string;
 }
 
+/** Unlike `row++`, this needs no check for overflow. */
+const STEP = "row = (row + 1) | 0";
 export const NEXT_ROW = "break turn;";
 
 /** V8 loads each array's address again at the top of a loop, so a short one has several turns written out in it. */
@@ -84,6 +72,7 @@ export class RowLoop implements Emitter {
   private readonly prologue: string[] = [];
   private readonly body: string[] = [];
   private readonly vectors = new Map<string, string>();
+  private readonly inputs = new Map<number, [vector: string, index: string]>();
   private readonly kernels = new Map<Call, string>();
   /** The expressions whose variables are in scope, and the order in which they were computed. */
   private known = new Map<number, Operand>();
@@ -194,10 +183,24 @@ export class RowLoop implements Emitter {
     let name = this.vectors.get(key);
     if (name === undefined) {
       name = `c${this.names++}`;
-      this.prologue.push(`const ${name} = ${batch}.column(${this.bind(() => ordinal)});`, bindArrays(name));
+      this.prologue.push(`const ${name} = columnOf(${batch}, ${this.bind(() => ordinal)});`, bindArrays(name));
       this.vectors.set(key, name);
     }
     return name;
+  }
+
+  /** The name of an input column's vector, and the source of the place in it that has the value of `row`. */
+  private input(ordinal: number): [vector: string, index: string] {
+    const known = this.inputs.get(ordinal);
+    if (known) return known;
+    const [name, column] = [`c${this.names++}`, this.bind(() => ordinal)];
+    this.prologue.push(
+      `const ${name}k = throughPicks && pickedOf(batch, ${column}), ${name}p = throughPicks && ${name}k.picks,
+        ${name} = throughPicks ? ${name}k.source : columnOf(batch, ${column});`,
+      bindArrays(name),
+    );
+    this.inputs.set(ordinal, [name, `throughPicks ? ${name}p[row] : row`]);
+    return this.input(ordinal);
   }
 
   /** Compiles a function that runs the lines so far for each `row`. A line may end a row's turn with NEXT_ROW. */
@@ -205,22 +208,13 @@ export class RowLoop implements Emitter {
     const turn = `turn: {\n${this.body.join("\n")}\n}`;
     const turns = Array(this.callsKernels || turn.length > MAX_UNROLLED_CHARACTERS ? 1 : UNROLLED_TURNS).fill(turn);
     const statements = `${before ?? ""}
-      for (let row = ${from}, end = ${to}; row < end; row++) {\n${turns.join("\nif (++row === end) break;\n")}\n}
+      for (let row = ${from} | 0, end = ${to} | 0; row < end; ${STEP}) {\n${turns.join(`\nif ((${STEP}) === end) break;\n`)}\n}
       ${after}`;
     return this.link(parameters, statements);
   }
 
   private link<Run>(parameters: string, statements: string): Program<Run> {
-    const source = `"use strict"; return function rowLoop(data, ${parameters}) {\n${this.prologue.join("\n")}\n${statements}\n};`;
-    const run =
-      compiled.get(source) ?? (new Function("fromWords", "writeWide", source)(fromWords, writeWide) as Compiled);
-    compiled.set(source, run);
-    const { makers } = this;
-    return (partition) =>
-      run.bind(
-        undefined,
-        makers.map((make) => make(partition)),
-      ) as Run;
+    return link(parameters, `${this.prologue.join("\n")}\n${statements}`, this.makers, [...this.inputs.keys()]);
   }
 
   private bind(make: Maker, example?: unknown): string {
@@ -240,20 +234,20 @@ export class RowLoop implements Emitter {
     const place = this.places(id);
     if (!place) throw new Error(`The column ${name}#${id} is not among the operator's inputs.`);
     if ("value" in place) return place;
-    const vector = this.vector(place.batch, place.ordinal);
+    const { batch, ordinal } = place;
+    const [vector, index] = place.index === "row" ? this.input(ordinal) : [this.vector(batch, ordinal), place.index];
     const value = `v${this.names++}`;
-    this.line(`const ${value} = ${readSlot(type, vector, place.index, () => this.bind(() => new Slice()))};`);
+    const read = readSlot(type, vector, `${value}i`, () => this.bind(() => new Slice()));
+    this.line(`const ${value}i = ${index}, ${value} = ${read};`);
     if (!nullable && !place.nullable) return { value, isNull: NEVER };
-    this.line(
-      `const ${value}n = ${place.batch === "batch" ? `${vector}h !== 0 && ` : ""}${vector}n[${place.index}] === 1;`,
-    );
+    this.line(`const ${value}n = ${batch === "batch" ? `${vector}h !== 0 && ` : ""}${vector}n[${value}i] === 1;`);
     return { value, isNull: `${value}n` };
   }
 
   /** Writes a JavaScript function, in which a null is `null`. */
   private lambda(lambda: Call): Operand {
     const [name, parameters] = [`f${this.names++}`, lambda.args.slice(1)];
-    this.line(`const ${name} = (${parameters.map((_, at) => `${name}p${at}`).join(", ")}) => {`);
+    this.line(`const ${name} = (${parameters.map((_, at) => `${name}p${at}`).join(", ")}) => { let low = 0;`);
     const values = parameters.map(({ type, nullable }, at) =>
       this.unpacked(`${name}v${at}`, `${name}p${at}`, type, nullable),
     );

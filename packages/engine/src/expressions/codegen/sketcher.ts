@@ -1,7 +1,8 @@
 /** Runs the aggregates that keep a sketch object for each group. */
-import { type Batch, RowPicker } from "../../core/data/batch.js";
+import type { Batch } from "../../core/data/batch.js";
 import { Slice } from "../../core/data/bytes.js";
 import { setDatum } from "../../core/data/datum.js";
+import { RowPicker } from "../../core/data/picking.js";
 import { BINARY } from "../../core/data/types.js";
 import { Vector } from "../../core/data/vector.js";
 import type { Attribute } from "../../core/plan/expressions.js";

@@ -1,6 +1,7 @@
 /** Runs the aggregates whose own kernels change their fields of the buffer table. */
-import { type Batch, RowPicker } from "../../core/data/batch.js";
+import type { Batch } from "../../core/data/batch.js";
 import { setDatum, vectorOf } from "../../core/data/datum.js";
+import { RowPicker } from "../../core/data/picking.js";
 import { NO_INDEXES, Vector, withRoom } from "../../core/data/vector.js";
 import type { Attribute } from "../../core/plan/expressions.js";
 import type { AggregateStep } from "../../core/plan/physical.js";

@@ -11,7 +11,7 @@ function wordsOf(vector: string, index: string): [string, string] {
   return [`${vector}w[${index} << 1]`, `${vector}w[(${index} << 1) | 1]`];
 }
 
-/** `slice` gives the name of a Slice to reuse. */
+/** `slice` gives the name of a Slice to reuse. It also needs a variable named `low`. */
 export function readSlot(type: DataType, vector: string, index: string, slice: () => string): string {
   const [first, second] = wordsOf(vector, index);
   switch (formOf(type)) {
@@ -25,7 +25,7 @@ export function readSlot(type: DataType, vector: string, index: string, slice: (
       return `${slice()}.point(${vector}.bytes, ${second}, ${first})`;
     case "whole":
       if (layoutOf(type) === "slice") return `${first} === 0 ? 0 : ${vector}.getWhole(${index})`;
-      return `${second} === ${first} >> 31 ? ${first} : fromWords(${first}, ${second})`;
+      return `(low = ${first}) >> 31 === ${second} ? low : fromWords(low, ${second})`;
   }
 }
 

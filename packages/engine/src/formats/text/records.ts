@@ -1,5 +1,6 @@
 /** The batch that a text parser is filling, and what each `mode` does with a malformed record. */
-import { BATCH_ROWS, type Batches, batchOf, inBatches, vectorsFor } from "../../core/data/batch.js";
+import { BATCH_ROWS, type Batches, batchOf, vectorsFor } from "../../core/data/batch.js";
+import { inBatches } from "../../core/data/picking.js";
 import type { Field } from "../../core/data/types.js";
 import type { Vector } from "../../core/data/vector.js";
 import type { FileOptions } from "../../core/plan/files.js";

@@ -71,13 +71,17 @@ export class ColumnReader {
     const { doubles, nulls: flags } = this.column;
     if (nulls === 0) return;
     this.column.hasNulls = true;
-    for (let index = 0; index < nulls; index++) flags[view.getInt32(positions + 4 * index, true)] = 1;
-    // Without a branch on the flags, which come in no pattern. The nulls' slots are cleared afterwards.
-    for (let row = rows - 1, value = rows - nulls - 1; value >= 0; row--) {
-      doubles[row] = doubles[value];
-      value = (value - 1 + flags[row]) | 0;
-    }
-    for (let index = 0; index < nulls; index++) doubles[view.getInt32(positions + 4 * index, true)] = 0;
+    /* unroll */ for (let index = 0; index < nulls; index++) flags[view.getInt32(positions + 4 * index, true)] = 1;
+    spreadOut(doubles, flags, rows, rows - nulls);
+    /* unroll */ for (let index = 0; index < nulls; index++) doubles[view.getInt32(positions + 4 * index, true)] = 0;
+  }
+}
+
+/** Without a branch on the flags, which come in no pattern. The nulls' slots are left holding anything. */
+function spreadOut(slots: Float64Array, flags: Uint8Array, rows: number, values: number): void {
+  /* unroll */ for (let row = (rows - 1) | 0, value = (values - 1) | 0; value >= 0; row = (row - 1) | 0) {
+    slots[row] = slots[value];
+    value = (value - 1 + flags[row]) | 0;
   }
 }
 
@@ -105,17 +109,18 @@ function readCodes(view: DataView, start: number, entries: Float64Array, slots: 
 function readDeltas(view: DataView, start: number, words: Int32Array, count: number, width: number): void {
   let low = 0;
   let high = 0;
-  for (let at = start, index = 0; index < count; index++) {
+  const isLong = Number(width === 8) | 0;
+  /* unroll */ for (let at = start | 0, index = 0; index < count; index++) {
     const step = view.getInt8(at);
     at = (at + 1) | 0;
     if (step === DELTA_ESCAPE) {
       low = view.getInt32(at, true);
-      if (width === 8) high = view.getInt32(at + 4, true);
+      if (isLong === 1) high = view.getInt32(at + 4, true);
       at = (at + width) | 0;
     } else {
       const next = (low + step) | 0;
       // A small step carries or borrows only where the low word passes between -1 and 0.
-      if ((low ^ next) < 0 && (next ^ step) >= 0 && width === 8) high = (high + (step >> 31 || 1)) | 0;
+      if ((low ^ next) < 0 && (next ^ step) >= 0 && isLong === 1) high = (high + (step >> 31 || 1)) | 0;
       low = next;
     }
     words[index << 1] = low;

@@ -79,7 +79,7 @@ export class Arena {
   source(name: string, { first, length }: Chain): FrameSource {
     let chunk = first;
     let chunkStart = -LEAD_BYTES;
-    const read = (into: Uint8Array, position: number): void => {
+    const read = (into: Buffer, position: number): void => {
       for (; chunkStart + CHUNK_BYTES <= position; chunkStart += CHUNK_BYTES) chunk = this.next(chunk);
       this.walk(chunk, position - chunkStart, into.length, (shared, done) => copyShared(shared, into.subarray(done)));
     };
@@ -178,23 +178,9 @@ export class Arena {
   }
 }
 
-const staging = new Uint8Array(64 * KiB + 8);
-
-/**
- * V8 copies to and from shared memory a byte at a time unless both sides are aligned alike, and is then eight times
- * as fast. So other bytes pass through a private buffer that is aligned like the shared side.
- */
-function copyShared(from: Uint8Array, to: Uint8Array): void {
-  if ((from.byteOffset - to.byteOffset) % 8 === 0) {
-    to.set(from);
-    return;
-  }
-  const skew = (from.buffer instanceof SharedArrayBuffer ? from : to).byteOffset % 8;
-  for (let done = 0; done < from.length; done += 64 * KiB) {
-    const piece = from.subarray(done, done + 64 * KiB);
-    staging.set(piece, skew);
-    to.set(staging.subarray(skew, skew + piece.length), done);
-  }
+/** `set` copies shared memory a word at a time, or a byte at a time if the sides are not aligned alike. This does not. */
+function copyShared(from: Uint8Array, to: Buffer): void {
+  to.fill(from, 0, from.length);
 }
 
 function chunksFor(length: number): number {

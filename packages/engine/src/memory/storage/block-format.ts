@@ -6,7 +6,7 @@
  * The header has the 21 bytes of Spark's LZ4 streams, and an empty frame ends a stream as it does there, so files come
  * out at Spark's sizes. Unlike Spark's, a frame holds whole records: a reader uses them where they lie.
  */
-import { crc32 } from "node:zlib";
+import { crc32 } from "@node-rs/crc32";
 import { SparkError } from "../../core/common/errors.js";
 import { KiB } from "../../core/common/units.js";
 import { ByteSink, Bytes, MAX_BYTES, NO_BYTES } from "../../core/data/bytes.js";
@@ -81,7 +81,7 @@ export interface FrameSource {
   /** Memory cannot have been damaged, so its checksums are not verified. */
   readonly inMemory?: boolean;
   /** Fills `into` from this position in the stretch. */
-  read(into: Uint8Array, position: number): void;
+  read(into: Buffer, position: number): void;
 }
 
 export function damaged(name: string, how: string): SparkError {
@@ -94,7 +94,7 @@ export function damaged(name: string, how: string): SparkError {
 }
 
 export function memorySource(name: string, bytes: Uint8Array): FrameSource {
-  const read = (into: Uint8Array, position: number): void => into.set(bytes.subarray(position, position + into.length));
+  const read = (into: Buffer, position: number): void => into.set(bytes.subarray(position, position + into.length));
   return { name, length: bytes.length, inMemory: true, read };
 }
 
@@ -185,7 +185,7 @@ export class FrameReader {
     const start = this.position + HEADER_BYTES;
     const at = this.restart(start, length) & ~3;
     const contents = new Bytes(this.buffer.buffer, at, length);
-    loadParts(contents, (from, to) => this.source.read(contents.subarray(from, to - from), start + from));
+    loadParts(contents, (from, to) => this.source.read(contents.u8.subarray(from, to), start + from));
     this.position = start + length;
     return contents;
   }
@@ -197,7 +197,7 @@ export class FrameReader {
     if (position + length > this.bufferEnd) {
       const size = Math.min(source.length - position, length + (source.inMemory ? 0 : READ_AHEAD_BYTES));
       const at = this.restart(position, size);
-      source.read(this.buffer.subarray(at, size), position);
+      source.read(this.buffer.u8.subarray(at, at + size), position);
       this.bufferEnd = position + size;
     }
     return position - this.bufferStart;

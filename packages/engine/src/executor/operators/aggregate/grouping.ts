@@ -1,6 +1,7 @@
 import { memoize } from "../../../core/common/memoize.js";
 import { formatBytes, formatCount } from "../../../core/common/units.js";
-import { BATCH_ROWS, type Batch, type Batches, columnsOf, RowPicker, sideBySide } from "../../../core/data/batch.js";
+import { BATCH_ROWS, type Batch, type Batches, columnsOf, sideBySide } from "../../../core/data/batch.js";
+import { RowPicker } from "../../../core/data/picking.js";
 import { type DataType, layoutOf } from "../../../core/data/types.js";
 import type { Vector } from "../../../core/data/vector.js";
 import { type Attribute, toAttribute, typesOf } from "../../../core/plan/expressions.js";

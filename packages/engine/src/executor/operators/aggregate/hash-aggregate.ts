@@ -1,6 +1,7 @@
-import { type Batch, type Batches, columnsOf, RowPicker } from "../../../core/data/batch.js";
+import { type Batch, type Batches, columnsOf } from "../../../core/data/batch.js";
 import { MAX_BYTES } from "../../../core/data/bytes.js";
 import { type Admit, KeyTable } from "../../../core/data/key-table.js";
+import { RowPicker } from "../../../core/data/picking.js";
 import { fixedRowBytes, RowEncoder, rowBytes } from "../../../core/data/rows.js";
 import { type DataType, layoutOf } from "../../../core/data/types.js";
 import { NO_INDEXES, rowNumbers, type Vector, withRoom } from "../../../core/data/vector.js";

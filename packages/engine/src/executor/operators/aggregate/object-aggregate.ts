@@ -1,5 +1,6 @@
-import { type Batch, type Batches, batchOf, columnsOf, RowPicker, sideBySide } from "../../../core/data/batch.js";
+import { type Batch, type Batches, batchOf, columnsOf, sideBySide } from "../../../core/data/batch.js";
 import { KeyTable } from "../../../core/data/key-table.js";
+import { RowPicker } from "../../../core/data/picking.js";
 import type { DataType } from "../../../core/data/types.js";
 import { NO_INDEXES, rowNumbers, withRoom } from "../../../core/data/vector.js";
 import { typesOf } from "../../../core/plan/expressions.js";

@@ -1,14 +1,7 @@
 import { sparkError } from "../../../core/common/errors.js";
 import { memoize } from "../../../core/common/memoize.js";
-import {
-  BATCH_ROWS,
-  type Batch,
-  type Batches,
-  batchOf,
-  ColumnStore,
-  RowPicker,
-  sideBySide,
-} from "../../../core/data/batch.js";
+import { BATCH_ROWS, type Batch, type Batches, batchOf, ColumnStore, sideBySide } from "../../../core/data/batch.js";
+import { RowPicker } from "../../../core/data/picking.js";
 import { BOOLEAN } from "../../../core/data/types.js";
 import { NO_INDEXES, Vector, withRoom } from "../../../core/data/vector.js";
 import { type Attribute, typesOf } from "../../../core/plan/expressions.js";

@@ -1,7 +1,8 @@
 import { sum } from "../../../core/common/units.js";
-import { type Batch, ColumnStore, columnsOf, RowPicker } from "../../../core/data/batch.js";
+import { type Batch, ColumnStore, columnsOf } from "../../../core/data/batch.js";
 import { shareable, zeroed } from "../../../core/data/bytes.js";
 import { hasNull, type KeyIndex, KeyTable } from "../../../core/data/key-table.js";
+import { RowPicker } from "../../../core/data/picking.js";
 import { rowBytes } from "../../../core/data/rows.js";
 import { isIntegral, layoutOf, widthOf } from "../../../core/data/types.js";
 import { NO_INDEXES, type Vector, withRoom } from "../../../core/data/vector.js";

@@ -1,15 +1,8 @@
 /** The operators that run Python functions. All send Arrow batches to a worker, and get Arrow batches back. */
 
 import { MiB } from "../../../core/common/units.js";
-import {
-  type Batch,
-  type Batches,
-  batchOf,
-  ColumnStore,
-  columnsOf,
-  RowPicker,
-  sideBySide,
-} from "../../../core/data/batch.js";
+import { type Batch, type Batches, batchOf, ColumnStore, columnsOf, sideBySide } from "../../../core/data/batch.js";
+import { RowPicker } from "../../../core/data/picking.js";
 import { type Call, type Expression, typesOf } from "../../../core/plan/expressions.js";
 import type { PhysicalPlan, PythonExec } from "../../../core/plan/physical.js";
 import { nodesOf } from "../../../core/plan/tree.js";

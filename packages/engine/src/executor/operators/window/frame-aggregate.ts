@@ -1,4 +1,5 @@
-import { BATCH_ROWS, type Batch, type Batches, columnsOf, PIECE_BYTES, RowPicker } from "../../../core/data/batch.js";
+import { BATCH_ROWS, type Batch, type Batches, columnsOf, PIECE_BYTES } from "../../../core/data/batch.js";
+import { RowPicker } from "../../../core/data/picking.js";
 import { rowBytes } from "../../../core/data/rows.js";
 import { layoutOf } from "../../../core/data/types.js";
 import { NO_INDEXES, rowNumbers, withRoom } from "../../../core/data/vector.js";

@@ -1,4 +1,5 @@
-import { BATCH_ROWS, batchOf, RowPicker } from "../../../core/data/batch.js";
+import { BATCH_ROWS, batchOf } from "../../../core/data/batch.js";
+import { RowPicker } from "../../../core/data/picking.js";
 import { NO_INDEXES, Vector } from "../../../core/data/vector.js";
 import { type AggregateCall, referencesOf, type WindowFrame } from "../../../core/plan/expressions.js";
 import type { WindowExec } from "../../../core/plan/physical.js";

@@ -1,4 +1,5 @@
-import { type Batches, RowPicker } from "../../../core/data/batch.js";
+import type { Batches } from "../../../core/data/batch.js";
+import { RowPicker } from "../../../core/data/picking.js";
 import { NO_INDEXES, withRoom } from "../../../core/data/vector.js";
 import type { WindowGroupLimitExec } from "../../../core/plan/physical.js";
 import { keysOf } from "../../sort/column-order.js";

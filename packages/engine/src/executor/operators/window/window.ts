@@ -1,4 +1,5 @@
-import { type Batch, type Batches, batchOf, inBatches, RowPicker, sideBySide } from "../../../core/data/batch.js";
+import { type Batch, type Batches, batchOf, sideBySide } from "../../../core/data/batch.js";
+import { inBatches, RowPicker } from "../../../core/data/picking.js";
 import { type Alias, typesOf, type WindowCall } from "../../../core/plan/expressions.js";
 import type { WindowExec } from "../../../core/plan/physical.js";
 import { specialBufferOf } from "../../../expressions/functions/index.js";
