@@ -50,6 +50,56 @@ test.each([
   ).toEqual(expected);
 });
 
+const fits = (exact: bigint) => BigInt.asIntN(64, exact) === exact;
+const factors = fc.oneof(longs, fc.bigInt(-(2n ** 31n), 2n ** 31n), fc.bigInt(-9n, 9n));
+const divisors = fc.oneof(longs, fc.bigInt(1n, 2n ** 31n), fc.bigInt(1n, 99n), fc.constant(2n ** 31n - 1n));
+
+test.each([
+  ["%", (a, b) => a % b],
+  ["pmod", (a, b) => (a % b < 0n ? ((a % b) + b) % b : a % b)],
+  ["&", (a, b) => a & b],
+  ["|", (a, b) => a | b],
+  ["^", (a, b) => a ^ b],
+])("%s of a product and what follows it agrees with BigInt", (name, reference) => {
+  const shapes = [
+    [(a, b) => a * b, (product) => product],
+    [(a, b, c) => a * b + c, (product, c) => call("+", [product, c])],
+    [(a, b, c) => c - a * b, (product, c) => call("-", [c, product])],
+    [(a, b) => (a * b < 0n ? -a * b : a * b), (product) => call("abs", [product])],
+  ];
+  for (const [inner, build] of shapes) {
+    const rows = sample(fc.tuple(factors, factors, longs, divisors), 8000).filter(
+      ([a, b, c, d]) => d !== 0n && fits(a * b) && fits(inner(a, b, c)) && fits(reference(inner(a, b, c), d)),
+    );
+    const found = evaluate(
+      [LONG, LONG, LONG, LONG],
+      [...rows.map((row) => row.map(whole)), [null, 1, 1, 1], [1, 1, 1, null]],
+      (a, b, c, d) => call(name, [build(call("*", [a, b]), c), d]),
+    );
+    expect(found).toEqual([...rows.map(([a, b, c, d]) => whole(reference(inner(a, b, c), d))), null, null]);
+  }
+});
+
+test("a product that overflows, or a divisor of zero, fails on its way to a remainder too", () => {
+  const remainder = (row) => evaluate([LONG, LONG, LONG], [row], (a, b, c) => call("%", [call("*", [a, b]), c]));
+  expect(() => remainder([2 ** 32, 2 ** 31, 7])).toThrow("ARITHMETIC_OVERFLOW");
+  expect(() => remainder([2, 3, 0])).toThrow("REMAINDER_BY_ZERO");
+  expect(remainder([-(2 ** 32), 2 ** 31, 7])).toEqual([-1]);
+});
+
+test("a hash is the same whether it is stored, masked or part of another", () => {
+  const rows = sample(fc.tuple(longs, texts("abé"))).map(([number, text]) => [whole(number), text]);
+  const hashes = evaluate([LONG, STRING], rows, applying("xxhash64"));
+  const hash = (...args) => call("xxhash64", args);
+  expect(evaluate([LONG, STRING], rows, (a, b) => call("%", [hash(a, b), literal(1000, LONG)]))).toEqual(
+    hashes.map((each) => Number(BigInt(each) % 1000n)),
+  );
+  const withHashes = rows.map(([number], row) => [number, hashes[row]]);
+  expect(evaluate([LONG, STRING], rows, (a, b) => hash(a, hash(a, b)))).toEqual(
+    evaluate([LONG, LONG], withHashes, hash),
+  );
+});
+
 function halfUp(numerator: bigint, denominator: bigint) {
   const size = (value: bigint) => (value < 0n ? -value : value);
   const rounded = (2n * size(numerator) + size(denominator)) / (2n * size(denominator));

@@ -33,7 +33,7 @@ test("blocks and loans never share a byte, whichever thread takes them", () => {
     }
     for (const { loan, mark } of loans) expect(isAll(loan.bytes.u8, mark)).toBe(true);
     for (const { chain, mark } of blocks) {
-      const contents = new Uint8Array(chain.length);
+      const contents = Buffer.alloc(chain.length);
       threads[0].source("block", chain).read(contents, 0);
       expect(isAll(contents, mark)).toBe(true);
     }

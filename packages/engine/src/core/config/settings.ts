@@ -132,7 +132,7 @@ export const SETTINGS = {
   "spark.sql.optimizer.runtime.bloomFilter.expectedNumItems": setting(count, "1000000", "The keys that a filter is made for."),
   "spark.sql.optimizer.runtime.bloomFilter.maxNumItems": setting(count, "4000000", "A cap on that."),
   "spark.sql.optimizer.runtime.bloomFilter.numBits": setting(count, "8388608", "A filter's size."),
-  "spark.sql.optimizer.runtime.bloomFilter.maxNumBits": setting(count, "67108864", "A cap on that."),
+  "spark.sql.optimizer.runtime.bloomFilter.maxNumBits": setting(integer(1, 2 ** 31 - 64), "67108864", "A cap on that."),
   "spark.sql.optimizer.runtimeFilter.number.threshold": setting(integer(0), "10", "The most Bloom filters in a query."),
   "spark.sql.optimizer.windowGroupLimitThreshold": setting(integer(-1), "1000", "The largest rank filter that is applied before the shuffle."),
   "spark.sql.optimizer.canChangeCachedPlanOutputPartitioning": setting(flag, "false", "Whether AQE may coalesce a cached plan's last stage."),

@@ -1,9 +1,11 @@
 /** Turns the source of a loop into a function. */
+
 import { LRUCache } from "lru-cache";
 import type { Batch } from "../../core/data/batch.js";
 import { pickedOf } from "../../core/data/picking.js";
 import type { Vector } from "../../core/data/vector.js";
-import { fromWords, writeWide } from "../../core/data/whole.js";
+import { fromWords, highWord, lowWord, writeWide } from "../../core/data/whole.js";
+import { highWordNear, remainderNear, residueNear } from "../functions/longs.js";
 
 /** Makes one entry of a task's `data`. */
 export type Maker = (partition: number) => unknown;
@@ -33,7 +35,18 @@ function isReadInPlace(batch: Batch, ordinal: number): boolean {
   return false;
 }
 
-const HELPERS = { columnOf, fromWords, pickedOf, writeWide };
+/** What generated code can call by name. */
+const HELPERS = {
+  columnOf,
+  pickedOf,
+  fromWords,
+  lowWord,
+  highWord,
+  writeWide,
+  highWordNear,
+  residueNear,
+  remainderNear,
+};
 
 function compile(parameters: string, body: string, throughPicks: boolean): Compiled {
   const source = `"use strict"; return function rowLoop(data, ${parameters}) {

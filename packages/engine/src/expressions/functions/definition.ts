@@ -41,6 +41,11 @@ export interface Operand {
   readonly isNull: string;
 }
 
+/** A long in generated code, as the source of its two 32-bit words. */
+export interface Halves {
+  readonly low: string;
+  readonly high: string;
+}
 /** The null flag of an operand that cannot be null. */
 export const NEVER = "false";
 
@@ -97,6 +102,8 @@ export interface ScalarDefinition extends Row {
   readonly emit?: (call: Call, code: Emitter) => Operand | undefined;
   /** For a function that gives an array: writes the code of its elements, for a caller that wants them one by one. */
   readonly elements?: ElementsEmitter;
+  /** For a function that gives any long, and never null: writes its code, for a caller that takes the long in halves. */
+  readonly halves?: (call: Call, code: Emitter) => Halves;
   /** For a function that gives a struct: the name of one with the same arguments, whose kernel gives its `Fields`. */
   readonly fieldsBy?: string;
   /** Unless this is set, a null argument makes the result null and the kernel never sees it. */

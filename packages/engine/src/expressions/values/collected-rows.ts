@@ -6,38 +6,37 @@ import { ByteSink } from "../../core/data/bytes.js";
 import { getDatum } from "../../core/data/datum.js";
 import type { Field } from "../../core/data/types.js";
 import type { Vector } from "../../core/data/vector.js";
-import { type Row, rowTemplate, type Value, valueReader } from "./results.js";
+import { type Row, requireDistinctNames, type Value, valueReader } from "./results.js";
 
 /** Appends a batch's rows to `into`. */
 export type RowsReader<Shape> = (batch: Batch, into: Shape[]) => void;
 
 export function objectsReader(fields: readonly Field[]): RowsReader<Row> {
-  const template = rowTemplate(fields);
-  const names = fields.map(({ name }) => name);
-  return rowsReader(names, () => ({ ...template }));
+  // A key is a quoted string. In brackets, even __proto__ is only a name.
+  const keyOf = (name: string): string => (name === "__proto__" ? '["__proto__"]' : JSON.stringify(name));
+  requireDistinctNames(fields);
+  return rowsReader(fields.length, `{ ${fields.map(({ name }, ordinal) => `${keyOf(name)}: ${cellOf(ordinal)}`)} }`);
 }
 
 export function arraysReader(fields: readonly Field[]): RowsReader<Value[]> {
-  const template: Value[] = fields.map(() => null);
-  return rowsReader([...fields.keys()], () => template.slice());
+  return rowsReader(fields.length, `[${fields.map((_, ordinal) => cellOf(ordinal))}]`);
 }
 
-function rowsReader<Key extends string | number, Shape extends Record<Key, Value>>(
-  keys: readonly Key[],
-  newRow: () => Shape,
-): RowsReader<Shape> {
-  const values: Value[] = [null];
+function cellOf(ordinal: number): string {
+  return `columns[${ordinal}][row]`;
+}
+
+/** V8 learns that the objects of one literal live long, and then makes them where its collector need not move them. */
+function rowsReader<Shape>(width: number, literal: string): RowsReader<Shape> {
+  const append = new Function("columns, count, into", `for (let row = 0; row < count; row++) into.push(${literal});`);
+  const columns = Array.from({ length: width }, (): Value[] => [null]);
   return (batch, into) => {
-    const { count } = batch;
-    const first = into.length;
-    const rows: Record<Key, Value>[] = into;
-    for (let row = 0; row < count; row++) into.push(newRow());
-    for (const [ordinal, key] of keys.entries()) {
+    for (const [ordinal, values] of columns.entries()) {
       const column = batch.column(ordinal);
-      readValues(column, count, values);
-      const { nulls } = column;
-      /* unroll */ for (let row = 0; row < count; row++) if (nulls[row] === 0) rows[first + row][key] = values[row];
+      readValues(column, batch.count, values);
+      for (let row = 0; column.hasNulls && row < batch.count; row++) if (column.nulls[row] === 1) values[row] = null;
     }
+    append(columns, batch.count, into);
   };
 }
 

@@ -89,8 +89,7 @@ export function valueReader(type: DataType): (datum: Datum) => Value {
   return read ? (datum) => (datum === null ? null : read(datum as never)) : (datum) => datum as Value;
 }
 
-/** A row of nulls. Its copies share a shape, and have even a column named __proto__ as their own property. */
-export function rowTemplate(fields: readonly Field[]): Record<string, Value> {
+export function requireDistinctNames(fields: readonly Field[]): void {
   const names = fields.map(({ name }) => name);
   const repeated = names.find((name, ordinal) => names.indexOf(name) !== ordinal);
   if (repeated !== undefined) {
@@ -98,11 +97,12 @@ export function rowTemplate(fields: readonly Field[]): Record<string, Value> {
     const hint = "Rename one with as() or toDF(), drop one, or take the rows as arrays with collectArrays().";
     throw analysisError("COLUMN_ALREADY_EXISTS", reason, hint);
   }
-  return Object.fromEntries(names.map((name) => [name, null]));
 }
 
 export function objectReader(fields: readonly Field[]): (row: Parts) => Row {
-  const template = rowTemplate(fields);
+  requireDistinctNames(fields);
+  // Its copies share a shape, and have even a field named __proto__ as their own property.
+  const template: Record<string, Value> = Object.fromEntries(fields.map(({ name }) => [name, null]));
   const names = fields.map(({ name }) => name);
   const readers = fields.map(({ type }) => valueReader(type));
   return (row) => {

@@ -76,7 +76,7 @@ export class BufferPool {
 
   endTask(): void {
     this.lentBytes = 0;
-    this.rooms.endTask();
+    this.rooms.endTask(this.fairShare);
     this.trim();
   }
 

@@ -1,10 +1,10 @@
 import { collectGarbage } from "../../core/common/collect-garbage.js";
 import { MiB } from "../../core/common/units.js";
 
-/** Less than this is not worth a collection, which also takes the machine code of each class that has no instance. */
+/** Less than this is not worth a collection. */
 export const LEAST_TO_COLLECT = 16 * MiB;
-/** Between tasks a thread keeps no larger room. Filling one takes long enough that starting afresh costs little. */
-const MOST_IDLE_BYTES = 96 * MiB;
+/** Between tasks a thread keeps a room of this size, or of a quarter of its share. */
+const IDLE_BYTES = 96 * MiB;
 
 /** The large arrays of a hash table with these columns, and how much of them was ever written. */
 export interface Room {
@@ -57,8 +57,8 @@ export class Rooms {
     collectGarbage();
   }
 
-  endTask(): void {
-    if ((this.spare?.bytes ?? 0) > MOST_IDLE_BYTES) this.dropSpare();
+  endTask(share: number): void {
+    if ((this.spare?.bytes ?? 0) > Math.max(IDLE_BYTES, share / 4)) this.dropSpare();
   }
 
   dropSpare(): void {

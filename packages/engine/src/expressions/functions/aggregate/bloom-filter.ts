@@ -1,8 +1,10 @@
 /** The Bloom filters that the optimizer adds to joins. They set Spark's bits, and so let the same rows through. */
+
 import type { Slice } from "../../../core/data/bytes.js";
 import { setDatum } from "../../../core/data/datum.js";
 import { highWord, lowWord, type Whole } from "../../../core/data/whole.js";
 import type { Family } from "../definition.js";
+import { residueNear } from "../longs.js";
 import { MURMUR3 } from "../murmur3.js";
 import { unnamed } from "../scalar/optimizer.js";
 import { literalValue, viewOf } from "../values.js";
@@ -16,12 +18,11 @@ const STRIDE = 2 ** 31 - 1;
 function everyBit(item: Whole, hashes: number, bits: number, visit: (byte: number, mask: number) => boolean): boolean {
   const first = MURMUR3.long(lowWord(item), highWord(item), 0);
   const step = MURMUR3.long(lowWord(item), highWord(item), first);
-  // `first * STRIDE` needs 62 bits. A double has its sign right, and the remainder is taken in two halves.
-  const start = ((((first * (STRIDE >>> 16)) % bits) * 2 ** 16) % bits) + ((first * (STRIDE & 0xffff)) % bits);
   for (let turn = 1; turn <= hashes; turn++) {
-    const place = start + turn * step;
-    const bit = (((first * STRIDE + turn * step < 0 ? -place - 1 : place) % bits) + bits) % bits;
-    if (!visit(HEADER_BYTES + Math.floor(bit / 8), 1 << (bit % 8))) return false;
+    const rough = first * STRIDE + turn * step;
+    const low = (Math.imul(first, STRIDE) + Math.imul(turn, step)) | 0;
+    const bit = residueNear(Math.abs(rough), low ^ (0 - Number(rough < 0)), bits);
+    if (!visit(HEADER_BYTES + (bit >> 3), 1 << (bit & 7))) return false;
   }
   return true;
 }

@@ -29,6 +29,7 @@ import {
   synonym,
 } from "../definition.js";
 import { fitsDigits, largestSafe, magnitude, negate } from "../exact.js";
+import { emitOnHalves } from "../halves.js";
 import { coerce, firstType, NUMERIC, type TypeClass, typed } from "../signature.js";
 import {
   datetimeArithmetic,
@@ -227,9 +228,9 @@ export const arithmetic: Family = {
   "-": operator("-", infixOrTime),
   "*": operator("*", infixOrTime),
   "/": operator("/", infixOrTime),
-  "%": operator("%", infix()),
+  "%": { ...operator("%", infix()), emit: emitOnHalves },
   div: operator("div", infix()),
-  pmod: operator("pmod"),
+  pmod: { ...operator("pmod"), emit: emitOnHalves },
   mod: synonym("%", "a, b"),
   try_add: binary("+"),
   try_subtract: binary("-"),

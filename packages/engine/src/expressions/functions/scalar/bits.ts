@@ -4,6 +4,7 @@ import { fromWords, highWord, lowWord, type Whole, whole } from "../../../core/d
 import { arithmeticOperands, unifyOperands } from "../coercion.js";
 import { callOf, type Family, infix, type ScalarDefinition, synonym } from "../definition.js";
 import { divide, multiply, subtract } from "../exact.js";
+import { emitOnHalves } from "../halves.js";
 import { coerce, firstType, INTEGRAL, oneOf, typed } from "../signature.js";
 import { wrongOperands } from "./arithmetic.js";
 
@@ -17,6 +18,7 @@ function bitwise(onWords: (a: number, b: number) => number): ScalarDefinition {
       const operands = coerce(args, [INTEGRAL], site);
       return callOf(site.name, operands, operands[0].type);
     },
+    emit: emitOnHalves,
     inline: ({ name }, [a, b], kernel) =>
       `typeof ${a} === "number" && typeof ${b} === "number" && (${a} | 0) === ${a} && (${b} | 0) === ${b}
         ? ${a} ${name} ${b} : ${kernel()}(${a}, ${b})`,

@@ -1,19 +1,24 @@
 import type { Slice } from "../../../core/data/bytes.js";
 import { BINARY, type DataType, INT, LONG, STRING } from "../../../core/data/types.js";
+import type { Call } from "../../../core/plan/expressions.js";
 import { containsKind } from "../cast/rules.js";
 import { mismatch } from "../coercion.js";
+import type { Emitter, Halves, Operand } from "../definition.js";
 import { callOf, type Family, type Kernel, NEVER, type ScalarDefinition, synonym } from "../definition.js";
+import { declareHalves, joined } from "../halves.js";
+import type { HashAlgorithm } from "../hasher.js";
 import { hasherOf } from "../hasher.js";
 import { MURMUR3 } from "../murmur3.js";
+import { resultOf } from "../nested/in-place.js";
 import { typed } from "../signature.js";
 import { digester } from "../string/digests.js";
 import { viewOf } from "../values.js";
-import { XXHASH64 } from "../xxhash64.js";
+import { XXHASH64, xxhashWords } from "../xxhash64.js";
 
 const SEED = 42;
 
 /** Each argument in turn is hashed with the hash so far as its seed. The kernel is one such step. */
-function chained(type: DataType, step: (argument: DataType) => Kernel): ScalarDefinition {
+function chained<Hash>(type: DataType, algorithm: HashAlgorithm<Hash>): ScalarDefinition {
   return {
     usage: "x, more...",
     takesNulls: true,
@@ -24,17 +29,29 @@ function chained(type: DataType, step: (argument: DataType) => Kernel): ScalarDe
       }
       return callOf(site.name, args, type, false);
     },
-    kernel: ({ args }) => step(args[0].type),
-    emit(call, code) {
-      const { value: hash } = code.variable(type);
-      code.line(`${hash} = ${SEED};`);
-      for (const argument of call.args) {
-        const { value, isNull } = code.evaluate(argument);
-        code.line(`if (!${isNull}) ${hash} = ${code.kernel({ ...call, args: [argument] })}(${value}, ${hash});`);
-      }
-      return { value: hash, isNull: NEVER };
-    },
+    kernel: ({ args }) => hasherOf(args[0].type, algorithm) as Kernel,
   };
+}
+
+function emitMurmur(call: Call, code: Emitter): Operand {
+  const { value: hash } = code.variable(INT);
+  code.line(`${hash} = ${SEED};`);
+  for (const argument of call.args) {
+    const { value, isNull } = code.evaluate(argument);
+    code.line(`if (!${isNull}) ${hash} = ${code.kernel({ ...call, args: [argument] })}(${value}, ${hash});`);
+  }
+  return { value: hash, isNull: NEVER };
+}
+
+/** The hash so far has one place in each thread, so all the arguments are computed first: one may be another hash. */
+function xxhashHalves(call: Call, code: Emitter): Halves {
+  const operands = call.args.map((argument) => code.evaluate(argument));
+  const [words, halves] = [code.scratch(() => xxhashWords), declareHalves(code)];
+  code.line(`${words}[0] = ${SEED}; ${words}[1] = 0;`);
+  for (const [at, { value, isNull }] of operands.entries())
+    code.line(`if (!${isNull}) ${code.kernel({ ...call, args: [call.args[at]] })}(${value});`);
+  code.line(`${halves.low} = ${words}[0]; ${halves.high} = ${words}[1];`);
+  return halves;
 }
 
 function digest(algorithm: string): ScalarDefinition {
@@ -51,8 +68,13 @@ function digest(algorithm: string): ScalarDefinition {
 const SHA2_ALGORITHMS = new Map([0, 224, 256, 384, 512].map((size) => [size, `sha${size || 256}`]));
 
 export const hashes: Family = {
-  hash: chained(INT, (type) => hasherOf(type, MURMUR3)),
-  xxhash64: chained(LONG, (type) => hasherOf(type, XXHASH64)),
+  hash: { ...chained(INT, MURMUR3), emit: emitMurmur },
+  xxhash64: {
+    ...chained(LONG, XXHASH64),
+    halves: xxhashHalves,
+    emit: (call, code) =>
+      resultOf(call, code, (give) => give({ value: joined(xxhashHalves(call, code)), isNull: NEVER })),
+  },
   md5: digest("md5"),
   sha1: digest("sha1"),
   sha: synonym("sha1", "bytes"),
