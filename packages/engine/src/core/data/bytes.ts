@@ -95,6 +95,21 @@ function copyByThirtyTwo(source: DataView, start: number, target: DataView, at: 
   }
 }
 
+/** For each length below 8, the two words that have so many bytes set. */
+const LOW_BYTES = new Int32Array(
+  BigUint64Array.from({ length: 8 }, (_, bytes) => (1n << BigInt(8 * bytes)) - 1n).buffer,
+);
+
+/** The target is padded with zeros to a multiple of 8 bytes, so a short value goes as two masked words. */
+export function copyPadded(from: Bytes, start: number, to: Bytes, at: number, length: number): void {
+  if (length >= 8 || length === 0 || start + 8 > from.length) {
+    copyBytes(from, start, to, at, length);
+    return;
+  }
+  to.view.setInt32(at, from.view.getInt32(start, true) & LOW_BYTES[length << 1], true);
+  to.view.setInt32((at + 4) | 0, from.view.getInt32((start + 4) | 0, true) & LOW_BYTES[(length << 1) | 1], true);
+}
+
 /** Orders by unsigned bytes, which for UTF-8 is Spark's string order. */
 export function compareBytes(
   a: Bytes,

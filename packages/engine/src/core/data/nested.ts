@@ -5,8 +5,9 @@
  *     struct: a row (rows.ts)
  *     map:    8-byte size of the key array | key array | value array
  */
+
 import { align8 } from "../common/units.js";
-import { type Bytes, copyBytes } from "./bytes.js";
+import { type Bytes, copyPadded } from "./bytes.js";
 import { fixedRowBytes, nullBitsBytes, rowBytes } from "./rows.js";
 import type { Vector } from "./vector.js";
 
@@ -111,25 +112,39 @@ function writeArray(bytes: Bytes, start: number, elements: Vector, from: number,
   const count = to - from;
   const width = elements.width;
   const slots = start + 8 + nullBitsBytes(count);
-  let tail = fixedArrayBytes(count, width);
+  bytes.view.setInt32(start, count, true);
+  if (elements.holdsSlices) writeSlices(bytes, start, slots, elements, from, to);
+  else if (width === 8) writeSlots(bytes.view, slots, elements.doubles, from, to);
+  else
+    for (let row = from; row < to; row++)
+      writeValue(bytes, start, slots + (row - from) * width, width, 0, elements, row);
+  if (!elements.hasNulls) return;
+  for (let row = from; row < to; row++) if (elements.nulls[row] === 1) setBit(bytes, start + 8, row - from);
+}
+
+function writeSlots(view: DataView, slots: number, doubles: Float64Array, from: number, to: number): void {
+  for (let row = from, at = slots; row < to; row++, at = (at + 8) | 0) view.setFloat64(at, doubles[row], true);
+}
+
+function writeSlices(bytes: Bytes, array: number, slots: number, elements: Vector, from: number, to: number): void {
   const { view } = bytes;
-  view.setInt32(start, count, true);
-  if (width === 8 && !elements.holdsSlices && !elements.hasNulls) {
-    const { doubles } = elements;
-    for (let element = 0; element < count; element++)
-      view.setFloat64(slots + 8 * element, doubles[from + element], true);
-    return;
-  }
-  for (let element = 0; element < count; element++) {
-    if (elements.nulls[from + element] === 1) setBit(bytes, start + 8, element);
-    else tail = writeValue(bytes, start, slots + element * width, width, tail, elements, from + element);
+  const { words, nulls, bytes: source } = elements;
+  let tail = (slots + ((to - from) << 3)) | 0;
+  for (let row = from, at = slots; row < to; row++, at = (at + 8) | 0) {
+    if (nulls[row] === 1) continue;
+    const length = words[row << 1];
+    view.setInt32(at, length, true);
+    view.setInt32((at + 4) | 0, (tail - array) | 0, true);
+    copyPadded(source, words[(row << 1) | 1], bytes, tail, length);
+    tail = (tail + align8(length)) | 0;
   }
 }
 
 function reserveZeroed(into: Vector, index: number, length: number): number {
   const start = into.reserveSlice(index, length);
   const { view } = into.bytes;
-  for (let at = start; at < start + length; at += 8) view.setFloat64(at, 0);
+  if (length > 256) into.bytes.u8.fill(0, start, start + length);
+  /* unroll */ else for (let at = start, end = (start + length) | 0; at < end; at += 8) view.setFloat64(at, 0, true);
   return start;
 }
 
@@ -173,6 +188,6 @@ function writeValue(
   else if (width === 2) view.setInt16(at, first, true);
   else view.setInt8(at, first);
   if (!from.holdsSlices) return tail;
-  copyBytes(from.bytes, from.words[2 * row + 1], bytes, base + tail, first);
+  copyPadded(from.bytes, from.words[2 * row + 1], bytes, base + tail, first);
   return tail + align8(first);
 }

@@ -6,9 +6,10 @@
  *
  * A slice's slot holds its length and its offset from the start of the row.
  */
+
 import { align8 } from "../common/units.js";
 import { BATCH_BYTES, type Batch, columnsOf, lazyBatch, vectorsFor } from "./batch.js";
-import { Bytes, copyBytes, NO_BYTES } from "./bytes.js";
+import { Bytes, copyPadded, NO_BYTES } from "./bytes.js";
 import type { DataType } from "./types.js";
 import { NO_INDEXES, type Vector, withRoom } from "./vector.js";
 
@@ -155,21 +156,6 @@ export class RowEncoder {
     }
   }
 }
-
-/** The target is aligned and padded with zeros, so a short value goes as two masked words. */
-function copyPadded(from: Bytes, start: number, to: Bytes, at: number, length: number): void {
-  if (length >= 8 || length === 0 || start + 8 > from.length) {
-    copyBytes(from, start, to, at, length);
-    return;
-  }
-  to.words[at >> 2] = from.view.getInt32(start, true) & LOW_BYTES[2 * length];
-  to.words[(at >> 2) + 1] = from.view.getInt32(start + 4, true) & LOW_BYTES[2 * length + 1];
-}
-
-/** For each length below 8, the two words that have so many bytes set. */
-const LOW_BYTES = new Int32Array(
-  BigUint64Array.from({ length: 8 }, (_, bytes) => (1n << BigInt(8 * bytes)) - 1n).buffer,
-);
 
 function addSliceLengths(slots: Int32Array, from: number, count: number, lengths: Int32Array): void {
   for (let row = 0; row < count; row++) lengths[row] += align8(slots[2 * (from + row)]);

@@ -30,11 +30,6 @@ const INPUT = 6;
 const LANES = 7;
 const STRIPE_BYTES = 32;
 
-function load(cell: number, low: number, high: number): void {
-  halves[2 * cell] = low;
-  halves[2 * cell + 1] = high;
-}
-
 /** One store of all eight bytes: a load that follows two stores of four has to wait for them. */
 function loadInput(view: DataView, at: number): void {
   cellView.setFloat64(8 * INPUT, view.getFloat64(at, true), true);
@@ -46,14 +41,9 @@ function mixIntoLane(lane: number, view: DataView, at: number): void {
   cells[lane] = BigInt.asUintN(64, ((sum << 31n) | (sum >> 33n)) * cells[PRIME_1]);
 }
 
-function mixIntoHash(cell: number): void {
-  const scaled = BigInt.asUintN(64, cells[cell] * cells[PRIME_2]);
-  cells[HASH] = BigInt.asUintN(64, cells[HASH] ^ (((scaled << 31n) | (scaled >> 33n)) * cells[PRIME_1]));
-}
-
 function mixInput(): void {
-  mixIntoHash(INPUT);
-  const hash = cells[HASH];
+  const scaled = BigInt.asUintN(64, cells[INPUT] * cells[PRIME_2]);
+  const hash = BigInt.asUintN(64, cells[HASH] ^ (((scaled << 31n) | (scaled >> 33n)) * cells[PRIME_1]));
   cells[HASH] = BigInt.asUintN(64, ((hash << 27n) | (hash >> 37n)) * cells[PRIME_1] + cells[PRIME_4]);
 }
 
@@ -91,15 +81,21 @@ function mergeLanes(): void {
     64,
     ((a << 1n) | (a >> 63n)) + ((b << 7n) | (b >> 57n)) + ((c << 12n) | (c >> 52n)) + ((d << 18n) | (d >> 46n)),
   );
-  /* unroll */ for (let lane = LANES; lane < LANES + 4; lane++) {
-    mixIntoHash(lane);
-    cells[HASH] = BigInt.asUintN(64, cells[HASH] * cells[PRIME_1] + cells[PRIME_4]);
-  }
+  mergeLane(LANES);
+  mergeLane(LANES + 1);
+  mergeLane(LANES + 2);
+  mergeLane(LANES + 3);
+}
+
+function mergeLane(lane: number): void {
+  const scaled = BigInt.asUintN(64, cells[lane] * cells[PRIME_2]);
+  const hash = BigInt.asUintN(64, cells[HASH] ^ (((scaled << 31n) | (scaled >> 33n)) * cells[PRIME_1]));
+  cells[HASH] = BigInt.asUintN(64, hash * cells[PRIME_1] + cells[PRIME_4]);
 }
 
 function addLength(length: number): void {
-  if (length < STRIPE_BYTES) cells[HASH] = BigInt.asUintN(64, cells[HASH] + cells[PRIME_5]);
-  cells[HASH] = BigInt.asUintN(64, cells[HASH] + BigInt(length | 0));
+  if (length < STRIPE_BYTES) cells[HASH] = BigInt.asUintN(64, cells[HASH] + cells[PRIME_5] + BigInt(length | 0));
+  else cells[HASH] = BigInt.asUintN(64, cells[HASH] + BigInt(length | 0));
 }
 
 function finish(): void {
@@ -118,28 +114,32 @@ function hashInt(value: number): void {
 
 function hashLong(low: number, high: number): void {
   addLength(8);
-  load(INPUT, low, high);
+  cells[INPUT] = BigInt.asUintN(64, (BigInt(high | 0) << 32n) | BigInt.asUintN(32, BigInt(low | 0)));
   mixInput();
   finish();
 }
 
 function hashBytes({ view }: Bytes, start: number, length: number): void {
   const end = start + length;
-  let at = end - (length % STRIPE_BYTES);
+  let at = end - (length & (STRIPE_BYTES - 1));
   if (at > start) mixStripes(view, start, at);
   addLength(length);
   for (; at + 8 <= end; at += 8) {
     loadInput(view, at);
     mixInput();
   }
-  for (; at + 4 <= end; at += 4) mixInt(view.getInt32(at, true));
-  for (; at < end; at++) mixByte(view.getUint8(at));
+  if (at + 4 <= end) mixInt(view.getInt32(at, true));
+  for (at = end - (length & 3); at < end; at++) mixByte(view.getUint8(at));
   finish();
 }
 
 export const XXHASH64: HashAlgorithm<void> = { int: hashInt, long: hashLong, bytes: hashBytes };
 
-/** The low and the high word of the hash so far. Set them to the seed first. */
+export function seedXxhash(seed: number): void {
+  cells[HASH] = BigInt.asUintN(64, BigInt(seed | 0));
+}
+
+/** The low and the high word of the hash so far. */
 export const xxhashWords = halves.subarray(2 * HASH);
 
 /** Puts the low and the high word of each value's hash in `into`. */
@@ -150,7 +150,7 @@ export function xxhashColumn(column: Vector, count: number, seed: number, into: 
   const [values, hashAny] = [new Values(type, column), hasherOf(type, XXHASH64)];
   for (let row = 0; row < count; row++) {
     if (nulls[row] === 1) continue;
-    load(HASH, seed, 0);
+    seedXxhash(seed);
     // Zeros and NaNs have several forms, which hash as one.
     if (layout === "int64" || (isDouble && Math.abs(doubles[row]) > 0)) hashLong(words[2 * row], words[2 * row + 1]);
     else if (layout === "int32") hashInt(words[2 * row]);

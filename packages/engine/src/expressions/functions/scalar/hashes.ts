@@ -13,7 +13,7 @@ import { resultOf } from "../nested/in-place.js";
 import { typed } from "../signature.js";
 import { digester } from "../string/digests.js";
 import { viewOf } from "../values.js";
-import { XXHASH64, xxhashWords } from "../xxhash64.js";
+import { seedXxhash, XXHASH64, xxhashWords } from "../xxhash64.js";
 
 const SEED = 42;
 
@@ -47,7 +47,7 @@ function emitMurmur(call: Call, code: Emitter): Operand {
 function xxhashHalves(call: Call, code: Emitter): Halves {
   const operands = call.args.map((argument) => code.evaluate(argument));
   const [words, halves] = [code.scratch(() => xxhashWords), declareHalves(code)];
-  code.line(`${words}[0] = ${SEED}; ${words}[1] = 0;`);
+  code.line(`${code.scratch(() => seedXxhash)}(${SEED});`);
   for (const [at, { value, isNull }] of operands.entries())
     code.line(`if (!${isNull}) ${code.kernel({ ...call, args: [call.args[at]] })}(${value});`);
   code.line(`${halves.low} = ${words}[0]; ${halves.high} = ${words}[1];`);

@@ -62,22 +62,24 @@ export function find(text: Slice, part: Slice, from = 0): number {
 
 /** Marks the first zero byte of a word, and perhaps later bytes. */
 function zeroBytes(word: number): number {
-  return (word - 0x01010101) & ~word & HIGH_BITS;
+  return ((word - 0x01010101) | 0) & ~word & HIGH_BITS;
 }
 
 /** A word may run past the text, but not past its buffer. */
 function findByte({ bytes, start, length }: Slice, byte: number, from: number): number {
   const { view } = bytes;
   const four = Math.imul(byte, 0x01010101);
-  for (let at = from; at < length; at += 4) {
-    const rest = bytes.length - start - at;
-    const word = rest >= 4 ? view.getInt32(start + at, true) : bytes.u8.readIntLE(start + at, rest);
-    const zeros = zeroBytes(word ^ four);
+  const end = (start + length) | 0;
+  const lastWord = Math.min(end - 1, bytes.length - 4) | 0;
+  let at = (start + from) | 0;
+  for (; at <= lastWord; at = (at + 4) | 0) {
+    const zeros = zeroBytes(view.getInt32(at, true) ^ four);
     if (zeros === 0) continue;
-    const found = at + firstMarkedByte(zeros);
-    return found < length ? found : -1;
+    at = (at + firstMarkedByte(zeros)) | 0;
+    break;
   }
-  return -1;
+  while (at < end && view.getUint8(at) !== byte) at++;
+  return at < end ? (at - start) | 0 : -1;
 }
 
 function findBytes(text: Slice, part: Slice, from: number): number {
@@ -130,6 +132,6 @@ export function textOf(text: Slice): string {
   if (length >= CODES.length) return text.toString();
   const codes = CODES[length];
   let all = 0;
-  for (let at = 0; at < length; at++) all |= codes[at] = u8[start + at];
+  /* unroll */ for (let at = 0; at < length; at++) all |= codes[at] = u8[(start + at) | 0];
   return all < 128 ? String.fromCharCode.apply(null, codes) : text.toString();
 }
