@@ -1,7 +1,7 @@
 /** Files that carry their own schema may disagree: a column is added, or its type grows. Nothing may be lost by that. */
 
 import { analysisError, SparkError, sparkError } from "../core/common/errors.js";
-import { type Batches, lazyBatch } from "../core/data/batch.js";
+import { type Batches, withOthers } from "../core/data/batch.js";
 import { type Datum, getDatum, setDatum } from "../core/data/datum.js";
 import {
   arrayOf,
@@ -155,14 +155,14 @@ export function* conform(
     ];
     throw sparkError("SparkException", errorClass, `Cannot read ${file.path}: ${cause}.`, hint);
   });
+  const storedOrdinal = (position: number): number => (columns[position].isSame ? columns[position].ordinal : -1);
   try {
     for (;;) {
       const { done, value: batch } = readingFile(file, () => batches.next());
       if (done) return;
-      yield lazyBatch(batch.count, (position) => {
-        const { ordinal, widen, isSame, vector } = columns[position];
+      yield withOthers(batch, storedOrdinal, (position) => {
+        const { ordinal, widen, vector } = columns[position];
         const source = ordinal < 0 ? undefined : readingFile(file, () => batch.column(ordinal));
-        if (source && isSame) return source;
         vector.reset(batch.count);
         for (let row = 0; row < batch.count; row++) setDatum(vector, row, source ? widen(getDatum(source, row)) : null);
         return vector;

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Batches, lazyBatch } from "../core/data/batch.js";
+import { type Batches, withOthers } from "../core/data/batch.js";
 import { type Datum, vectorOf } from "../core/data/datum.js";
 import type { Field } from "../core/data/types.js";
 import { Vector } from "../core/data/vector.js";
@@ -32,17 +32,14 @@ export function* withFileValues(
     folderNames.includes(name)
       ? (piece.file.partition?.[folderNames.indexOf(name)] ?? null)
       : FACTS[metadataFieldOf(name) as FileFact](piece);
-  const origins = columns.map((column) => {
-    const { name, type } = column;
-    return stored.includes(column)
-      ? stored.indexOf(column)
-      : { one: vectorOf(type, [valueFor(name)]), many: new Vector(type) };
-  });
+  const ordinals = columns.map((column) => stored.indexOf(column));
+  const ones = columns.map(({ name, type }, at) => vectorOf(type, ordinals[at] < 0 ? [valueFor(name)] : []));
+  const many = ones.map(({ type }) => new Vector(type));
   for (const batch of batches) {
-    yield lazyBatch(batch.count, (ordinal) => {
-      const origin = origins[ordinal];
-      if (typeof origin === "number") return batch.column(origin);
-      return origin.many.gather(origin.one, new Int32Array(batch.count), batch.count);
-    });
+    yield withOthers(
+      batch,
+      (at) => ordinals[at],
+      (at) => many[at].gather(ones[at], new Int32Array(batch.count), batch.count),
+    );
   }
 }

@@ -52,6 +52,21 @@ export function lazyBatch(count: number, make: (ordinal: number) => Vector, rows
   return { count, column: (ordinal) => (made[ordinal] ??= make(ordinal)), rows };
 }
 
+/** Some of a batch's columns, among others that are made when first asked for. `ordinalOf` gives -1 for those. */
+export function withOthers(
+  batch: Batch,
+  ordinalOf: (column: number) => number,
+  make: (column: number) => Vector,
+): Batch {
+  const others = lazyBatch(batch.count, make);
+  return {
+    count: batch.count,
+    column: (column) => (ordinalOf(column) < 0 ? others.column(column) : batch.column(ordinalOf(column))),
+    picked: (column) => (ordinalOf(column) < 0 ? undefined : batch.picked?.(ordinalOf(column))),
+    rows: undefined,
+  };
+}
+
 /** The columns of `left`, of which there are `leftWidth`, followed by those of `right`. */
 export function sideBySide(left: Batch, leftWidth: number, right: Batch): Batch {
   const column = (ordinal: number): Vector =>

@@ -45,6 +45,16 @@ export class RowPicker {
   }
 }
 
+/** A column that `picked` lists is copied to its place in `vectors` if it is asked for. The others are there already. */
+export function batchOfPicks(picked: (Picked | undefined)[], vectors: readonly Vector[], count: number): Batch {
+  function column(ordinal: number): Vector {
+    const waiting = picked[ordinal];
+    picked[ordinal] = undefined;
+    return waiting ? vectors[ordinal].gather(waiting.source, waiting.picks, count, false) : vectors[ordinal];
+  }
+  return { count, column, picked: (ordinal) => picked[ordinal], rows: undefined };
+}
+
 let counted = NO_INDEXES;
 
 /** At least the numbers below `count`. */

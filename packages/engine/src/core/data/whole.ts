@@ -34,7 +34,7 @@ export function lowWord(value: Whole): number {
 }
 
 export function highWord(value: Whole): number {
-  if (typeof value === "number") return Math.floor(value / WORD) | 0;
+  if (typeof value === "number") return (value | 0) === value ? value >> 31 : Math.floor(value / WORD) | 0;
   long[0] = value;
   return halves[1];
 }

@@ -1,25 +1,36 @@
-/** Reads one leaf column of one row group, holding a page of it at a time. */
+/** Reads one leaf column of one row group after another, holding a page of it at a time. */
+
 import type { ColumnMetaData, PageHeader } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
 import { KiB } from "../../core/common/units.js";
+import type { Picked } from "../../core/data/batch.js";
 import { Bytes, NO_BYTES } from "../../core/data/bytes.js";
+import { inOrder } from "../../core/data/picking.js";
 import { NO_INDEXES, Vector, withRoom } from "../../core/data/vector.js";
 import { type Rebase, rebaseAll } from "./calendar.js";
 import { decompress } from "./codecs.js";
+import type { Encoded } from "./encodings.js";
 import { bitWidth, decodeRuns, decodeValues, PAGE_PADDING, physicalType } from "./encodings.js";
 import { chunkStart } from "./footer.js";
 import { converterFor } from "./logical.js";
 import type { Leaf } from "./schema.js";
+import { typeOfNode } from "./schema.js";
 
 /** Gives bytes of the file, which are valid until the next call. */
 export type ReadBytes = (start: number, length: number) => Buffer;
 
+/** The result is valid until the next call. */
+type Decode = (encoding: string, page: Encoded) => Vector;
+
 export class ColumnReader {
-  private readonly codec: string;
-  private readonly decode: (encoding: string, start: number, end: number, count: number) => Vector;
-  private position: number;
-  private readonly end: number;
+  private codec = "";
+  private readonly decodePage: Decode;
+  private readonly decodeDictionary: Decode;
+  private position = 0;
+  private end = 0;
   private page = NO_BYTES;
+  /** The dictionary's slices stay in their page, so it has a buffer of its own. */
+  private dictionaryPage = NO_BYTES;
   private dictionary: { values: Vector; count: number } | undefined;
 
   /** The page has an entry, with its levels, for each value and each null. */
@@ -28,23 +39,31 @@ export class ColumnReader {
   private entries = 0;
   private entry = 0;
   private hasNulls = false;
-  /** Its values are `values`, or with a dictionary, those of `values` that `indexes` pick. */
+  /** Its values are those of `values` that `indexes` pick. After the last of `values` there is a null, if one is needed. */
   private values: Vector;
   private indexes = NO_INDEXES;
+  private codes = NO_INDEXES;
+  private nullIndex = 0;
   private value = 0;
   private picks = NO_INDEXES;
 
   constructor(
     private readonly leaf: Leaf,
-    chunk: ColumnMetaData,
     private readonly read: ReadBytes,
     private readonly rebase: Rebase | undefined,
   ) {
+    this.values = new Vector(physicalType(leaf.element));
+    this.decodePage = this.newDecoder();
+    this.decodeDictionary = this.newDecoder();
+  }
+
+  /** Moves to the start of a row group's chunk of the column. */
+  open(chunk: ColumnMetaData): void {
     this.codec = chunk.codec;
     this.position = chunkStart(chunk);
     this.end = this.position + Number(chunk.total_compressed_size);
-    this.values = new Vector(physicalType(leaf.element));
-    this.decode = this.newDecoder();
+    this.entry = this.entries = 0;
+    this.dictionary = undefined;
   }
 
   /** How many entries can be taken from the current page. 0 is the end of the column. */
@@ -76,29 +95,27 @@ export class ColumnReader {
     this.entry++;
   }
 
-  /** Takes `count` entries of a flat column. They must be available, since slices stay in the page. */
-  take(into: Vector, count: number): Vector {
+  /** Takes `count` entries of a flat column. They must be available, since they stay in the page. */
+  take(count: number): Picked {
     const { definitions, indexes, entry, value } = this;
-    if (this.hasNulls) {
-      this.picks = withRoom(this.picks, count);
-      this.value = withGaps(definitions.subarray(entry), count, indexes, value, this.picks);
-      into.gather(this.values, this.picks, count, true);
-    } else {
-      this.value += count;
-      into.gather(this.values, indexes.subarray(value), count, false);
-    }
     this.entry += count;
-    return into;
+    if (!this.hasNulls) {
+      this.value += count;
+      return { source: this.values, picks: indexes.subarray(value) };
+    }
+    this.picks = withRoom(this.picks, count);
+    this.value = withNulls(definitions.subarray(entry), count, indexes, value, this.nullIndex, this.picks);
+    return { source: this.values, picks: this.picks };
   }
 
-  /** The function's result is valid until its next call. */
-  private newDecoder(): ColumnReader["decode"] {
-    const physical = new Vector(physicalType(this.leaf.element));
-    const convert = converterFor(this.leaf);
-    return (encoding, start, end, count) => {
-      decodeValues(encoding, { bytes: this.page, start, end, count }, this.leaf.element, physical);
-      const values = convert(physical, count);
-      if (this.rebase) rebaseAll(values, count, this.rebase);
+  private newDecoder(): Decode {
+    const { leaf, rebase } = this;
+    const convert = converterFor(leaf);
+    const physical = new Vector(convert ? physicalType(leaf.element) : typeOfNode(leaf));
+    return (encoding, page) => {
+      decodeValues(encoding, page, leaf.element, physical.grow(page.count + 1));
+      const values = convert?.(physical, page.count) ?? physical;
+      if (rebase) rebaseAll(values, page.count, rebase);
       return values;
     };
   }
@@ -119,9 +136,11 @@ export class ColumnReader {
     if (data) this.readValues(data.encoding, this.readLevels(header, data.num_values), size);
     else if (dictionary) {
       const count = dictionary.num_values;
-      this.dictionary = { values: this.newDecoder()("PLAIN", 0, size, count), count };
-      // The dictionary's slices keep this buffer.
-      this.page = NO_BYTES;
+      this.dictionary = {
+        values: this.decodeDictionary("PLAIN", { bytes: this.page, start: 0, end: size, count }),
+        count,
+      };
+      [this.page, this.dictionaryPage] = [this.dictionaryPage, this.page];
     }
   }
 
@@ -167,26 +186,36 @@ export class ColumnReader {
   }
 
   private readValues(encoding: string, { start, count }: { start: number; count: number }, end: number): void {
-    const indexes = withRoom(this.indexes, count + 1);
-    this.indexes = indexes;
-    if (!encoding.endsWith("DICTIONARY")) {
-      this.values = this.decode(encoding, start, end, count);
-      /* unroll */ for (let index = 0; index < count; index++) indexes[index] = index;
-      return;
+    const { page } = this;
+    if (encoding.endsWith("DICTIONARY")) {
+      const { values = this.values, count: limit = 0 } = this.dictionary ?? {};
+      this.indexes = this.codes = withRoom(this.codes, count + 1);
+      decodeRuns({ bytes: page, start: start + 1, end, count }, page.u8[start], this.codes);
+      if (!areBelow(this.codes, count, limit)) throw new Error("a value is not in its column's dictionary");
+      [this.values, this.nullIndex] = [values, limit];
+    } else {
+      this.indexes = inOrder(count + 1);
+      [this.values, this.nullIndex] = [this.decodePage(encoding, { bytes: page, start, end, count }), count];
     }
-    const { values = this.values, count: limit = 0 } = this.dictionary ?? {};
-    this.values = values;
-    decodeRuns({ bytes: this.page, start: start + 1, end, count }, this.page.u8[start], indexes);
-    if (!areBelow(indexes, count, limit)) throw new Error("a value is not in its column's dictionary");
+    if (this.hasNulls) this.values.grow(this.nullIndex + 1).setNull(this.nullIndex);
   }
 }
 
-/** A flat column's level is 1 for a value and 0 for a null, whose pick is -1. Returns the next value. */
-function withGaps(levels: Uint8Array, count: number, indexes: Int32Array, first: number, picks: Int32Array): number {
-  let value = first;
+/** A flat column's level is 1 for a value and 0 for a null. Returns the next value. */
+function withNulls(
+  levels: Uint8Array,
+  count: number,
+  indexes: Int32Array,
+  first: number,
+  nullIndex: number,
+  picks: Int32Array,
+): number {
+  const none = nullIndex | 0;
+  let value = first | 0;
   /* unroll */ for (let row = 0; row < count; row++) {
-    picks[row] = indexes[value] | (levels[row] - 1);
-    value += levels[row];
+    const level = levels[row];
+    picks[row] = none ^ ((indexes[value] ^ none) & (0 - level));
+    value = (value + level) | 0;
   }
   return value;
 }
@@ -199,6 +228,6 @@ function areBelow(indexes: Int32Array, count: number, limit: number): boolean {
 
 function countEqual(levels: Uint8Array, count: number, level: number): number {
   let found = 0;
-  /* unroll */ for (let index = 0; index < count; index++) found += levels[index] === level ? 1 : 0;
+  /* unroll */ for (let index = 0; index < count; index++) found = (found + Number(levels[index] === level)) | 0;
   return found;
 }

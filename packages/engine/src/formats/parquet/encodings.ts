@@ -109,7 +109,6 @@ function decodePlain({ bytes, start, end, count }: Encoded, element: SchemaEleme
  */
 export function decodeRuns({ bytes, start, end, count }: Encoded, width: number, into: Uint8Array | Int32Array): void {
   const { u8, view } = bytes;
-  const mask = width === 32 ? -1 : ~(-1 << width);
   for (let at = start, done = 0; done < count; ) {
     if (at >= end) throw new Error("a page ends before its levels or indexes do");
     let header = 0;
@@ -120,19 +119,36 @@ export function decodeRuns({ bytes, start, end, count }: Encoded, width: number,
     const length = header >>> 1;
     const stop = Math.min(count, done + (header & 1 ? 8 * length : length));
     if ((header & 1) === 0) {
-      into.fill(view.getInt32(at, true) & mask, done, stop);
+      into.fill(view.getInt32(at, true) & maskOf(width), done, stop);
       at += (width + 7) >> 3;
     } else {
-      for (let index = done, bit = 0; index < stop; index++, bit += width) {
-        const byte = at + (bit >>> 3);
-        let value = view.getInt32(byte, true) >>> (bit & 7);
-        if (width > 25) value |= (u8[byte + 4] << 24) << (8 - (bit & 7));
-        into[index] = value & mask;
-      }
+      unpackBits(view, at, width, into, done, stop);
       at += length * width;
     }
     done = stop;
   }
+}
+
+function unpackBits(
+  view: DataView,
+  start: number,
+  width: number,
+  into: Uint8Array | Int32Array,
+  from: number,
+  to: number,
+): void {
+  const mask = maskOf(width) | 0;
+  const step = width | 0;
+  /* unroll */ for (let index = from | 0, bit = 0; index < to; index++, bit += step) {
+    const byte = (start + (bit >>> 3)) | 0;
+    let value = view.getInt32(byte, true) >>> (bit & 7);
+    if (step > 25) value |= (view.getUint8(byte + 4) << 24) << (8 - (bit & 7));
+    into[index] = value & mask;
+  }
+}
+
+function maskOf(width: number): number {
+  return width === 32 ? -1 : ~(-1 << width);
 }
 
 export function bitWidth(largest: number): number {

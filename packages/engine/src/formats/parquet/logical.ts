@@ -13,8 +13,8 @@ const EPOCH_JULIAN_DAY = 2_440_588;
 
 export type Convert = (physical: Vector, count: number) => Vector;
 
-/** The result has the layout of the leaf's type, and is valid until the next call. */
-export function converterFor(leaf: Leaf): Convert {
+/** The result has the layout of the leaf's type, and is valid until the next call. Undefined if the values have it. */
+export function converterFor(leaf: Leaf): Convert | undefined {
   const into = new Vector(typeOfNode(leaf));
   if (annotationOf(leaf.element) === "UUID") {
     return ({ bytes, words }, count) => {
@@ -26,13 +26,24 @@ export function converterFor(leaf: Leaf): Convert {
       return into;
     };
   }
+  if (leaf.element.type === "INT32" && into.type.kind === "decimal" && !into.holdsSlices)
+    return ({ words }, count) => widened(words, count, into.reset(count + 1));
   const read = wholeReader(leaf);
-  if (!read) return (physical) => physical;
+  if (!read) return undefined;
   return (physical, count) => {
     into.reset(count);
     for (let index = 0; index < count; index++) into.setWhole(index, read(physical, index));
     return into;
   };
+}
+
+function widened(ints: Int32Array, count: number, into: Vector): Vector {
+  const { words } = into;
+  /* unroll */ for (let at = 0, end = count << 1; at < end; at += 2) {
+    words[at] = ints[at];
+    words[at | 1] = ints[at] >> 31;
+  }
+  return into;
 }
 
 type ReadWhole = (physical: Vector, index: number) => Whole;

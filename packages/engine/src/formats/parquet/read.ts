@@ -3,8 +3,9 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import type { RowGroup } from "hyparquet";
 import { sum } from "../../core/common/units.js";
-import { BATCH_BYTES, BATCH_ROWS, type Batches, batchOf, lazyBatch, vectorsFor } from "../../core/data/batch.js";
+import { BATCH_BYTES, BATCH_ROWS, type Batches, type Picked, vectorsFor, withOthers } from "../../core/data/batch.js";
 import { setDatum } from "../../core/data/datum.js";
+import { batchOfPicks } from "../../core/data/picking.js";
 import { type Field, LONG } from "../../core/data/types.js";
 import { Vector } from "../../core/data/vector.js";
 import type { Expression } from "../../core/plan/expressions.js";
@@ -73,7 +74,11 @@ function* withRowIndexes(
     while (next === end || !read.includes(all[group])) [next, end] = [end, end + Number(all[++group].num_rows)];
     indexes.reset(batch.count);
     for (let row = 0; row < batch.count; row++) setDatum(indexes, row, next++);
-    yield lazyBatch(batch.count, (at) => (at === ordinal ? indexes : batch.column(at)));
+    yield withOthers(
+      batch,
+      (at) => (at === ordinal ? -1 : at),
+      () => indexes,
+    );
   }
 }
 
@@ -88,9 +93,11 @@ function* readGroups(
   const descriptor = openSync(file.path, "r");
   try {
     const read = byteReader(descriptor, file, scan.counts);
+    const readers = new Map(
+      nodes.flatMap(leavesOf).map((leaf) => [leaf, new ColumnReader(leaf, read, rebaseOf(leaf))]),
+    );
     for (const group of groups) {
-      const readers = new Map<Leaf, ColumnReader>();
-      for (const leaf of nodes.flatMap(leavesOf)) {
+      for (const [leaf, reader] of readers) {
         const chunk = chunkOf(group, leaf);
         if (!READABLE_CODECS.includes(chunk.codec)) {
           throw unreadableFile(
@@ -99,7 +106,7 @@ function* readGroups(
             `Use one of ${READABLE_CODECS.join(", ")}.`,
           );
         }
-        readers.set(leaf, new ColumnReader(leaf, chunk, read, rebaseOf(leaf)));
+        reader.open(chunk);
       }
       yield* readRows(Number(group.num_rows), nodes, vectors, (leaf) => readers.get(leaf) as ColumnReader);
     }
@@ -114,9 +121,7 @@ function* readRows(
   vectors: readonly Vector[],
   readerOf: (leaf: Leaf) => ColumnReader,
 ): Batches {
-  const flat = nodes.flatMap((node, ordinal) =>
-    node.kind === "leaf" ? { reader: readerOf(node), vector: vectors[ordinal] } : [],
-  );
+  const flat = nodes.flatMap((node, ordinal) => (node.kind === "leaf" ? { reader: readerOf(node), ordinal } : []));
   const nested = nodes.flatMap((node, ordinal) =>
     node.kind === "leaf" ? [] : { assemble: assemblerFor(node, readerOf), vector: vectors[ordinal] },
   );
@@ -131,9 +136,10 @@ function* readRows(
         if (vector.ownBytes > BATCH_BYTES) count = row + 1;
       }
     }
-    for (const { reader, vector } of flat) reader.take(vector, count);
+    const picked: Picked[] = [];
+    for (const { reader, ordinal } of flat) picked[ordinal] = reader.take(count);
     left -= count;
-    yield batchOf(vectors, count);
+    yield batchOfPicks(picked, vectors, count);
   }
 }
 
