@@ -27,12 +27,15 @@ import {
   UNCAUGHT_EXCEPTION_EXIT_CODE,
 } from "./protocol.js";
 import { shuffleFolder } from "./shuffle/map-output.js";
+import { PackingQueue } from "./sort/packing-queue.js";
 import { newTaskMetrics } from "./task/metrics.js";
 import { openStore, type SharedStage, type ThreadRequest, type ThreadSetup } from "./thread-protocol.js";
 
 const { Piscina }: typeof import("piscina") = createRequire(import.meta.url)("piscina");
 
 const WATCH_INTERVAL_MS = 20;
+/** A task cannot fill frames faster than so many threads compress them. */
+const MOST_HELPERS = 3;
 /** V8 aborts the whole process when one allocation passes a thread's limit, so that limit lies far beyond the heap. */
 const BACKSTOP_MB = 4096;
 
@@ -73,11 +76,15 @@ export class Executor implements ExecutorApi {
   private readonly unwanted = new Set<number>();
   /** The slots whose threads may have kept memory from a task. */
   private readonly keepers = new Set<number>();
+  private readonly packing: PackingQueue;
+  /** The slots whose threads are lent to it. */
+  private readonly helpers = new Set<number>();
   private readonly eventPorts: MessagePort[] = [];
   private readonly started: Promise<unknown>;
   private readonly timer = setInterval(() => {
     this.watchHeap();
     this.watchShares();
+    this.lendIdleThreads();
   }, WATCH_INTERVAL_MS).unref();
   private watch: HeapWatch | undefined;
   private inspection: Promise<void> | undefined;
@@ -95,6 +102,7 @@ export class Executor implements ExecutorApi {
       ledger: SharedLedger.allocate(layout),
       store: MemoryStore.allocate(layout),
       heapUsage: this.heapUsage,
+      packing: PackingQueue.allocate(slots),
     };
     this.threads = Array.from({ length: slots }, (_, slot) => {
       const thread = new Piscina<ThreadRequest, never>({
@@ -110,6 +118,7 @@ export class Executor implements ExecutorApi {
       return thread.on("error", this.threadDied);
     });
     this.store = openStore(setup);
+    this.packing = new PackingQueue(setup.packing);
     this.running = this.threads.map(() => undefined);
     const isBusy = (): boolean => this.running.some(Boolean);
     this.sampler = spec.samplesMemory
@@ -148,6 +157,7 @@ export class Executor implements ExecutorApi {
   async runTasks(request: TaskRequest): Promise<TaskOutcome[]> {
     const { slot } = request;
     this.store.ledger.monitor.setCancelled(slot, false);
+    this.packing.setRecalled(slot, true);
     const outcomes = await new Promise<TaskOutcome[]>((resolve, reject) => {
       this.running[slot] = { request, resolve, reject };
       const finish = (result: TaskOutcome[]): unknown =>
@@ -227,6 +237,16 @@ export class Executor implements ExecutorApi {
       if (this.running[slot] || this.isOver) continue;
       this.keepers.delete(slot);
       this.threads[slot].run({ sheds: true }).catch(() => {}); // It fails only with its thread.
+    }
+  }
+
+  private lendIdleThreads(): void {
+    if (!this.packing.isClaimed || this.isOver) return;
+    for (const [slot, thread] of this.threads.entries()) {
+      if (this.running[slot] || this.helpers.has(slot) || this.helpers.size === MOST_HELPERS) continue;
+      this.helpers.add(slot);
+      this.packing.setRecalled(slot, false);
+      thread.run({ helps: true }).then(() => this.helpers.delete(slot), this.threadDied);
     }
   }
 

@@ -13,6 +13,7 @@ export interface ThreadSetup {
   readonly ledger: SharedArrayBuffer;
   readonly store: MemoryStoreBuffers;
   readonly heapUsage: HeapUsage;
+  readonly packing: SharedArrayBuffer;
 }
 
 export interface SharedStage {
@@ -29,7 +30,12 @@ export interface Greeting {
   readonly events: MessagePort;
 }
 
-export type ThreadRequest = Greeting | ThreadTask | Tidying | Shedding;
+export type ThreadRequest = Greeting | ThreadTask | Tidying | Shedding | Helping;
+
+/** Between tasks: compress the run that another thread's task is spilling. */
+export interface Helping {
+  readonly helps: true;
+}
 
 /** Between tasks: give the memory that was kept for the next one back to the system. */
 export interface Shedding {

@@ -11,6 +11,7 @@ import { ObjectHeap } from "../memory/storage/object-heap.js";
 import { loadPython } from "./operators/python/index.js";
 import type { StageInputs } from "./operators/run-plan.js";
 import { scanRdd } from "./rdd/index.js";
+import { PackingQueue } from "./sort/packing-queue.js";
 import { setCurrentTask } from "./task/current-task.js";
 import { TaskContext, type ThreadResources } from "./task/task-context.js";
 import { loadModules } from "./task/user-modules.js";
@@ -32,11 +33,13 @@ const { executorId, folder, slots } = setup.spec;
 const store = openStore(setup);
 const buffers = new BufferPool(store, slots);
 const heap = new ThreadHeap(setup.heapUsage, slot, () => buffers.keptBytes);
+const packing = new PackingQueue(setup.packing);
 let events: MessagePort;
 const post: ThreadResources["post"] = (event) => events.postMessage(event);
 const resources: ThreadResources = {
   store,
   buffers,
+  packing,
   objects: new ObjectHeap(slot, store, heap),
   folder,
   post,
@@ -52,6 +55,10 @@ export default async function work(request: ThreadRequest): Promise<TaskOutcome[
   }
   if ("sheds" in request) {
     buffers.shed();
+    return [];
+  }
+  if ("helps" in request) {
+    packing.help(slot);
     return [];
   }
   if ("removed" in request) return tidy(request);

@@ -2,14 +2,17 @@
  * A run is a spill file of sorted rows, each as its length, its 8-byte prefix and its bytes. The layout is Spark's,
  * down to the order of the first two: short rows can compress a third better or worse in another.
  */
+
 import { type Bytes, copyBytes, NO_BYTES } from "../../core/data/bytes.js";
 import { LENGTH_BYTES } from "../../core/data/rows.js";
 import { FrameReader } from "../../memory/storage/block-format.js";
+import type { FrameOptions } from "../../memory/storage/record-frames.js";
 import { FrameBuilder, frameOptions } from "../../memory/storage/record-frames.js";
 import type { ScratchFile } from "../../memory/storage/scratch-files.js";
 import type { TaskContext } from "../task/task-context.js";
 import type { ComputedKeys } from "./computed-keys.js";
 import { loadPrefix, type RowCursor } from "./merge.js";
+import type { PackingQueue } from "./packing-queue.js";
 import { FieldOrder, lengthOf, type RowOrder } from "./row-order.js";
 
 const HEADER_BYTES = LENGTH_BYTES + 8;
@@ -25,6 +28,27 @@ function textOrderOf({ order }: RunFormat): FieldOrder | undefined {
   return order instanceof FieldOrder && order.keys[0]?.isText ? order : undefined;
 }
 
+/** Has idle threads compress its frames. */
+class HelpedFrames extends FrameBuilder {
+  constructor(
+    options: FrameOptions,
+    emit: (frame: Buffer) => void,
+    private readonly queue: PackingQueue,
+  ) {
+    super(options, emit);
+  }
+
+  override endStream(): void {
+    this.flush();
+    this.queue.drain(this.emit);
+    super.endStream();
+  }
+
+  protected override pack(raw: Uint8Array): void {
+    this.queue.add(raw, this.emit);
+  }
+}
+
 export class RunWriter {
   private readonly frames: FrameBuilder;
   private readonly textOrder: FieldOrder | undefined;
@@ -34,14 +58,16 @@ export class RunWriter {
     private readonly file: ScratchFile,
     format: RunFormat,
     task: TaskContext,
+    queue?: PackingQueue,
   ) {
     const options = frameOptions(task.settings, task.settings["spark.shuffle.spill.compress"]);
     this.textOrder = textOrderOf(format);
     this.computed = format.computed;
-    this.frames = new FrameBuilder(options, (frame) => {
+    const emit = (frame: Buffer): void => {
       task.throwIfCancelled();
       file.write(frame);
-    });
+    };
+    this.frames = queue && options.compress ? new HelpedFrames(options, emit, queue) : new FrameBuilder(options, emit);
   }
 
   add(bytes: Bytes, row: number, high: number, low: number): void {

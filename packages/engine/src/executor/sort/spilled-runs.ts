@@ -32,9 +32,14 @@ export class SpilledRuns {
   write(format: RunFormat, fill: (writer: RunWriter) => void): number {
     const file = this.task.newSpillFile();
     this.files.push(file);
-    const writer = new RunWriter(file, format, this.task);
-    fill(writer);
-    return writer.finish();
+    const queue = this.task.packing?.claim() ? this.task.packing : undefined;
+    try {
+      const writer = new RunWriter(file, format, this.task, queue);
+      fill(writer);
+      return writer.finish();
+    } finally {
+      queue?.release();
+    }
   }
 
   /** A cursor on one run. Negative numbers count from the latest. */

@@ -16,6 +16,7 @@ import type { ObjectHeap } from "../../memory/storage/object-heap.js";
 import { ScratchFile } from "../../memory/storage/scratch-files.js";
 import { type SpillReason, TaskMemory } from "../../memory/task-memory.js";
 import { UntrackedHeap } from "../../memory/untracked.js";
+import type { PackingQueue } from "../sort/packing-queue.js";
 import type { Amount } from "./accumulators.js";
 import { newTaskMetrics } from "./metrics.js";
 
@@ -29,6 +30,7 @@ export interface ThreadResources {
   readonly post: (event: MemoryEvent) => void;
   /** For each slot, the memory of its Python workers. */
   readonly python?: Float64Array;
+  readonly packing?: PackingQueue;
   readonly look: () => MemoryState;
 }
 
@@ -47,6 +49,7 @@ export class TaskContext implements BudgetedTask {
   readonly blocks: BlockManager;
   readonly objects: ObjectHeap;
   readonly buffers: BufferPool;
+  readonly packing: PackingQueue | undefined;
   readonly journal: Journal;
   readonly metrics = newTaskMetrics();
   /** By accumulator id. */
@@ -73,6 +76,7 @@ export class TaskContext implements BudgetedTask {
     this.store = store;
     this.objects = resources.objects;
     this.buffers = resources.buffers;
+    this.packing = resources.packing;
   }
 
   /** A path in the executor's scratch folder. */

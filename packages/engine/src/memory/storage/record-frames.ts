@@ -26,7 +26,7 @@ export class FrameBuilder {
 
   constructor(
     private readonly options: FrameOptions,
-    private readonly emit: (frame: Buffer) => void,
+    protected readonly emit: (frame: Buffer) => void,
     raw = new ByteSink(),
   ) {
     this.frameBytes = options.frameBytes;
@@ -50,9 +50,13 @@ export class FrameBuilder {
     this.emit(END_OF_STREAM);
   }
 
-  private flush(): void {
+  protected pack(raw: Uint8Array): void {
+    this.emit(encodeFrame(raw, this.options.compress, this.options.allocate));
+  }
+
+  protected flush(): void {
     if (this.raw.size === 0) return;
-    this.emit(encodeFrame(this.raw.bytes.subarray(0, this.raw.size), this.options.compress, this.options.allocate));
+    this.pack(this.raw.bytes.subarray(0, this.raw.size));
     this.raw.size = 0;
   }
 }
