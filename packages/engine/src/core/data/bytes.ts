@@ -9,11 +9,13 @@ export type Allocate = (length: number) => ArrayBufferLike;
 export const zeroed: Allocate = (length) => new ArrayBuffer(length);
 export const shareable: Allocate = (length) => new SharedArrayBuffer(length);
 
-/** One buffer seen three ways. `words` suits rows, which start on 4-byte boundaries; `view` suits anything. */
+/** One buffer seen four ways. `words` suits rows, which start on 4-byte boundaries; `view` suits anything. */
 export class Bytes {
   readonly u8: Buffer;
   readonly words: Int32Array;
   readonly view: DataView;
+  /** Starts at the 8-byte boundary at or before `offset`. */
+  readonly doubles: Float64Array;
   readonly offset: number;
   readonly length: number;
 
@@ -25,6 +27,7 @@ export class Bytes {
     this.u8 = Buffer.from(buffer, offset, length);
     this.words = new Int32Array(buffer, offset, length >>> 2);
     this.view = new DataView(buffer, offset, length);
+    this.doubles = new Float64Array(buffer, offset - (offset % 8), ((offset % 8) + length) >>> 3);
     this.offset = offset;
     this.length = length;
   }
@@ -51,27 +54,31 @@ export class Bytes {
 export const NO_BYTES = Bytes.allocate(0);
 
 /** Above this length `set` is worth the cost of making a view for it. */
-const LOOP_COPY_LIMIT = 512;
+const LOOP_COPY_LIMIT = 320;
 
 /**
- * Doubles are the widest values that JavaScript moves cheaply, and V8 keeps their bits, those of NaNs too. Each loop's
- * last turn steps back, so that it ends with the bytes and no tail is left.
+ * Doubles are the widest values that JavaScript moves cheaply, and V8 keeps their bits, those of NaNs too. After each
+ * store through a DataView it checks all of its arrays again, so only the two ends go that way, and last.
  */
 export function copyBytes(from: Bytes, start: number, to: Bytes, at: number, length: number): void {
   const source = from.view;
-  const target = to.view;
-  if (length < 8) {
-    copyFew(source, start, target, at, length);
-  } else if (length < 32) {
-    const last = length - 8;
-    for (let done = 0; done < last; done += 8)
-      target.setFloat64(at + done, source.getFloat64(start + done, true), true);
-    target.setFloat64(at + last, source.getFloat64(start + last, true), true);
-  } else if (length <= LOOP_COPY_LIMIT) {
-    copyByThirtyTwo(source, start, target, at, length);
-  } else {
-    to.u8.set(from.subarray(start, length), at);
+  if (length < 8) copyFew(source, start, to.view, at, length);
+  else if (length > LOOP_COPY_LIMIT) to.u8.set(from.subarray(start, length), at);
+  else {
+    const head = source.getFloat64(start, true);
+    const tail = source.getFloat64((start + length - 8) | 0, true);
+    if (length > 16) copyAligned(source, start, to.doubles, (at + (to.offset & 7)) | 0, length);
+    const target = to.view;
+    target.setFloat64(at, head, true);
+    target.setFloat64((at + length - 8) | 0, tail, true);
   }
+}
+
+/** Sets the doubles of the target that lie between the first 8 bytes and the last, or reach into them. */
+function copyAligned(source: DataView, start: number, target: Float64Array, at: number, length: number): void {
+  const shift = (start - at) | 0;
+  /* unroll */ for (let index = (at >> 3) + 1, end = (at + length - 1) >> 3; index < end; index++)
+    target[index] = source.getFloat64(((index << 3) + shift) | 0, true);
 }
 
 function copyFew(source: DataView, start: number, target: DataView, at: number, length: number): void {
@@ -83,31 +90,19 @@ function copyFew(source: DataView, start: number, target: DataView, at: number, 
   target.setInt32(at + length - 4, source.getInt32(start + length - 4, true), true);
 }
 
-function copyByThirtyTwo(source: DataView, start: number, target: DataView, at: number, length: number): void {
-  const last = (start + length - 32) | 0;
-  for (let read = start; ; read = Math.min(last, (read + 32) | 0)) {
-    const write = (read + at - start) | 0;
-    target.setFloat64(write, source.getFloat64(read, true), true);
-    target.setFloat64((write + 8) | 0, source.getFloat64((read + 8) | 0, true), true);
-    target.setFloat64((write + 16) | 0, source.getFloat64((read + 16) | 0, true), true);
-    target.setFloat64((write + 24) | 0, source.getFloat64((read + 24) | 0, true), true);
-    if (read === last) return;
-  }
-}
-
 /** For each length below 8, the two words that have so many bytes set. */
 const LOW_BYTES = new Int32Array(
   BigUint64Array.from({ length: 8 }, (_, bytes) => (1n << BigInt(8 * bytes)) - 1n).buffer,
 );
 
-/** The target is padded with zeros to a multiple of 8 bytes, so a short value goes as two masked words. */
+/** The target starts on a word, and is padded with zeros to a multiple of 8 bytes, so a short value goes as two masked words. */
 export function copyPadded(from: Bytes, start: number, to: Bytes, at: number, length: number): void {
   if (length >= 8 || length === 0 || start + 8 > from.length) {
     copyBytes(from, start, to, at, length);
     return;
   }
-  to.view.setInt32(at, from.view.getInt32(start, true) & LOW_BYTES[length << 1], true);
-  to.view.setInt32((at + 4) | 0, from.view.getInt32((start + 4) | 0, true) & LOW_BYTES[(length << 1) | 1], true);
+  to.words[at >> 2] = from.view.getInt32(start, true) & LOW_BYTES[length << 1];
+  to.words[(at >> 2) + 1] = from.view.getInt32((start + 4) | 0, true) & LOW_BYTES[(length << 1) | 1];
 }
 
 /** Orders by unsigned bytes, which for UTF-8 is Spark's string order. */
@@ -174,8 +169,10 @@ export class ByteSink {
     if (length > 16 || start + 16 > from.length || at + 16 > bytes.length) copyBytes(from, start, bytes, at, length);
     else {
       // Copying too much, into space that is still free, spares a loop whose length the processor cannot guess.
-      bytes.view.setFloat64(at, from.view.getFloat64(start, true), true);
-      bytes.view.setFloat64(at + 8, from.view.getFloat64(start + 8, true), true);
+      const second = from.view.getFloat64((start + 8) | 0, true);
+      const { view } = bytes;
+      view.setFloat64(at, from.view.getFloat64(start, true), true);
+      view.setFloat64((at + 8) | 0, second, true);
     }
     return at;
   }

@@ -23,7 +23,7 @@ function mix(hash: number, word: number): number {
 }
 
 export function hashOfPrint(first: number, second: number, third: number): number {
-  return mix(mix(second + Math.imul(third, 0x85ebca6b), 0), first);
+  return mix(mix((second + Math.imul(third, 0x85ebca6b)) | 0, 0), first);
 }
 
 /** Writes the prints of rows `from` to `to`. Returns whether any is a hash, as do the other `print…` functions. */
@@ -160,7 +160,8 @@ function printSlices({ words, bytes }: Vector, from: number, to: number, prints:
 }
 
 function hashSlots({ words }: Vector, from: number, to: number, hashes: Int32Array): void {
-  for (let row = from; row < to; row++) hashes[row] = mix(mix(hashes[row] + 1, words[2 * row + 1]), words[2 * row]);
+  /* unroll */ for (let row = from; row < to; row++)
+    hashes[row] = mix(mix((hashes[row] + 1) | 0, words[(row << 1) | 1]), words[row << 1]);
 }
 
 function hashSlices({ words, bytes: { view } }: Vector, from: number, to: number, hashes: Int32Array): void {

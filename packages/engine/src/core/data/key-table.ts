@@ -197,7 +197,9 @@ function findAtHome(
 ): number {
   if (index.buckets.length >= LARGE_TABLE_WORDS) touchHomes(index.buckets, prints, from, to, ids);
   matchPrints(index.buckets, prints, from, to, ids);
-  if (hasHashes) checkHashes(index, keys, listHashed(prints, from, to, ids), ids);
+  if (!hasHashes) return listAbsent(from, to, ids);
+  matchDisplaced(index.buckets, prints, listAbsent(from, to, ids), ids);
+  checkHashes(index, keys, listHashed(prints, from, to, ids), ids);
   return listAbsent(from, to, ids);
 }
 
@@ -221,6 +223,29 @@ function matchPrints(buckets: Int32Array, printed: Int32Array, from: number, to:
   }
 }
 
+/** Finds the listed rows' prints further on, so that their keys too are fetched and compared many at a time. */
+function matchDisplaced(buckets: Int32Array, printed: Int32Array, count: number, ids: Int32Array): void {
+  const mask = buckets.length - BUCKET_WORDS;
+  for (let miss = 0; miss < count; miss++) {
+    const at = PRINT_WORDS * listedRows[miss];
+    const home = homeOf(printed[at], printed[at + 1], printed[at + 2], mask);
+    ids[listedRows[miss]] = buckets[nextWithPrint(buckets, home, printed, at) | 3] - 1;
+  }
+}
+
+/** The first bucket from `from` on that is free, or has the print at `at`. */
+function nextWithPrint(buckets: Int32Array, from: number, printed: Int32Array, at: number): number {
+  const mask = buckets.length - BUCKET_WORDS;
+  for (let bucket = from & mask; ; bucket = (bucket + BUCKET_WORDS) & mask) {
+    if (buckets[bucket | 3] === 0) return bucket;
+    const differing =
+      (buckets[bucket] ^ printed[at]) |
+      (buckets[bucket | 1] ^ printed[at + 1]) |
+      (buckets[bucket | 2] ^ printed[at + 2]);
+    if (differing === 0) return bucket;
+  }
+}
+
 function listHashed(printed: Int32Array, from: number, to: number, ids: Int32Array): number {
   let count = 0;
   /* unroll */ for (let row = from, at = PRINT_WORDS * from + 2; row < to; row++, at += PRINT_WORDS) {
@@ -238,12 +263,40 @@ function checkHashes(
   count: number,
   ids: Int32Array,
 ): void {
-  if (buckets.length >= LARGE_TABLE_WORDS) for (const key of stored) key.touch(listedIds, 0, count);
   for (let column = 0; column < keys.length; column++) {
     const [given, known] = [keys[column], stored[column]];
-    for (let at = 0; at < count; at++)
-      if (!sameValue(given, listedRows[at], known, listedIds[at])) ids[listedRows[at]] = ABSENT;
+    if (given.holdsSlices && buckets.length >= LARGE_TABLE_WORDS) known.touch(listedIds, 0, count);
+    (given.holdsSlices ? checkSlices : checkSlots)(given, known, count, ids);
+    if (given.hasNulls || known.hasNulls) checkNulls(given.nulls, known.nulls, count, ids);
   }
+}
+
+function checkSlots({ words: given }: Vector, { words: known }: Vector, count: number, ids: Int32Array): void {
+  /* unroll */ for (let at = 0; at < count; at++) {
+    const row = listedRows[at];
+    const id = listedIds[at];
+    const differing = (given[row << 1] ^ known[id << 1]) | (given[(row << 1) | 1] ^ known[(id << 1) | 1]);
+    ids[row] |= (differing | (0 - differing)) >> 31;
+  }
+}
+
+function checkSlices(given: Vector, known: Vector, count: number, ids: Int32Array): void {
+  const [{ words, bytes }, { words: knownWords, bytes: knownBytes }] = [given, known];
+  for (let at = 0; at < count; at++) {
+    const row = listedRows[at];
+    const id = listedIds[at];
+    const length = words[row << 1];
+    if (
+      length !== knownWords[id << 1] ||
+      !equalBytes(bytes, words[(row << 1) | 1], knownBytes, knownWords[(id << 1) | 1], length)
+    )
+      ids[row] = ABSENT;
+  }
+}
+
+function checkNulls(given: Uint8Array, known: Uint8Array, count: number, ids: Int32Array): void {
+  /* unroll */ for (let at = 0; at < count; at++)
+    ids[listedRows[at]] |= 0 - (given[listedRows[at]] ^ known[listedIds[at]]);
 }
 
 function listAbsent(from: number, to: number, ids: Int32Array): number {
@@ -278,15 +331,13 @@ function findOrClaim(table: KeyTable, keys: readonly Vector[], from: number, to:
 
 /** Where the row's key is, or else belongs. The keys from id `firstNew` on are still in their rows. */
 function bucketOf({ buckets, keys: stored }: KeyIndex, keys: readonly Vector[], row: number, firstNew: number): number {
-  const mask = buckets.length - BUCKET_WORDS;
-  const first = prints[PRINT_WORDS * row];
-  const second = prints[PRINT_WORDS * row + 1];
-  const third = prints[PRINT_WORDS * row + 2];
-  for (let bucket = homeOf(first, second, third, mask); ; bucket = (bucket + BUCKET_WORDS) & mask) {
+  const printed = prints;
+  const at = PRINT_WORDS * row;
+  const home = homeOf(printed[at], printed[at + 1], printed[at + 2], buckets.length - BUCKET_WORDS);
+  for (let bucket = home; ; bucket = (bucket + BUCKET_WORDS) | 0) {
+    bucket = nextWithPrint(buckets, bucket, printed, at);
     const id = buckets[bucket | 3] - 1;
-    if (id === ABSENT) return bucket;
-    if (((buckets[bucket] ^ first) | (buckets[bucket | 1] ^ second) | (buckets[bucket | 2] ^ third)) !== 0) continue;
-    if (third !== HASHED) return bucket;
+    if (id === ABSENT || printed[at + 2] !== HASHED) return bucket;
     if (id < firstNew ? sameKey(keys, row, stored, id) : sameKey(keys, row, keys, newRows[id - firstNew]))
       return bucket;
   }

@@ -132,12 +132,14 @@ export class RowEncoder {
     }
   }
 
-  private writeSlots({ doubles }: Vector, slotWord: number, from: number): void {
+  private writeSlots({ words: slots }: Vector, slotWord: number, from: number): void {
     const { bytes, starts, count } = this.rows;
-    const { view } = bytes;
-    const slot = slotWord << 2;
-    /* unroll */ for (let row = 0; row < count; row++)
-      view.setFloat64((starts[row] + slot) | 0, doubles[(from + row) | 0], true);
+    const { words } = bytes;
+    /* unroll */ for (let row = 0, value = from << 1; row < count; row++, value += 2) {
+      const slot = ((starts[row] >> 2) + slotWord) | 0;
+      words[slot] = slots[value];
+      words[(slot + 1) | 0] = slots[value | 1];
+    }
   }
 
   private writeSlices({ words: slots, bytes: source }: Vector, slotWord: number, from: number): void {

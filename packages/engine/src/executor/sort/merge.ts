@@ -27,8 +27,8 @@ export function loadPrefix(cursor: RowCursor, order: RowOrder): void {
 export function mergeRows(cursors: readonly RowCursor[], order: RowOrder): MergeHeap<RowCursor> {
   const { keys } = order;
   return new MergeHeap(cursors, (a, b) => {
-    if (keys.length === 1 && keys[0].tieAt(a.high, a.low) === "next key") return false;
-    return order.compare(a.bytes, a.start, b.bytes, b.start) < 0;
+    const undecided = keys[0]?.tieAt(a.high, a.low) === "next key" ? 1 : 0;
+    return undecided < keys.length && order.compare(a.bytes, a.start, b.bytes, b.start, undecided) < 0;
   });
 }
 

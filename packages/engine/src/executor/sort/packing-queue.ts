@@ -58,7 +58,7 @@ export class PackingQueue {
     }
     if (this.added - this.removed === CELLS) emit(this.remove());
     const cell = this.added++ % CELLS;
-    this.bytesOf(cell, raw.length).set(raw);
+    this.bytesOf(cell, raw.length).fill(raw);
     this.words[LENGTHS + cell] = raw.length;
     Atomics.store(this.words, STATES + cell, WAITING);
   }

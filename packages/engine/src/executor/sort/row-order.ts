@@ -8,7 +8,8 @@ import { KeyOrder, type SortField, type Tie } from "./key-order.js";
 export interface RowOrder {
   readonly keys: readonly KeyOrder[];
   writePrefix(key: KeyOrder, bytes: Bytes, row: number, depth: number, into: Int32Array, at: number): void;
-  compare(a: Bytes, aRow: number, b: Bytes, bRow: number): number;
+  /** The keys before `firstKey` are known to be equal. */
+  compare(a: Bytes, aRow: number, b: Bytes, bRow: number, firstKey?: number): number;
 }
 
 /** By some of the row's fields. With none, all rows are equal. */
@@ -38,8 +39,8 @@ export class FieldOrder implements RowOrder {
     into[at + 1] = isEmpty ? 0 : words[text + 1];
   }
 
-  compare(a: Bytes, aRow: number, b: Bytes, bRow: number): number {
-    for (let index = 0; index < this.keys.length; index++) {
+  compare(a: Bytes, aRow: number, b: Bytes, bRow: number, firstKey = 0): number {
+    for (let index = firstKey; index < this.keys.length; index++) {
       const key = this.keys[index];
       const aIsNull = isNull(a.words, aRow, key.ordinal);
       const bIsNull = isNull(b.words, bRow, key.ordinal);

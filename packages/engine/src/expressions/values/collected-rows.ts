@@ -45,10 +45,13 @@ function readValues(column: Vector, count: number, into: Value[]): void {
   const { type } = column;
   if (type.kind === "long") readLongs(column, count, into);
   else if (type.kind === "double") readDoubles(column, count, into);
-  else if (type.kind !== "string" || !readAscii(column, count, into)) {
-    const read = valueReader(type);
-    for (let row = 0; row < count; row++) into[row] = read(getDatum(column, row));
-  }
+  else if (type.kind === "string") readStrings(column, count, into);
+  else readAny(column, 0, count, into);
+}
+
+function readAny(column: Vector, from: number, to: number, into: Value[]): void {
+  const read = valueReader(column.type);
+  for (let row = from; row < to; row++) into[row] = read(getDatum(column, row));
 }
 
 /** Each new bigint is an object for the collector to move. Counts and codes can share these. */
@@ -70,15 +73,17 @@ function readDoubles({ doubles }: Vector, count: number, into: Value[]): void {
 const MOST_JOINED_BYTES = 32 * KiB;
 const joined = new ByteSink();
 
-/** Decoding costs more for each call than for each byte. Where bytes are characters, one call serves the whole column. */
-function readAscii({ words, bytes }: Vector, count: number, into: Value[]): boolean {
-  joined.size = 0;
-  for (let row = 0; row < count; row++) {
-    if (joined.size + words[2 * row] > MOST_JOINED_BYTES) return false;
-    joined.append(bytes, words[2 * row + 1], words[2 * row]);
+/** Decoding costs more for each call than for each byte. Where bytes are characters, one call serves many values. */
+function readStrings(column: Vector, count: number, into: Value[]): void {
+  const { words, bytes } = column;
+  for (let from = 0, to = 0; from < count; from = to) {
+    for (joined.size = 0; to < count && joined.size + words[2 * to] <= MOST_JOINED_BYTES; to++)
+      joined.append(bytes, words[2 * to + 1], words[2 * to]);
+    if (to === from) readAny(column, from, ++to, into);
+    else if (!isAscii(joined.bytes.subarray(0, joined.size))) readAny(column, from, to, into);
+    else {
+      const text = joined.bytes.u8.toString("latin1", 0, joined.size);
+      for (let row = from, at = 0; row < to; at += words[2 * row++]) into[row] = text.slice(at, at + words[2 * row]);
+    }
   }
-  if (!isAscii(joined.bytes.subarray(0, joined.size))) return false;
-  const text = joined.bytes.u8.toString("latin1", 0, joined.size);
-  for (let row = 0, at = 0; row < count; at += words[2 * row++]) into[row] = text.slice(at, at + words[2 * row]);
-  return true;
 }

@@ -131,7 +131,12 @@ function sliceBuffers({ words, bytes }: Vector, length: number): object {
   const valueOffsets = new Int32Array(length + 1);
   /* unroll */ for (let row = 0; row < length; row++) valueOffsets[row + 1] = valueOffsets[row] + words[2 * row];
   const data = Bytes.allocate(valueOffsets[length]);
-  for (let row = 0; row < length; row++) copyBytes(bytes, words[2 * row + 1], data, valueOffsets[row], words[2 * row]);
+  // Values that are neighbours already move together.
+  for (let from = 0, to = 1; from < length; from = to++) {
+    const shift = words[2 * from + 1] - valueOffsets[from];
+    while (to < length && words[2 * to + 1] - valueOffsets[to] === shift) to++;
+    copyBytes(bytes, words[2 * from + 1], data, valueOffsets[from], valueOffsets[to] - valueOffsets[from]);
+  }
   return { valueOffsets, data: data.subarray(0, data.length) };
 }
 

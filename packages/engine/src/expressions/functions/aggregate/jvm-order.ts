@@ -10,6 +10,7 @@ import { decimalToDouble } from "../exact.js";
 import { hashBytes, MURMUR3 } from "../murmur3.js";
 
 const NONE = -1;
+const TOUCHED_AHEAD = 128;
 const bits = new DataView(new ArrayBuffer(8));
 let [hashes, table, links]: Int32Array[] = [NO_INDEXES, NO_INDEXES, NO_INDEXES];
 
@@ -37,6 +38,8 @@ function hashValues(values: Vector, picks: Int32Array, count: number, asScala: b
   const layout = layoutOf(type);
   hashes = withRoom(hashes, count);
   for (let index = 0; index < count; index++) {
+    if (index % TOUCHED_AHEAD === 0 && count > TOUCHED_AHEAD)
+      values.touch(picks, index, Math.min(count, index + TOUCHED_AHEAD));
     const at = picks[index];
     const low = words[2 * at];
     const high = words[2 * at + 1];
