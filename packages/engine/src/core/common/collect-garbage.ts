@@ -7,8 +7,6 @@ let collect: (() => void) | undefined;
 export function collectGarbage(): void {
   if (!collect) {
     setFlagsFromString("--expose-gc");
-    // Between tasks most classes have no instance, and V8 would throw away all machine code that knows them.
-    setFlagsFromString("--retain-maps-for-n-gc=1000");
     collect = runInNewContext("gc") as () => void;
   }
   collect();

@@ -1,7 +1,7 @@
 import { collectGarbage } from "../../core/common/collect-garbage.js";
 import { MiB } from "../../core/common/units.js";
 
-/** Less than this is not worth a collection. */
+/** Less than this is not worth a collection, which also takes the machine code of each class that has no instance. */
 export const LEAST_TO_COLLECT = 16 * MiB;
 /** Between tasks a thread keeps a room of this size, or of a quarter of its share. */
 const IDLE_BYTES = 96 * MiB;
