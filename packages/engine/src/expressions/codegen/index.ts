@@ -1,7 +1,8 @@
 /** Compiles expressions to loops over batches. Compiling happens once for each thread, so tiny tasks pay little. */
+
 export { type Accumulator, createAccumulator } from "./accumulator.js";
+export { compilePredicate, keepPassing } from "./predicate.js";
 export {
-  compilePredicate,
   compileProjection,
   evaluateConstant,
   type KeyedRows,

@@ -5,7 +5,6 @@ import { RowPicker } from "../../core/data/picking.js";
 import { Vector } from "../../core/data/vector.js";
 import { type Attribute, argumentsOf, type Expression } from "../../core/plan/expressions.js";
 import { isDeterministic, isFoldable } from "../functions/index.js";
-import { isTrue } from "../functions/scalar/conditional.js";
 import { writeSlot } from "../functions/slots.js";
 import { formOf } from "../functions/values.js";
 import { Identities } from "./identity.js";
@@ -152,20 +151,6 @@ export function* withKeys(input: Iterable<Batch>, projection: Projection): Gener
       from += keys.count;
     }
   }
-}
-
-/** Writes the indexes of the rows that pass to `picks`, which has room for all, and returns their count. */
-export type Predicate = (batch: Batch, picks: Int32Array) => number;
-
-const planPredicate = oncePerPlan((condition: Expression, input) => {
-  const code = new RowLoop(placesIn(input));
-  code.line(`picks[passed] = row; passed += +(${isTrue(code.evaluate(condition))}) | 0;`);
-  const loop = { parameters: "batch, picks", from: "0", to: "batch.count" };
-  return code.compile<Predicate>({ ...loop, before: "let passed = 0;", after: "return passed;" });
-});
-
-export function compilePredicate(condition: Expression, input: readonly Attribute[], partition: number): Predicate {
-  return planPredicate(condition, input)(partition);
 }
 
 const ONE_ROW = batchOf([], 1);

@@ -6,7 +6,7 @@ import { BOOLEAN } from "../../../core/data/types.js";
 import { NO_INDEXES, Vector, withRoom } from "../../../core/data/vector.js";
 import { type Attribute, typesOf } from "../../../core/plan/expressions.js";
 import { isPreserved, type JoinExec, streamSideOf } from "../../../core/plan/physical.js";
-import { compilePredicate } from "../../../expressions/codegen/index.js";
+import { compilePredicate, keepPassing } from "../../../expressions/codegen/index.js";
 import type { OutputQueue } from "./output-queue.js";
 
 export const NO_ROW = -1;
@@ -188,10 +188,8 @@ export class JoinMatcher {
     if (!this.condition || candidates === 0) return candidates;
     const { streamPicks, buildPicks, passing } = this;
     const count = this.condition(this.pairs(this.stream, build.rows, candidates), passing);
-    /* unroll */ for (let pair = 0; pair < count; pair++) {
-      streamPicks[pair] = streamPicks[passing[pair]];
-      buildPicks[pair] = buildPicks[passing[pair]];
-    }
+    keepPassing(streamPicks, passing, count);
+    keepPassing(buildPicks, passing, count);
     return count;
   }
 
