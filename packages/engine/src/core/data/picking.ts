@@ -11,14 +11,14 @@ export class RowPicker {
   private readonly vectors: Vector[] = [];
   private readonly chains: Int32Array[] = [];
 
-  /** A pick of -1 gives a row of nulls. */
-  pick(batch: Batch, picks: Int32Array, count: number): Batch {
+  /** A pick of -1 is a gap, and gives a row of nulls. */
+  pick(batch: Batch, picks: Int32Array, count: number, mayHaveGaps = true): Batch {
     const made: Vector[] = [];
     /** The picks that the batch's columns have, one for each input of a join. `chains` has ours after each. */
     const earlier: Int32Array[] = [];
     let gaps: boolean | undefined;
     const picked = (ordinal: number): Picked | undefined => {
-      gaps ??= hasGaps(picks, count);
+      gaps ??= mayHaveGaps && hasGaps(picks, count);
       if (gaps || made[ordinal]) return undefined;
       const below = batch.picked?.(ordinal);
       if (!below) return { source: batch.column(ordinal), picks };
@@ -35,7 +35,7 @@ export class RowPicker {
 
   range(batch: Batch, from: number, to: number): Batch {
     if (from === 0 && to === batch.count) return batch;
-    return this.pick(batch, inOrder(to).subarray(from), to - from);
+    return this.pick(batch, inOrder(to).subarray(from), to - from, false);
   }
 
   private chain(index: number, first: Int32Array, second: Int32Array, count: number): void {

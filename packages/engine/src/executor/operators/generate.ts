@@ -37,7 +37,7 @@ export function* generate(
       const count = listed ? exploder.interleave(source, listed.length) : exploder.fill(source.column(0), batch.count);
       if (count === 0) continue;
       const rows = sideBySide(
-        picker.pick(rest, exploder.parents, count),
+        picker.pick(rest, exploder.parents, count, false),
         node.kept.length,
         batchOf(exploder.columns, count),
       );

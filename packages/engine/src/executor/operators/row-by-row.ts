@@ -21,7 +21,7 @@ export function* filter(node: FilterExec, input: Batches, partition: number): Ba
   for (const batch of input) {
     picks = withRoom(picks, batch.count);
     const count = select(batch, picks);
-    if (count > 0) yield count === batch.count ? batch : picker.pick(batch, picks, count);
+    if (count > 0) yield count === batch.count ? batch : picker.pick(batch, picks, count, false);
   }
 }
 

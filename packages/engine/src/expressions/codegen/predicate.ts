@@ -1,6 +1,8 @@
 /** Finds the rows for which a condition is true. */
+
 import type { Batch } from "../../core/data/batch.js";
 import { inOrder, pickedOf, RowPicker } from "../../core/data/picking.js";
+import { isNumeric } from "../../core/data/types.js";
 import { NO_INDEXES, withRoom } from "../../core/data/vector.js";
 import type { Attribute, Expression } from "../../core/plan/expressions.js";
 import { conjunctsOf } from "../../core/plan/predicates.js";
@@ -19,13 +21,19 @@ interface Test {
 
 const PLAIN_TESTS = new Set(["isnotnull", "isnull", "=", "<", "<=", ">", ">=", "in"]);
 
-/** Such a part cannot fail, and has nothing in common with the others. */
-function isPlain(part: Expression): boolean {
+function isPlainValue(value: Expression): boolean {
+  if (value.kind !== "Call") return value.kind === "Attribute" || value.kind === "Literal";
   return (
-    part.kind === "Call" &&
-    PLAIN_TESTS.has(part.name) &&
-    part.args.every(({ kind }) => kind === "Attribute" || kind === "Literal")
+    value.name === "cast" &&
+    value.type.kind === "double" &&
+    isNumeric(value.args[0].type) &&
+    isPlainValue(value.args[0])
   );
+}
+
+/** Such a part cannot fail, and has no costly work in common with the others. */
+function isPlain(part: Expression): boolean {
+  return part.kind === "Call" && PLAIN_TESTS.has(part.name) && part.args.every(isPlainValue);
 }
 
 /**
@@ -58,7 +66,7 @@ export function compilePredicate(condition: Expression, input: readonly Attribut
       if (count === batch.count) count = run(batch, picks);
       else {
         passing = withRoom(passing, count);
-        count = run(picker.pick(batch, picks, count), passing);
+        count = run(picker.pick(batch, picks, count, false), passing);
         keepPassing(picks, passing, count);
       }
     }

@@ -225,8 +225,8 @@ export class JoinMatcher {
     const { node, streamPicks } = this;
     const streamed = isIdentity(streamPicks, count, stream.count)
       ? stream
-      : this.streamPicker.pick(stream, streamPicks, count);
-    const built = this.buildPicker.pick(build, this.buildPicks, count);
+      : this.streamPicker.pick(stream, streamPicks, count, this.tracksBuildRows);
+    const built = this.buildPicker.pick(build, this.buildPicks, count, this.tracksStreamRows);
     const [left, right] = node.buildSide === "right" ? [streamed, built] : [built, streamed];
     return sideBySide(left, node.left.output.length, right);
   }
