@@ -1,8 +1,8 @@
 /** Runs connect.py against our server and against Spark's own Connect server, in turns, with the same client. */
+
 import { deepStrictEqual } from "node:assert";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { timeProcess } from "./lab/process.js";
+import { CLI, timeProcess } from "./lab/process.js";
 import { inBench } from "./peers/installed.js";
 import { countFlag, record } from "./peers/results.js";
 
@@ -16,7 +16,7 @@ const { values: flags } = parseArgs({
 });
 
 const COMMANDS = {
-  Spillway: [process.execPath, fileURLToPath(new URL("../packages/lab/src/cli/main.js", import.meta.url)), "submit"],
+  Spillway: [process.execPath, CLI, "submit"],
   Spark: [process.env.PYSPARK_PYTHON ?? "python3"],
 };
 

@@ -9,7 +9,7 @@ import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { dataFromFlags, ensureData, flightsProgram } from "../packages/lab/src/flights/data.js";
-import { timeProcess } from "./lab/process.js";
+import { CLI, timeProcess } from "./lab/process.js";
 import { inBench, installedPeers, type Peer, sparkSubmit } from "./peers/installed.js";
 import { countFlag, type Measurement, record } from "./peers/results.js";
 
@@ -25,7 +25,7 @@ const { values: flags, positionals } = parseArgs({
 });
 
 const built = (path: string): string[] => [process.execPath, fileURLToPath(new URL(path, import.meta.url))];
-const SPILLWAY = built("../packages/lab/src/cli/main.js");
+const SPILLWAY = [process.execPath, CLI];
 const CLUSTER = ["--master", "local[2]", "--driver-memory", "1g"];
 const TRIVIAL_QUERY = "SELECT count(*) * 6 FROM range(7)";
 const flights = dataFromFlags(flags);

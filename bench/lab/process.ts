@@ -1,8 +1,12 @@
 /** Times a command from its start to its exit, and watches the memory of every process under it. */
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { sum } from "../../packages/engine/src/core/common/units.js";
+
+/** The built `spillway` command, for Node to run. */
+export const CLI = fileURLToPath(new URL("../../packages/lab/src/cli/main.js", import.meta.url));
 
 export interface Timed {
   readonly ms: number;

@@ -9,13 +9,11 @@ import { once } from "node:events";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { MiB, sum } from "../../packages/engine/src/core/common/units.js";
-import { notePeaks } from "../lab/process.js";
+import { CLI, notePeaks } from "../lab/process.js";
 
 const [MOST_SECONDS, MOST_MIB] = [5, 2048];
-const CLI = fileURLToPath(new URL("../../packages/lab/src/cli/main.js", import.meta.url));
 
 async function measure(folder: string, args: readonly string[]): Promise<{ seconds: number; mebibytes: number }> {
   const started = performance.now();

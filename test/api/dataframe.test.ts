@@ -242,4 +242,13 @@ describe("rows", () => {
     ]);
     expect(await frame.dropDuplicates("__proto__").count()).toBe(1);
   });
+
+  test("a column's name is only a key of the collected row, whatever it spells", async () => {
+    const names = ['a": process.exit(), "b', "back\\", "line\nend\u2028", "*/ }", "\ud800", ""];
+    const row = await spark
+      .range(1)
+      .select(...names.map((name, value) => lit(value).as(name)))
+      .head();
+    expect(row).toEqual(Object.fromEntries(names.map((name, value) => [name, value])));
+  });
 });

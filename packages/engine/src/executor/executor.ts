@@ -9,6 +9,7 @@ import { pythonRoom } from "../memory/layout.js";
 import { MODES } from "../memory/ledger.js";
 import { SharedLedger } from "../memory/shared-ledger.js";
 import { MemoryStore } from "../memory/storage/memory-store.js";
+import { PackingQueue } from "../memory/storage/packing-queue.js";
 import { allocateHeapUsage, type HeapUsage, IN_USER_CODE, NO_USER_CODE } from "./heap-usage.js";
 import type { HeapWatch, Verdict } from "./heap-watch.js";
 import { MemorySampler } from "./memory-sampler.js";
@@ -27,7 +28,6 @@ import {
   UNCAUGHT_EXCEPTION_EXIT_CODE,
 } from "./protocol.js";
 import { shuffleFolder } from "./shuffle/map-output.js";
-import { PackingQueue } from "./sort/packing-queue.js";
 import { newTaskMetrics } from "./task/metrics.js";
 import { openStore, type SharedStage, type ThreadRequest, type ThreadSetup } from "./thread-protocol.js";
 

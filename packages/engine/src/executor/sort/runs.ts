@@ -6,13 +6,13 @@
 import { type Bytes, copyBytes, NO_BYTES } from "../../core/data/bytes.js";
 import { LENGTH_BYTES } from "../../core/data/rows.js";
 import { FrameReader } from "../../memory/storage/block-format.js";
+import type { PackingQueue } from "../../memory/storage/packing-queue.js";
 import type { FrameOptions } from "../../memory/storage/record-frames.js";
 import { FrameBuilder, frameOptions } from "../../memory/storage/record-frames.js";
 import type { ScratchFile } from "../../memory/storage/scratch-files.js";
 import type { TaskContext } from "../task/task-context.js";
 import type { ComputedKeys } from "./computed-keys.js";
 import { loadPrefix, type RowCursor } from "./merge.js";
-import type { PackingQueue } from "./packing-queue.js";
 import { FieldOrder, lengthOf, type RowOrder } from "./row-order.js";
 
 const HEADER_BYTES = LENGTH_BYTES + 8;

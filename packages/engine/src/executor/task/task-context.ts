@@ -13,10 +13,10 @@ import { Headroom } from "../../memory/real/headroom.js";
 import { BlockManager } from "../../memory/storage/block-manager.js";
 import type { MemoryStore } from "../../memory/storage/memory-store.js";
 import type { ObjectHeap } from "../../memory/storage/object-heap.js";
+import type { PackingQueue } from "../../memory/storage/packing-queue.js";
 import { ScratchFile } from "../../memory/storage/scratch-files.js";
 import { type SpillReason, TaskMemory } from "../../memory/task-memory.js";
 import { UntrackedHeap } from "../../memory/untracked.js";
-import type { PackingQueue } from "../sort/packing-queue.js";
 import type { Amount } from "./accumulators.js";
 import { newTaskMetrics } from "./metrics.js";
 

@@ -49,9 +49,9 @@ export class RelationBudget {
     if (admitted < count) throw this.refusal();
   }
 
-  /** `keyRange` gives the distance from the least long key to the greatest. */
-  finish(keyRange: () => number): void {
-    if (this.map instanceof LongMapBudget) this.map.finish(keyRange());
+  /** `keyRange` is the distance from the least long key to the greatest. */
+  finish(keyRange: number): void {
+    if (this.map instanceof LongMapBudget) this.map.finish(keyRange);
   }
 
   private refusal(): Error {

@@ -104,10 +104,11 @@ export const LEAD_BYTES = 24 - HEADER_BYTES;
 /** Loads the stretches of a frame's contents that will be used, front to back. The rest may then hold anything. */
 export type PartsLoader = (contents: Bytes, load: (from: number, to: number) => void) => void;
 
-interface StoredFrame {
-  readonly stored: Uint8Array;
+interface Header {
+  readonly storedLength: number;
   readonly rawLength: number;
-  readonly compressed: boolean;
+  readonly compressed: number;
+  readonly expected: number;
 }
 
 /** Reads frames through one buffer. The contents of each are valid until the next. */
@@ -129,47 +130,58 @@ export class FrameReader {
 
   next(loadParts?: PartsLoader): Bytes | undefined {
     const { unpacked } = this;
-    const frame = this.nextStored(loadParts);
-    if (!frame || frame instanceof Bytes) return frame;
-    if (!frame.compressed) return Bytes.of(frame.stored);
+    const header = this.nextHeader();
+    if (!header) return undefined;
+    const { compressed, rawLength } = header;
+    if (!compressed)
+      return loadParts && this.source.inMemory
+        ? this.readParts(rawLength, loadParts)
+        : Bytes.of(this.readStored(header));
     unpacked.size = 0;
-    lz4.uncompress(frame.stored, frame.rawLength, unpacked);
-    return new Bytes(unpacked.bytes.buffer, 0, frame.rawLength);
+    lz4.uncompress(this.readStored(header), rawLength, unpacked);
+    return new Bytes(unpacked.bytes.buffer, 0, rawLength);
   }
 
   /** Adds the next frame's contents to what `into` has. False if there is none. */
   appendNext(into: ByteSink): boolean {
-    const frame = this.nextStored() as StoredFrame | undefined;
-    if (frame?.compressed) lz4.uncompress(frame.stored, frame.rawLength, into);
-    else if (frame) {
-      const at = into.reserve(frame.rawLength);
-      into.bytes.u8.set(frame.stored, at);
+    const header = this.nextHeader();
+    if (!header) return false;
+    const stored = this.readStored(header);
+    if (header.compressed) lz4.uncompress(stored, header.rawLength, into);
+    else {
+      const at = into.reserve(stored.length);
+      into.bytes.u8.set(stored, at);
     }
-    return frame !== undefined;
+    return true;
   }
 
-  private nextStored(loadParts?: PartsLoader): StoredFrame | Bytes | undefined {
-    const { source } = this;
-    while (this.position < source.length) {
-      let at = this.fill(HEADER_BYTES);
+  /** Passes over the empty frames that end streams. */
+  private nextHeader(): Header | undefined {
+    while (this.position < this.source.length) {
+      const at = this.fill(HEADER_BYTES);
       const { view } = this.buffer;
-      const compressed = view.getUint8(at + COMPRESSED_AT);
-      const storedLength = view.getUint32(at + STORED_LENGTH_AT, true);
-      const expected = view.getUint32(at + CHECKSUM_AT, true);
-      const rawLength = view.getUint32(at + RAW_LENGTH_AT, true);
-      expectFrame(rawLength);
-      if (loadParts && source.inMemory && !compressed && storedLength > 0)
-        return this.readParts(storedLength, loadParts);
-
-      at = this.fill(HEADER_BYTES + storedLength);
-      const stored = this.buffer.subarray(at + HEADER_BYTES, storedLength);
-      if (!source.inMemory && checksum(stored, rawLength, compressed) !== expected) {
-        throw damaged(source.name, `the checksum at byte ${this.position} is wrong`);
-      }
-      this.position += HEADER_BYTES + storedLength;
-      if (storedLength > 0) return { stored, rawLength, compressed: compressed !== 0 };
+      const header = {
+        storedLength: view.getUint32(at + STORED_LENGTH_AT, true),
+        rawLength: view.getUint32(at + RAW_LENGTH_AT, true),
+        compressed: view.getUint8(at + COMPRESSED_AT),
+        expected: view.getUint32(at + CHECKSUM_AT, true),
+      };
+      expectFrame(header.rawLength);
+      if (header.storedLength > 0) return header;
+      this.readStored(header);
     }
     return undefined;
+  }
+
+  private readStored({ storedLength, rawLength, compressed, expected }: Header): Uint8Array {
+    const { source } = this;
+    const at = this.fill(HEADER_BYTES + storedLength);
+    const stored = this.buffer.subarray(at + HEADER_BYTES, storedLength);
+    if (!source.inMemory && checksum(stored, rawLength, compressed) !== expected) {
+      throw damaged(source.name, `the checksum at byte ${this.position} is wrong`);
+    }
+    this.position += HEADER_BYTES + storedLength;
+    return stored;
   }
 
   /** What `decode` makes of the next frame. A merge has a reader on every run, so none keeps room for a large one. */

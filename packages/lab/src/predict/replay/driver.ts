@@ -41,7 +41,7 @@ function build({ keyBytes }: BroadcastSink, results: ResultCount, { layout }: Ta
   else {
     const relation = budget.relation();
     relation.admitAlike(rows, Math.round(results.dataSize / Math.max(1, rows) + keyBytes), true);
-    relation.finish(() => rows);
+    relation.finish(rows);
   }
   return budget.finish();
 }

@@ -1,5 +1,5 @@
 import type { Settings } from "../../../core/config/settings.js";
-import { hasNull } from "../../../core/data/key-table.js";
+import { hasNull } from "../../../core/data/key-lookup.js";
 import { type DataType, layoutOf } from "../../../core/data/types.js";
 import type { Vector } from "../../../core/data/vector.js";
 import type { AggregateExec } from "../../../core/plan/physical.js";

@@ -1,6 +1,6 @@
 import { type Batch, type Batches, ColumnStore, columnsOf } from "../../../core/data/batch.js";
 import { Changes } from "../../../core/data/changes.js";
-import { sameKey } from "../../../core/data/key-table.js";
+import { sameKey } from "../../../core/data/key-lookup.js";
 import { NO_INDEXES, rowNumbers, type Vector, withRoom } from "../../../core/data/vector.js";
 import type { Accumulator } from "../../../expressions/codegen/index.js";
 import type { Grouping } from "./grouping.js";

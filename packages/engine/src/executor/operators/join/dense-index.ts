@@ -2,7 +2,7 @@
  * Whole numbers that lie close together, as the keys of a dimension table do, need no hashing: a key less the least of
  * them is a place in an array. The array's first word is that least key, and the others are the keys' ids.
  */
-import { ABSENT } from "../../../core/data/key-table.js";
+import { ABSENT } from "../../../core/data/key-lookup.js";
 import { layoutOf } from "../../../core/data/types.js";
 import { NO_INDEXES, type Vector } from "../../../core/data/vector.js";
 
@@ -15,19 +15,26 @@ function signMaskOf({ type }: Vector): number {
   return layoutOf(type) === "int64" ? -1 : 0;
 }
 
-/** Empty if the keys are of another kind, or too far apart. */
-export function denseIndexOf(keys: readonly Vector[], count: number): Int32Array {
-  if (keys.length !== 1 || count === 0 || !layoutOf(keys[0].type).startsWith("int")) return NO_INDEXES;
-  const [{ words, nulls }, signMask] = [keys[0], signMaskOf(keys[0])];
-  let [least, greatest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+/** Of keys that are one whole number each, the least and the greatest. Otherwise the two are infinitely far apart. */
+export function rangeOf(keys: readonly Vector[], count: number): [least: number, greatest: number] {
+  if (keys.length !== 1 || !layoutOf(keys[0].type).startsWith("int")) return [-Infinity, Infinity];
+  const [{ words, nulls }, isLong] = [keys[0], signMaskOf(keys[0]) !== 0];
+  let [least, greatest] = [Infinity, -Infinity];
   for (let id = 0; id < count; id++) {
-    if (words[2 * id + 1] !== ((words[2 * id] >> 31) & signMask)) return NO_INDEXES;
     if (nulls[id] === 1) continue;
-    least = Math.min(least, words[2 * id]);
-    greatest = Math.max(greatest, words[2 * id]);
+    const key = isLong ? words[2 * id + 1] * 2 ** 32 + (words[2 * id] >>> 0) : words[2 * id];
+    least = Math.min(least, key);
+    greatest = Math.max(greatest, key);
   }
+  return least <= greatest ? [least, greatest] : [-Infinity, Infinity];
+}
+
+/** Empty if the keys are too large or too far apart. */
+export function denseIndexOf(keys: readonly Vector[], count: number, least: number, greatest: number): Int32Array {
   const span = greatest - least;
-  if (span < 0 || span > Math.max(Math.min(ALWAYS_DENSE, 1024 * count), MOST_PLACES_PER_KEY * count)) return NO_INDEXES;
+  if ((least | 0) !== least || (greatest | 0) !== greatest) return NO_INDEXES;
+  if (span > Math.max(Math.min(ALWAYS_DENSE, 1024 * count), MOST_PLACES_PER_KEY * count)) return NO_INDEXES;
+  const [{ words, nulls }] = keys;
   const index = new Int32Array(span + 2).fill(ABSENT);
   index[0] = least;
   for (let id = 0; id < count; id++) if (nulls[id] === 0) index[words[2 * id] - least + 1] = id;

@@ -1,5 +1,5 @@
 import { type Batches, columnsOf } from "../../../core/data/batch.js";
-import { ABSENT, findKeys, hasNull } from "../../../core/data/key-table.js";
+import { ABSENT, findKeys, hasNull } from "../../../core/data/key-lookup.js";
 import type { Vector } from "../../../core/data/vector.js";
 import { typesOf } from "../../../core/plan/expressions.js";
 import { isPreserved, type JoinExec, streamSideOf } from "../../../core/plan/physical.js";

@@ -2,7 +2,7 @@ import { memoize } from "../../../core/common/memoize.js";
 import { formatCount } from "../../../core/common/units.js";
 import { type Batch, type Batches, batchOf, ColumnStore, columnsOf } from "../../../core/data/batch.js";
 import { Changes } from "../../../core/data/changes.js";
-import { hasNull } from "../../../core/data/key-table.js";
+import { hasNull } from "../../../core/data/key-lookup.js";
 import { rowBytes } from "../../../core/data/rows.js";
 import { NO_INDEXES, type Vector, withRoom } from "../../../core/data/vector.js";
 import { typesOf } from "../../../core/plan/expressions.js";

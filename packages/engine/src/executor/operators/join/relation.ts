@@ -1,16 +1,17 @@
 import { sum } from "../../../core/common/units.js";
 import { type Batch, ColumnStore, columnsOf } from "../../../core/data/batch.js";
 import { shareable, zeroed } from "../../../core/data/bytes.js";
-import { hasNull, type KeyIndex, KeyTable } from "../../../core/data/key-table.js";
+import { hasNull, type KeyIndex } from "../../../core/data/key-lookup.js";
+import { KeyTable } from "../../../core/data/key-table.js";
 import { RowPicker } from "../../../core/data/picking.js";
 import { rowBytes } from "../../../core/data/rows.js";
-import { isIntegral, layoutOf, widthOf } from "../../../core/data/types.js";
+import { isIntegral, widthOf } from "../../../core/data/types.js";
 import { NO_INDEXES, type Vector, withRoom } from "../../../core/data/vector.js";
 import { type Attribute, type Expression, typesOf } from "../../../core/plan/expressions.js";
 import { compileProjection, type KeyedRows, withKeys } from "../../../expressions/codegen/index.js";
 import type { RelationBudget } from "../../../memory/budgets/hash-join.js";
 import { Headroom } from "../../../memory/real/headroom.js";
-import { denseIndexOf } from "./dense-index.js";
+import { denseIndexOf, rangeOf } from "./dense-index.js";
 import { NO_ROW } from "./matcher.js";
 
 /** A join's build side, whole and in memory. A nested loop's has no keys. */
@@ -94,8 +95,9 @@ class RelationBuilder {
 
   finish(): Relation {
     const { table, rows, heads, next, sawNullKey } = this;
-    if (table.keys.length === 1) this.options.budget.finish(() => rangeOf(table.keys[0], table.size));
-    const dense = denseIndexOf(table.keys, table.size);
+    const [least, greatest] = rangeOf(table.keys, table.size);
+    this.options.budget.finish(greatest - least);
+    const dense = denseIndexOf(table.keys, table.size, least, greatest);
     return {
       rows,
       index: table,
@@ -125,15 +127,4 @@ class RelationBuilder {
       heads[ids[row]] = before + row;
     }
   }
-}
-
-function rangeOf(keys: Vector, count: number): number {
-  const isLong = layoutOf(keys.type) === "int64";
-  let [least, greatest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-  for (let index = 0; index < count; index++) {
-    const key = isLong ? Number(keys.getWhole(index)) : keys.words[2 * index];
-    least = Math.min(least, key);
-    greatest = Math.max(greatest, key);
-  }
-  return count === 0 ? Number.POSITIVE_INFINITY : greatest - least;
 }

@@ -1,7 +1,7 @@
 import { memoize } from "../../../core/common/memoize.js";
 import { type Batch, ColumnStore, columnsOf } from "../../../core/data/batch.js";
 import { Changes } from "../../../core/data/changes.js";
-import { sameKey } from "../../../core/data/key-table.js";
+import { sameKey } from "../../../core/data/key-lookup.js";
 import { NO_INDEXES, withRoom } from "../../../core/data/vector.js";
 import { type Attribute, type Expression, typesOf } from "../../../core/plan/expressions.js";
 import { compileProjection, type Projection } from "../../../expressions/codegen/index.js";

@@ -2,7 +2,8 @@
 
 import type { Datum } from "../../../core/data/datum.js";
 import { getDatum, vectorOf } from "../../../core/data/datum.js";
-import { ABSENT, findKeys, KeyTable } from "../../../core/data/key-table.js";
+import { ABSENT, findKeys } from "../../../core/data/key-lookup.js";
+import { KeyTable } from "../../../core/data/key-table.js";
 import { arrayOf, BOOLEAN, type DataType, isNumeric } from "../../../core/data/types.js";
 import { NO_INDEXES, type Vector, withRoom } from "../../../core/data/vector.js";
 import { type Expression, literal } from "../../../core/plan/expressions.js";

@@ -1,7 +1,7 @@
 import type { Slice } from "../../../core/data/bytes.js";
 import { BINARY, type DataType, INT, LONG, STRING } from "../../../core/data/types.js";
 import type { Call } from "../../../core/plan/expressions.js";
-import { containsKind } from "../cast/rules.js";
+import { containsKind, isNested } from "../cast/rules.js";
 import { mismatch } from "../coercion.js";
 import type { Emitter, Halves, Operand } from "../definition.js";
 import { callOf, type Family, type Kernel, NEVER, type ScalarDefinition, synonym } from "../definition.js";
@@ -19,6 +19,8 @@ const SEED = 42;
 
 /** Each argument in turn is hashed with the hash so far as its seed. The kernel is one such step. */
 function chained<Hash>(type: DataType, algorithm: HashAlgorithm<Hash>): ScalarDefinition {
+  // V8 compiles a kernel's surroundings in as constants if all tasks call the very same one.
+  const stateless = new Map<string, Kernel>();
   return {
     usage: "x, more...",
     takesNulls: true,
@@ -29,7 +31,11 @@ function chained<Hash>(type: DataType, algorithm: HashAlgorithm<Hash>): ScalarDe
       }
       return callOf(site.name, args, type, false);
     },
-    kernel: ({ args }) => hasherOf(args[0].type, algorithm) as Kernel,
+    kernel({ args: [{ type: hashed }] }) {
+      const kernel = stateless.get(hashed.kind) ?? (hasherOf(hashed, algorithm) as Kernel);
+      if (!isNested(hashed) && hashed.kind !== "decimal") stateless.set(hashed.kind, kernel);
+      return kernel;
+    },
   };
 }
 

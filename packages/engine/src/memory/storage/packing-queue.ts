@@ -4,7 +4,7 @@
  * without help, and the ledger hears nothing of it. Spark has nothing like this.
  */
 import { KiB } from "../../core/common/units.js";
-import { encodeFrame } from "../../memory/storage/block-format.js";
+import { encodeFrame } from "./block-format.js";
 
 const CELLS = 32;
 const MOST_RAW_BYTES = 64 * KiB;
