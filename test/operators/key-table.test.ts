@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { vectorOf } from "#engine/core/data/datum.js";
+import { findKeys } from "#engine/core/data/key-lookup.js";
 import { KeyTable } from "#engine/core/data/key-table.js";
 import { DOUBLE, INT, LONG, STRING } from "#engine/core/data/types.js";
-import { findKeys } from "./#engine/core/data/key-lookup.js";
 
 /** Values on both sides of each size at which a key stops fitting its print. */
 const nearPowers = fc.tuple(fc.nat(31), fc.integer({ min: -2, max: 1 })).map(([bits, off]) => 2 ** bits + off);
