@@ -6,7 +6,7 @@ import { Configuration } from "#engine/core/config/configuration.js";
 import { batchesOfData, dataOfBatch } from "#engine/core/data/datum.js";
 import { typeName } from "#engine/core/data/types.js";
 import { loadFormat, loadWriter, resolveSource, splitFiles } from "#engine/formats/index.js";
-import { beginOutput, writePartition } from "#engine/formats/output.js";
+import { beginOutput, writePartition } from "#engine/formats/writing/output.js";
 
 const root = mkdtempSync(join(tmpdir(), "spillway-formats-"));
 afterAll(() => rmSync(root, { recursive: true, force: true }));

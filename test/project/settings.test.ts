@@ -22,7 +22,8 @@ otherwise bytes. This page is written from \`packages/engine/src/core/config/set
 
 test("the settings page lists every setting", async () => {
   const rows = Object.entries(SETTINGS).map(
-    ([key, { fallback, doc }]) => `| \`${key}\` | ${fallback ? `\`${fallback}\`` : ""} | ${doc} |\n`,
+    ([key, { fallback, doc }]) =>
+      `| \`${key}\` | ${fallback ? `\`${fallback.replaceAll("|", "\\|")}\`` : ""} | ${doc} |\n`,
   );
   await expect(INTRODUCTION + rows.join("")).toMatchFileSnapshot("../../docs/reference/settings.md");
 });

@@ -16,7 +16,7 @@ import { EXPLAIN_MODES, type ExplainMode } from "../planning/explain/explain.js"
 import type { PreparedQuery } from "./backend.js";
 import type { ActionOptions, SessionState } from "./session-state.js";
 import { schemaText, tableText } from "./show.js";
-import { DataFrameWriter } from "./writer.js";
+import { DataFrameWriter } from "./writing/writer.js";
 
 const DEFAULT_CELL_WIDTH = 20;
 

@@ -4,7 +4,7 @@ import { type Literal, literal } from "../core/plan/expressions.js";
 import { outputOf } from "../core/plan/logical.js";
 import { isRecord, shown, toText } from "../expressions/values/local-values.js";
 import type { Value } from "../expressions/values/results.js";
-import { pivot } from "../planning/analyzer/pivot.js";
+import { pivot } from "../planning/analyzer/grouping/pivot.js";
 import { select } from "../planning/analyzer/select.js";
 import type { PivotSyntax } from "../planning/analyzer/syntax.js";
 import { apply, type GroupingSyntax, named, STAR, type Syntax } from "../planning/analyzer/syntax.js";

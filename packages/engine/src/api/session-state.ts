@@ -15,8 +15,8 @@ import type { FileQuery } from "../planning/analyzer/syntax.js";
 import { fingerprintOf, sourceKey } from "../planning/fingerprint.js";
 import { typeFromText } from "../planning/sql/type-text.js";
 import type { Backend, ReadRequest } from "./backend.js";
-import { SparkContext } from "./spark-context.js";
-import { type ViewDefinition, Views } from "./views.js";
+import { SparkContext } from "./rdd/spark-context.js";
+import { type ViewDefinition, Views } from "./statements/views.js";
 
 /** What every action takes. */
 export interface ActionOptions {

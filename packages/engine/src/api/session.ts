@@ -7,14 +7,14 @@ import { toWhole } from "../expressions/values/local-values.js";
 import { localRows, range } from "../planning/analyzer/sources.js";
 import { startLocalBackend } from "./backend.js";
 import { Catalog } from "./catalog.js";
-import type { SqlOptions } from "./commands.js";
-import { runStatement } from "./commands.js";
 import { DataFrame } from "./dataframe.js";
 import { UDFRegistration } from "./functions/udf.js";
 import { localRelation, type Schema } from "./local-data.js";
+import type { SparkContext } from "./rdd/spark-context.js";
 import { DataFrameReader } from "./reader.js";
 import { SessionState } from "./session-state.js";
-import type { SparkContext } from "./spark-context.js";
+import type { SqlOptions } from "./statements/commands.js";
+import { runStatement } from "./statements/commands.js";
 
 type SettingValues = Readonly<Record<string, SettingValue>>;
 

@@ -7,7 +7,7 @@ import type { BlockUpdate } from "../core/events/journal.js";
 import type { MemoryFailureEvent, Overflow } from "../core/events/memory-events.js";
 import type { FileTarget } from "../core/plan/files.js";
 import type { PhysicalPlan } from "../core/plan/physical.js";
-import type { Written } from "../formats/part-files.js";
+import type { Written } from "../formats/writing/part-files.js";
 import type { MemoryLayout } from "../memory/layout.js";
 import type { BroadcastImage } from "./operators/join/relation-image.js";
 import type { MapFile, MapOutput } from "./shuffle/map-output.js";

@@ -3,7 +3,7 @@ import { inBatches } from "../core/data/picking.js";
 import { RowEncoder } from "../core/data/rows.js";
 import type { FileScanExec } from "../core/plan/physical.js";
 import { formatNamed } from "../formats/index.js";
-import { writePartition } from "../formats/part-files.js";
+import { writePartition } from "../formats/writing/part-files.js";
 import { FrameBuilder, frameOptions } from "../memory/storage/record-frames.js";
 import { runPlan, type StageInputs } from "./operators/run-plan.js";
 import type { SinkResults, StageProgram } from "./protocol.js";

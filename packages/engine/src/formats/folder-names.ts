@@ -5,7 +5,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { analysisError } from "../core/common/errors.js";
-import { MAX_NAME_BYTES, percentDecoded, percentEncoded } from "./partitions.js";
+import { MAX_NAME_BYTES, percentDecoded, percentEncoded } from "./finding/partitions.js";
 
 /** What a name stands for, however it is spelled. Column names ignore case on any disk. */
 function meaningOf(name: string): string {

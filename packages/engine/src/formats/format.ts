@@ -4,7 +4,7 @@ import type { Batch, Batches } from "../core/data/batch.js";
 import type { Field } from "../core/data/types.js";
 import type { Expression } from "../core/plan/expressions.js";
 import type { FileOptions, FilePiece, FileSource } from "../core/plan/files.js";
-import type { OutputFile } from "./output-file.js";
+import type { OutputFile } from "./writing/output-file.js";
 
 export interface ReadCounts {
   bytesRead: number;

@@ -1,6 +1,6 @@
 /**
  * Reading files. On the driver, `resolveSource` lists them and finds their schema, and `splitFiles` divides them among
- * tasks. In a task, a `Format` turns its pieces into batches. Writing is in output.ts.
+ * tasks. In a task, a `Format` turns its pieces into batches. Writing starts at writing/output.ts.
  */
 import { pathToFileURL } from "node:url";
 import type { Settings } from "../core/config/settings.js";
@@ -15,9 +15,9 @@ import { withFileValues } from "./file-values.js";
 import { dataColumns, type ReadCounts } from "./format.js";
 import { fileFormat, loadFileFormat } from "./registry.js";
 
+export { resolveSource } from "./finding/source.js";
+export { splitFiles } from "./finding/splits.js";
 export { loadWriter } from "./registry.js";
-export { resolveSource } from "./source.js";
-export { splitFiles } from "./splits.js";
 
 export interface Format {
   /** `filters` only let the format skip data, so the plan must still apply them. */

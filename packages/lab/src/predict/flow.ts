@@ -1,7 +1,7 @@
 /** Follows the rows from stage to stage at another scale and under other settings: how many tasks, and what each gets. */
 import { sum } from "../../../engine/src/core/common/units.js";
 import type { Settings } from "../../../engine/src/core/config/settings.js";
-import { packFiles } from "../../../engine/src/formats/packing.js";
+import { packFiles } from "../../../engine/src/formats/finding/packing.js";
 import { largest, maxOf } from "../model/figures.js";
 import { condensed, scaled, taskCount, totalRows } from "./groups.js";
 import { keysMet, possibleKeys } from "./keys.js";

@@ -4,9 +4,9 @@ import { analysisError } from "../../core/common/errors.js";
 import { absolutePath } from "../../core/common/paths.js";
 import type { Configuration } from "../../core/config/configuration.js";
 import type { FileSource } from "../../core/plan/files.js";
-import { listFiles } from "../../formats/listing.js";
+import { listFiles } from "../../formats/finding/listing.js";
+import { discoverPartitions } from "../../formats/finding/partitions.js";
 import { withSettings } from "../../formats/options.js";
-import { discoverPartitions } from "../../formats/partitions.js";
 import { type TableDefinition, type TableName, type TableStatistics, Warehouse } from "./warehouse.js";
 
 export const CATALOG = "spark_catalog";

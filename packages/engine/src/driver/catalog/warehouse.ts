@@ -23,7 +23,7 @@ import { join } from "node:path";
 import { analysisError } from "../../core/common/errors.js";
 import type { Field } from "../../core/data/types.js";
 import type { Buckets, FileOptions } from "../../core/plan/files.js";
-import { createStaging, discardAbandoned, discardStaging } from "../../formats/staging.js";
+import { createStaging, discardAbandoned, discardStaging } from "../../formats/writing/staging.js";
 
 const VERSION = 1;
 const DEFINITION = "_spillway_table.json";

@@ -6,7 +6,7 @@ import { type LogicalPlan, outputOf } from "../../core/plan/logical.js";
 import { mapSubqueries } from "../../core/plan/node-expressions.js";
 import type { StorageLevel } from "../../core/plan/storage-level.js";
 import { mapChildren } from "../../core/plan/tree.js";
-import { relisted } from "../../formats/relist.js";
+import { relisted } from "../../formats/finding/relist.js";
 import { fingerprintOf } from "../../planning/fingerprint.js";
 import { hintOn } from "../../planning/optimizer/rules/eliminate-resolved-hint.js";
 import type { Cluster } from "../scheduler/cluster.js";

@@ -6,7 +6,7 @@ import { packObjects } from "../../executor/objects/serializer.js";
 import { fromArray } from "../../executor/objects/source.js";
 import type { Step } from "../../executor/rdd/steps.js";
 import type { Split } from "../../executor/task/split.js";
-import { listFiles } from "../../formats/listing.js";
+import { listFiles } from "../../formats/finding/listing.js";
 import { isPlainText } from "../../formats/text/input.js";
 import type { OpenQuery } from "../execution/query.js";
 import type { Cluster } from "../scheduler/cluster.js";

@@ -10,8 +10,8 @@ import type { BroadcastImage } from "../../executor/operators/join/relation-imag
 import type { PackedRows } from "../../executor/protocol.js";
 import type { ResolvedPartitioning } from "../../executor/shuffle/partitioners.js";
 import { bucketOfFile, piecesByBucket } from "../../formats/buckets.js";
-import { filesPassing } from "../../formats/pruning.js";
-import { splitFiles } from "../../formats/splits.js";
+import { filesPassing } from "../../formats/finding/pruning.js";
+import { splitFiles } from "../../formats/finding/splits.js";
 import { BROADCAST_LESS, broadcastOutOfMemory } from "../../memory/driver-failures.js";
 import { fitsHeap } from "../../memory/driver-heap.js";
 import type { Cluster } from "./cluster.js";

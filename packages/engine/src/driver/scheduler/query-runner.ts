@@ -126,7 +126,7 @@ export class QueryRunner {
 
   write(plan: PhysicalPlan, target: FileTarget, inputs: readonly FileSource[], id: number): Promise<void> {
     return this.guarded(async () => {
-      const { beginOutput } = await import("../../formats/output.js");
+      const { beginOutput } = await import("../../formats/writing/output.js");
       const output = await beginOutput(target, plan.output, inputs, this.settings);
       if (!output) return;
       const abort = (): void => removeDespiteWriters(output.abort);

@@ -5,7 +5,7 @@ import type { Vector } from "../../core/data/vector.js";
 import type { Attribute, SortOrder } from "../../core/plan/expressions.js";
 import type { ShufflePartitioning } from "../../core/plan/physical.js";
 import { compileProjection, type Projection } from "../../expressions/codegen/index.js";
-import { hashColumn } from "../../expressions/functions/murmur3.js";
+import { hashColumn } from "../../expressions/functions/hashing/murmur3.js";
 import { XorShiftRandom } from "../../expressions/functions/random.js";
 import { keysOf } from "../sort/column-order.js";
 import { BoundSearch } from "./bound-search.js";

@@ -1,7 +1,7 @@
 import { type Bytes, compareBytes } from "../../core/data/bytes.js";
 import { nullBitsBytes } from "../../core/data/rows.js";
 import { type DataType, LONG, layoutOf } from "../../core/data/types.js";
-import { hashBytes } from "../../expressions/functions/murmur3.js";
+import { hashBytes } from "../../expressions/functions/hashing/murmur3.js";
 import { KeyOrder, type SortField, type Tie } from "./key-order.js";
 
 /** A sort order over rows in row form. A row is a buffer and the offset at which it starts. */

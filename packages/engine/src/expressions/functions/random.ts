@@ -1,6 +1,6 @@
 import { Bytes } from "../../core/data/bytes.js";
 import { highWord, lowWord, type Whole } from "../../core/data/whole.js";
-import { hashBytes } from "./murmur3.js";
+import { hashBytes } from "./hashing/murmur3.js";
 
 const SEED_HASH = 0x3c074a61;
 const seedBytes = Bytes.allocate(8);

@@ -1,7 +1,7 @@
 import { type DataType, isFloating } from "../../core/data/types.js";
 import type { Value } from "./definition.js";
-import { type Hasher, hasherOf } from "./hasher.js";
-import { hashSlice, MURMUR3 } from "./murmur3.js";
+import { type Hasher, hasherOf } from "./hashing/hasher.js";
+import { hashSlice, MURMUR3 } from "./hashing/murmur3.js";
 import { Elements } from "./parts.js";
 import { type Comparator, comparatorOf } from "./values.js";
 

@@ -3,7 +3,7 @@ import { RecordBatchFileWriter, type RecordBatchReader, util } from "apache-arro
 import { BATCH_BYTES, type Batches, ColumnStore } from "../../core/data/batch.js";
 import { conform, mergedSchema, ordinalOf, readingFile } from "../evolution.js";
 import type { FileFormat } from "../format.js";
-import type { OutputFile } from "../output-file.js";
+import type { OutputFile } from "../writing/output-file.js";
 import { batchesFromArrow, fieldFromArrow } from "./from-arrow.js";
 import { openBatches } from "./messages.js";
 import { batchToArrow, schemaToArrow } from "./to-arrow.js";

@@ -12,8 +12,8 @@ import { flagOption } from "../../expressions/functions/notation/options.js";
 import { type Printer, textPrinter } from "../../expressions/functions/notation/print.js";
 import { TextSink } from "../../expressions/functions/notation/sink.js";
 import type { BatchWriter } from "../format.js";
-import type { OutputFile } from "../output-file.js";
 import { lineEnder, textWriter } from "../text/sink.js";
+import type { OutputFile } from "../writing/output-file.js";
 
 export function csvWriter(
   file: OutputFile,

@@ -8,8 +8,8 @@ import { textDialect } from "../../expressions/functions/notation/dialect.js";
 import { objectPrinter } from "../../expressions/functions/notation/json/print.js";
 import { flagOption } from "../../expressions/functions/notation/options.js";
 import type { BatchWriter } from "../format.js";
-import type { OutputFile } from "../output-file.js";
 import { textWriter } from "../text/sink.js";
+import type { OutputFile } from "../writing/output-file.js";
 
 export function jsonWriter(
   file: OutputFile,

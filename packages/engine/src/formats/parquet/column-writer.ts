@@ -6,7 +6,7 @@ import { writeRleBitPackedHybrid } from "hyparquet-writer/src/encoding.js";
 import { MiB } from "../../core/common/units.js";
 import { type Admit, KeyTable } from "../../core/data/key-table.js";
 import { NO_INDEXES, Vector, withRoom } from "../../core/data/vector.js";
-import type { OutputFile } from "../output-file.js";
+import type { OutputFile } from "../writing/output-file.js";
 import { compress, type WrittenCodec } from "./codecs.js";
 import { bitWidth } from "./encodings.js";
 import { encodePlain } from "./plain.js";

@@ -13,7 +13,7 @@ import type { Vector } from "../../core/data/vector.js";
 import type { FileOptions } from "../../core/plan/files.js";
 import { option } from "../../expressions/functions/notation/options.js";
 import type { BatchWriter } from "../format.js";
-import type { OutputFile } from "../output-file.js";
+import type { OutputFile } from "../writing/output-file.js";
 import type { WrittenCodec } from "./codecs.js";
 import { ColumnWriter } from "./column-writer.js";
 import { MAGIC } from "./footer.js";

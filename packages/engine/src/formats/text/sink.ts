@@ -8,7 +8,7 @@ import type { FileOptions } from "../../core/plan/files.js";
 import { option } from "../../expressions/functions/notation/options.js";
 import { TextSink } from "../../expressions/functions/notation/sink.js";
 import type { BatchWriter } from "../format.js";
-import type { OutputFile } from "../output-file.js";
+import type { OutputFile } from "../writing/output-file.js";
 import { encoderFor, encodingOf } from "./encodings.js";
 
 /** A reader takes all three, whichever is named. */

@@ -12,7 +12,7 @@ import { type DeferredGrouping, forbid, type GeneratorCall, isGenerator } from "
 import { isLambdaSyntax, misplacedLambda, resolveWithLambdas } from "./lambdas.js";
 import { inPositions, isNamedArgument } from "./named-arguments.js";
 import type { Resolver } from "./resolver.js";
-import { isInSubquery, negation } from "./subqueries.js";
+import { isInSubquery, negation } from "./subqueries/subqueries.js";
 import type { ApplySyntax, Syntax } from "./syntax.js";
 
 export function resolveCall(syntax: ApplySyntax, resolver: Resolver): Expression {

@@ -18,10 +18,10 @@ import { forbid, isSubquery } from "./deferred.js";
 import { candidatesFor, idsIn, withFreshIds } from "./identity.js";
 import { checkExtent } from "./limits.js";
 import { findColumn, quoted } from "./names.js";
-import { supplyHidden } from "./reach.js";
 import { type Environment, type Relation, relationOf, type ScopeColumn, withPlan } from "./relation.js";
 import { Resolver } from "./resolver.js";
-import { extractSubqueries, filterWithSubqueries } from "./subqueries.js";
+import { supplyHidden } from "./subqueries/reach.js";
+import { extractSubqueries, filterWithSubqueries } from "./subqueries/subqueries.js";
 import type { Syntax } from "./syntax.js";
 
 const SPELLINGS: Readonly<Record<string, JoinType>> = {

@@ -8,13 +8,13 @@ import { cast, functionKind } from "../../expressions/functions/index.js";
 import { wholeOf } from "./constants.js";
 import { isGenerator } from "./deferred.js";
 import { generate, generatedColumns } from "./generators.js";
+import { pivotByTheRest } from "./grouping/pivot.js";
+import { unpivot } from "./grouping/unpivot.js";
 import { applyHint, strategyOf, withStrategy } from "./hints.js";
 import { withFreshIds } from "./identity.js";
 import { joinOn, joinUsing } from "./joins.js";
-import { lateralJoin } from "./lateral.js";
 import { queryRecursion } from "./limits.js";
 import { quoted } from "./names.js";
-import { pivotByTheRest } from "./pivot.js";
 import { endingAfter, recursiveTable, withName } from "./recursion.js";
 import { type Environment, type Relation, relationOf } from "./relation.js";
 import { Resolver } from "./resolver.js";
@@ -22,8 +22,8 @@ import { checkRowCount, distinct, filter, limit, offset, repartition, sample, so
 import { select } from "./select.js";
 import { setOperation } from "./sets.js";
 import { aliased, enclosed, oneRow, range, renamed, values } from "./sources.js";
+import { lateralJoin } from "./subqueries/lateral.js";
 import type { ApplySyntax, ArrangedQuery, CommonTable, JoinQuery, Query, SelectQuery, Syntax } from "./syntax.js";
-import { unpivot } from "./unpivot.js";
 
 /** The join hints of the enclosing SELECT, by table name in lower case. `used` collects those that found their table. */
 interface TableHints {

@@ -13,9 +13,9 @@ import { expressionRecursion } from "./limits.js";
 import { columnAt, extract, extractFields, findColumn, isFrom, quoted, unresolvedColumn } from "./names.js";
 import type { Environment, Relation } from "./relation.js";
 import { findVariable } from "./session-variables.js";
-import { resolveSubquery } from "./subqueries.js";
+import { resolveSubquery } from "./subqueries/subqueries.js";
 import type { BoundSyntax, CastSyntax, NameSyntax, StarSyntax, Syntax } from "./syntax.js";
-import { resolveWindow } from "./window-calls.js";
+import { resolveWindow } from "./windows/window-calls.js";
 
 interface NamedVariable {
   readonly name: string;

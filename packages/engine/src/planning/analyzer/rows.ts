@@ -10,12 +10,12 @@ import { forbid } from "./deferred.js";
 import { checkOrderable } from "./keys.js";
 import { skipRows } from "./offset.js";
 import { type Rewritten, settleKeys } from "./projections.js";
-import { reach } from "./reach.js";
 import { type Environment, type Relation, relationOf, withPlan } from "./relation.js";
 import { Resolver } from "./resolver.js";
-import { extractSubqueries, filterWithSubqueries } from "./subqueries.js";
+import { reach } from "./subqueries/reach.js";
+import { extractSubqueries, filterWithSubqueries } from "./subqueries/subqueries.js";
 import type { Syntax } from "./syntax.js";
-import { extractWindows } from "./windows.js";
+import { extractWindows } from "./windows/windows.js";
 
 const MAX_INT = 2 ** 31 - 1;
 

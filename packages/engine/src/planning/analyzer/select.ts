@@ -14,20 +14,20 @@ import {
 } from "../../core/plan/expressions.js";
 import { type LogicalPlan, outputOf } from "../../core/plan/logical.js";
 import { columnName } from "../../expressions/functions/print.js";
-import { aggregateColumns, type Grouping } from "./aggregates.js";
 import { givenName } from "./calls.js";
 import { forbid, type GeneratorCall, isAggregate, isGenerator, needsOperator } from "./deferred.js";
 import { metadataOf } from "./file-metadata.js";
 import { generate, generatedColumns } from "./generators.js";
+import { aggregateColumns, type Grouping } from "./grouping/aggregates.js";
 import { columnAt, quoted } from "./names.js";
-import { supplyHidden } from "./reach.js";
 import { type Environment, type Relation, relationOf } from "./relation.js";
 import { Resolver } from "./resolver.js";
 import { filter } from "./rows.js";
-import { extractSubqueries } from "./subqueries.js";
+import { supplyHidden } from "./subqueries/reach.js";
+import { extractSubqueries } from "./subqueries/subqueries.js";
 import type { GroupingSyntax, Syntax } from "./syntax.js";
-import { extractTimeWindow } from "./time-windows.js";
-import { extractWindows } from "./windows.js";
+import { extractTimeWindow } from "./windows/time-windows.js";
+import { extractWindows } from "./windows/windows.js";
 
 /** A select list, resolved. A generator is one column until its operator is built, and then those of `generated`. */
 interface SelectList {

@@ -5,7 +5,7 @@ import type { Expression } from "../../core/plan/expressions.js";
 import type { FileScanExec } from "../../core/plan/physical.js";
 import { MIRRORED } from "../../core/plan/predicates.js";
 import { explainText } from "../../expressions/functions/print.js";
-import { partitionNames } from "../../formats/pruning.js";
+import { partitionNames } from "../../formats/finding/pruning.js";
 import { expressionsText } from "./text.js";
 
 const FORMAT_NAMES: Readonly<Record<string, string>> = { json: "JSON", csv: "CSV", parquet: "Parquet", arrow: "Arrow" };

@@ -9,7 +9,7 @@ import { isRowSelection, type Join, type LogicalPlan, outputOf, type Range } fro
 import type { PhysicalPlan } from "../../core/plan/physical.js";
 import { conjunctsOf } from "../../core/plan/predicates.js";
 import { childrenOf } from "../../core/plan/tree.js";
-import { filesPassing, readsFolders } from "../../formats/pruning.js";
+import { filesPassing, readsFolders } from "../../formats/finding/pruning.js";
 import { joinKeysOf } from "./join-keys.js";
 import { isUniqueOn } from "./unique-keys.js";
 

@@ -7,7 +7,7 @@ import type { LogicalPlan } from "../../core/plan/logical.js";
 import { allOf, conjunctsOf, filtered, isCall, predicate } from "../../core/plan/predicates.js";
 import { nodesOf, transformUp } from "../../core/plan/tree.js";
 import { normalized } from "../../expressions/functions/normalized.js";
-import { readsFolders } from "../../formats/pruning.js";
+import { readsFolders } from "../../formats/finding/pruning.js";
 import { subqueryKey } from "../fingerprint.js";
 import { keysOn } from "../optimizer/runtime-filters.js";
 import type { PlannerContext } from "./context.js";

@@ -14,7 +14,7 @@ import { type FileRelation, type InMemoryRelation, type LogicalPlan, outputOf } 
 import { type FileScanExec, newNodeId, type PhysicalPlan } from "../../core/plan/physical.js";
 import { allOf, conjunctsOf, isCall } from "../../core/plan/predicates.js";
 import { isDeterministic } from "../../expressions/functions/index.js";
-import { bucketsPassing, partitionNames, readsFolders } from "../../formats/pruning.js";
+import { bucketsPassing, partitionNames, readsFolders } from "../../formats/finding/pruning.js";
 import { implied } from "../optimizer/rules/push-extra-predicate-through-join.js";
 import { bucketUse } from "./bucketed-scans.js";
 import type { PlannerContext } from "./context.js";

@@ -1,6 +1,6 @@
 /** Queries: WITH, set operators, SELECT and the clauses that follow it. */
 
-import { checkSetCount, cubeSets, rollupSets } from "../analyzer/aggregates.js";
+import { checkSetCount, cubeSets, rollupSets } from "../analyzer/grouping/aggregates.js";
 import type { CommonTable } from "../analyzer/syntax.js";
 import {
   type GroupingSyntax,

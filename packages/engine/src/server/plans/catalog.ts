@@ -2,8 +2,8 @@
 import { Catalog } from "../../api/catalog.js";
 import { DataFrame } from "../../api/dataframe.js";
 import type { SessionState } from "../../api/session-state.js";
-import { answer, matching } from "../../api/table-commands.js";
-import { createTable } from "../../api/table-writes.js";
+import { answer, matching } from "../../api/statements/table-commands.js";
+import { createTable } from "../../api/writing/table-writes.js";
 import { analysisError, leftOut } from "../../core/common/errors.js";
 import type { Datum } from "../../core/data/datum.js";
 import { typeName } from "../../core/data/types.js";

@@ -2,10 +2,10 @@
 
 import { tableFromIPC } from "apache-arrow";
 import { Column } from "../../api/column.js";
-import { runStatement } from "../../api/commands.js";
 import { DataFrame } from "../../api/dataframe.js";
 import { DataFrameReader } from "../../api/reader.js";
 import { SparkSession } from "../../api/session.js";
+import { runStatement } from "../../api/statements/commands.js";
 import { invalidRequest } from "../../connect/protocol.js";
 import { numbered } from "../../connect/rows.js";
 import { SparkError } from "../../core/common/errors.js";

@@ -5,7 +5,7 @@ import { layoutOf } from "../../../core/data/types.js";
 import { NO_INDEXES, rowNumbers, withRoom } from "../../../core/data/vector.js";
 import { type AggregateCall, referencesOf, type WindowFrame } from "../../../core/plan/expressions.js";
 import type { WindowExec } from "../../../core/plan/physical.js";
-import { wholeAccumulator } from "../../../expressions/codegen/accumulator.js";
+import { wholeAccumulator } from "../../../expressions/codegen/aggregates/accumulator.js";
 import type { Accumulator } from "../../../expressions/codegen/index.js";
 import { aggregateBuffer } from "../../../expressions/functions/index.js";
 import { ROW_OBJECT_BYTES } from "../../../memory/jvm-sizes.js";

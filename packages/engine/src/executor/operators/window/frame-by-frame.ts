@@ -3,7 +3,7 @@ import { RowPicker } from "../../../core/data/picking.js";
 import { NO_INDEXES, Vector } from "../../../core/data/vector.js";
 import { type AggregateCall, referencesOf, type WindowFrame } from "../../../core/plan/expressions.js";
 import type { WindowExec } from "../../../core/plan/physical.js";
-import { wholeAccumulator } from "../../../expressions/codegen/accumulator.js";
+import { wholeAccumulator } from "../../../expressions/codegen/aggregates/accumulator.js";
 import { frameEdge } from "./frames.js";
 import { Lookaround, type WindowFunction } from "./stretch.js";
 

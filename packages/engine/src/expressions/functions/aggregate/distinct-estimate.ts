@@ -8,8 +8,8 @@ import { NO_INDEXES, type Vector, withRoom } from "../../../core/data/vector.js"
 import { literal } from "../../../core/plan/expressions.js";
 import { castTo } from "../cast/rules.js";
 import { callOf, type Family } from "../definition.js";
+import { xxhashColumn } from "../hashing/xxhash64.js";
 import { literalValue } from "../values.js";
-import { xxhashColumn } from "../xxhash64.js";
 import type { SlotKernels } from "./buffers.js";
 import { biasTables } from "./distinct-estimate-bias.js";
 

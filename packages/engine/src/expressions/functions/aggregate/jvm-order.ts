@@ -7,7 +7,7 @@ import { layoutOf } from "../../../core/data/types.js";
 import { NO_INDEXES, type Vector, withRoom } from "../../../core/data/vector.js";
 import { highWord, lowWord } from "../../../core/data/whole.js";
 import { decimalToDouble } from "../exact.js";
-import { hashBytes, MURMUR3 } from "../murmur3.js";
+import { hashBytes, MURMUR3 } from "../hashing/murmur3.js";
 
 const NONE = -1;
 const TOUCHED_AHEAD = 128;

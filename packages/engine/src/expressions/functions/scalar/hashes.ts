@@ -6,14 +6,14 @@ import { mismatch } from "../coercion.js";
 import type { Emitter, Halves, Operand } from "../definition.js";
 import { callOf, type Family, type Kernel, NEVER, type ScalarDefinition, synonym } from "../definition.js";
 import { declareHalves, joined } from "../halves.js";
-import type { HashAlgorithm } from "../hasher.js";
-import { hasherOf } from "../hasher.js";
-import { MURMUR3 } from "../murmur3.js";
+import type { HashAlgorithm } from "../hashing/hasher.js";
+import { hasherOf } from "../hashing/hasher.js";
+import { MURMUR3 } from "../hashing/murmur3.js";
+import { seedXxhash, XXHASH64, xxhashWords } from "../hashing/xxhash64.js";
 import { resultOf } from "../nested/in-place.js";
 import { typed } from "../signature.js";
 import { digester } from "../string/digests.js";
 import { viewOf } from "../values.js";
-import { seedXxhash, XXHASH64, xxhashWords } from "../xxhash64.js";
 
 const SEED = 42;
 

@@ -4,7 +4,7 @@ import { isLeaf, type Join, type LogicalPlan } from "../../../core/plan/logical.
 import { conjunctsOf, isCall, predicate } from "../../../core/plan/predicates.js";
 import { nodesOf } from "../../../core/plan/tree.js";
 import { normalized } from "../../../expressions/functions/normalized.js";
-import { readsFolders } from "../../../formats/pruning.js";
+import { readsFolders } from "../../../formats/finding/pruning.js";
 import { otherSide, type Side } from "../join-keys.js";
 import type { Rule, RuleContext } from "../rule.js";
 import { filterSides, isLikelySelective, isRepeatable, keysOn, mayPrune, traceToLeaf } from "../runtime-filters.js";
