@@ -144,7 +144,7 @@ function reserveZeroed(into: Vector, index: number, length: number): number {
   const start = into.reserveSlice(index, length);
   const { view } = into.bytes;
   if (length > 256) into.bytes.u8.fill(0, start, start + length);
-  /* unroll */ else for (let at = start, end = (start + length) | 0; at < end; at += 8) view.setFloat64(at, 0, true);
+  else for (let at = start, end = (start + length) | 0; at < end; at = (at + 8) | 0) view.setFloat64(at, 0, true);
   return start;
 }
 

@@ -10,6 +10,7 @@ import { hasGaps, NO_INDEXES, rowNumbers, Vector, withRoom } from "./vector.js";
 export class RowPicker {
   private readonly vectors: Vector[] = [];
   private readonly chains: Int32Array[] = [];
+  private run = NO_INDEXES;
 
   /** A pick of -1 is a gap, and gives a row of nulls. */
   pick(batch: Batch, picks: Int32Array, count: number, mayHaveGaps = true): Batch {
@@ -35,7 +36,10 @@ export class RowPicker {
 
   range(batch: Batch, from: number, to: number): Batch {
     if (from === 0 && to === batch.count) return batch;
-    return this.pick(batch, inOrder(to).subarray(from), to - from, false);
+    this.run = withRoom(this.run, to - from);
+    const { run } = this;
+    /* unroll */ for (let row = from | 0; row < to; row++) run[(row - from) | 0] = row;
+    return this.pick(batch, run, to - from, false);
   }
 
   private chain(index: number, first: Int32Array, second: Int32Array, count: number): void {
@@ -55,10 +59,12 @@ export function batchOfPicks(picked: (Picked | undefined)[], vectors: readonly V
   return { count, column, picked: (ordinal) => picked[ordinal], rows: undefined };
 }
 
+const MOST_KEPT_NUMBERS = 2 ** 18;
 let counted = NO_INDEXES;
 
 /** At least the numbers below `count`. */
 export function inOrder(count: number): Int32Array {
+  if (count > MOST_KEPT_NUMBERS) return rowNumbers(0, count);
   if (counted.length < count) counted = rowNumbers(0, 2 * count);
   return counted;
 }

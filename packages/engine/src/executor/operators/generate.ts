@@ -51,9 +51,11 @@ export function* generate(
 /** Copies values from `row` on to every `stride`th place from `from` up to `to`. */
 function spread(source: Vector, row: number, target: Vector, from: number, to: number, stride: number): void {
   const [values, slots] = [source.doubles, target.doubles];
-  if (source.holdsSlices || source.hasNulls)
+  if (source.holdsSlices || source.hasNulls) {
     for (let at = from, next = row; at < to; at += stride) target.copyValue(at, source, next++);
-  /* unroll */ else for (let at = from, next = row; at < to; at += stride) slots[at] = values[next++];
+    return;
+  }
+  /* unroll */ for (let at = from, next = row; at < to; at += stride) slots[at] = values[next++];
 }
 
 function spreadFields({ bytes, words, nulls }: Vector, columns: readonly Vector[], at: number): void {
