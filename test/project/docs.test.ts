@@ -66,7 +66,7 @@ test("the doctor's page has a row for each kind of finding", () => {
 
 test.each([
   ["docs/reference/dataframes.md", ["dataframe", "actions", "column"]],
-  ["docs/reference/objects.md", ["rdd", "rdd-actions"]],
+  ["docs/reference/objects.md", ["rdd/rdd", "rdd/rdd-actions"]],
 ])("%s names every public method", (page, files) => {
   const declared = files.map((file) => read(`dist/packages/engine/src/api/${file}.d.ts`)).join("");
   const methods = found(declared.replace(/@internal \*\/\s+\w+/g, ""), /^ {4}(?!constructor|valueOf)(\w+)[(<]/gm);
