@@ -77,7 +77,9 @@ test.each([
 
 test("memory samples hold what Python's workers took", async () => {
   const logs = scratch();
-  await spillway(["submit", "--conf", `spark.eventLog.dir=${logs}`, program(HOT_GROUP)]);
+  // The group is held until a sample must have seen it.
+  const lingering = HOT_GROUP.replace("rows.head(1)", '__import__("time").sleep(0.5) or rows.head(1)');
+  await spillway(["submit", "--conf", `spark.eventLog.dir=${logs}`, program(lingering)]);
   const log = readFileSync(join(logs, readdirSync(logs)[0]), "utf8");
   const sampled = [...log.matchAll(/"python":(\d+)/g)].map(([, bytes]) => Number(bytes));
   expect(Math.max(...sampled)).toBeGreaterThan(3000 * 40_000);
