@@ -1,7 +1,9 @@
+import { crc32 } from "node:zlib";
 import fc from "fast-check";
 import library from "lz4-napi";
 import { expect, test } from "vitest";
 import { ByteSink, Bytes, copyBytes } from "#engine/core/data/bytes.js";
+import { checksumOf, encodeFrame } from "#engine/memory/storage/block-format.js";
 import { compress, uncompress } from "#engine/memory/storage/lz4.js";
 
 function filled(fill) {
@@ -56,4 +58,11 @@ test("bytes that read as NaNs or negative zeros survive copying, before and afte
     if (round % 20 === 0) wrong += Math.abs(unpacked(packed(source.u8), source.length).compare(source.u8));
   }
   expect(wrong).toBe(0);
+});
+
+test("a frame's checksum is zlib's CRC-32, before and after a large frame", () => {
+  for (const length of [0, 100, 70_000, 100]) {
+    const raw = Uint8Array.from({ length }, (_, at) => at * at);
+    expect(checksumOf(encodeFrame(raw, false))).toBe(crc32(raw, length));
+  }
 });

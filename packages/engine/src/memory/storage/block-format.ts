@@ -6,7 +6,8 @@
  * The header has the 21 bytes of Spark's LZ4 streams, and an empty frame ends a stream as it does there, so files come
  * out at Spark's sizes. Unlike Spark's, a frame holds whole records: a reader uses them where they lie.
  */
-import { crc32 } from "@node-rs/crc32";
+import { createRequire } from "node:module";
+import { crc32 } from "node:zlib";
 import { SparkError } from "../../core/common/errors.js";
 import { KiB } from "../../core/common/units.js";
 import { ByteSink, Bytes, MAX_BYTES, NO_BYTES } from "../../core/data/bytes.js";
@@ -63,9 +64,13 @@ export function streamedSize(raw: Uint8Array, blockSize: number): number {
   return size;
 }
 
+/** The same function as zlib's, five times as fast. Loading it takes 6 ms, which a query with only small frames is spared. */
+let hardware: typeof import("@node-rs/crc32") | undefined;
+
 /** Its seed makes it cover the header too. */
 function checksum(stored: Uint8Array, rawLength: number, compressed: number): number {
-  return crc32(stored, (rawLength ^ (compressed << 24)) >>> 0);
+  if (stored.length > 4 * KiB) hardware ??= createRequire(import.meta.url)("@node-rs/crc32");
+  return (hardware?.crc32 ?? crc32)(stored, (rawLength ^ (compressed << 24)) >>> 0);
 }
 
 export function checksumOf(frame: Buffer): number {
