@@ -179,8 +179,8 @@ export class Arena {
 }
 
 /** `set` copies shared memory a word at a time, or a byte at a time if the sides are not aligned alike. This does not. */
-function copyShared(from: Uint8Array, to: Buffer): void {
-  to.fill(from, 0, from.length);
+export function copyShared(from: Uint8Array, to: Buffer): Buffer {
+  return to.fill(from, 0, from.length);
 }
 
 function chunksFor(length: number): number {

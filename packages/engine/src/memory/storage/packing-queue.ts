@@ -4,6 +4,7 @@
  * without help, and the ledger hears nothing of it. Spark has nothing like this.
  */
 import { KiB } from "../../core/common/units.js";
+import { copyShared } from "./arena.js";
 import { encodeFrame } from "./block-format.js";
 
 const CELLS = 32;
@@ -58,7 +59,7 @@ export class PackingQueue {
     }
     if (this.added - this.removed === CELLS) emit(this.remove());
     const cell = this.added++ % CELLS;
-    this.bytesOf(cell, raw.length).fill(raw);
+    copyShared(raw, this.bytesOf(cell, raw.length));
     this.words[LENGTHS + cell] = raw.length;
     Atomics.store(this.words, STATES + cell, WAITING);
   }
@@ -93,7 +94,7 @@ export class PackingQueue {
     }
     const frame = this.bytesOf(cell, words[LENGTHS + cell]);
     Atomics.store(words, STATES + cell, EMPTY);
-    return Buffer.allocUnsafe(frame.length).fill(frame);
+    return copyShared(frame, Buffer.allocUnsafe(frame.length));
   }
 
   /** Packs the first waiting cell that steps of this size meet, and returns it. */
@@ -103,7 +104,7 @@ export class PackingQueue {
       const cell = (first + tried * step) % CELLS;
       if (Atomics.compareExchange(words, STATES + cell, WAITING, TAKEN) !== WAITING) continue;
       const frame = encodeFrame(this.bytesOf(cell, words[LENGTHS + cell]), true);
-      this.bytesOf(cell, frame.length).fill(frame);
+      copyShared(frame, this.bytesOf(cell, frame.length));
       words[LENGTHS + cell] = frame.length;
       Atomics.store(words, STATES + cell, PACKED);
       Atomics.notify(words, STATES + cell);
